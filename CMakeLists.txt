@@ -1,0 +1,48 @@
+cmake_minimum_required(VERSION 3.25)
+project(
+  wasserfit
+  VERSION 1.0.0
+  DESCRIPTION "Fit probability distributions to one-dimensional data by optimal transport"
+  LANGUAGES CXX)
+
+option(WASSERFIT_CLI "Build the command line" ${PROJECT_IS_TOP_LEVEL})
+option(WASSERFIT_TESTS "Build the tests" OFF)
+option(WASSERFIT_BENCHMARKS "Build the benchmarks and the validation program" OFF)
+option(WASSERFIT_PYTHON "Build the Python module" OFF)
+option(WASSERFIT_FUZZERS "Build the libFuzzer targets (needs Clang)" OFF)
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(GNUInstallDirs)
+include(Require)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release)
+  endif()
+  add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion)
+endif()
+
+add_subdirectory(src)
+if(WASSERFIT_CLI)
+  add_subdirectory(cli)
+endif()
+if(WASSERFIT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(WASSERFIT_BENCHMARKS)
+  add_subdirectory(benchmarks)
+  add_subdirectory(validation)
+endif()
+if(WASSERFIT_FUZZERS)
+  add_subdirectory(fuzz)
+endif()
+if(WASSERFIT_PYTHON)
+  add_subdirectory(python)
+else()
+  include(Install)
+endif()

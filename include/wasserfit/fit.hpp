@@ -1,0 +1,87 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "wasserfit/execution.hpp"
+#include "wasserfit/model.hpp"
+#include "wasserfit/sample.hpp"
+
+namespace wasserfit {
+
+enum class Method : std::uint8_t {
+  wasserstein,  ///< The model nearest to the data.
+  score,        ///< The Wasserstein-score estimator: the sample's mean and sd.
+  mle,          ///< Maximum likelihood.
+  lmoments,
+};
+
+std::string_view name_of(Method method);
+Method parse_method(std::string_view name);
+
+/// The share of the probability cut from each end, each under 1/2.
+struct Trim {
+  double low = 0;
+  double high = 0;
+};
+
+struct FitOptions {
+  Params fixed = {};
+  Trim trim = {};
+  /// Fit the natural logarithms of the values.
+  bool log = false;
+  Method method = Method::wasserstein;
+};
+
+/// A reason to doubt a fit. In every message of the library, an option stands in backticks.
+struct Warning {
+  /// shape_at_limit, outside_support, heavy_tail, outlier or few_distinct_values.
+  std::string code;
+  std::string message;
+};
+
+/// With `options.log`, all but `distribution` describe the logarithms.
+struct Fit {
+  Model model;
+  FitOptions options;
+  Distribution distribution;
+  Params params = {};
+  std::uint64_t n = 0;
+  /// The model's own: the paper's mu and sigma.
+  double mean = 0;
+  double sd = 0;
+  /// W2 between the data and the model, over what `trim` leaves.
+  double distance = 0;
+  /// distance^2 over the variance of the data.
+  double unexplained = 0;
+  /// How many of the values used are impossible under the model.
+  std::uint64_t excluded = 0;
+  std::vector<Warning> warnings = {};
+  /// From a summary: bounds on the `sd` that the values themselves would give, where it
+  /// guarantees any, and its W2 distance from those values.
+  std::optional<std::array<double, 2>> sd_bounds = {};
+  std::optional<double> summary_distance = {};
+};
+
+/// Throws if the options do not suit the model, whatever the data.
+void check_options(const Model& model, const FitOptions& options);
+
+/// Throws if the sample has fewer than two distinct values, or cannot be fitted as asked.
+Fit fit(const Sample& sample, const Model& model, const FitOptions& options = {},
+        const Execution& execution = {});
+
+/// The paper's k_1..k_n for the shape of `distribution`: sd = sum of k_i x_i over sorted values.
+std::vector<double> coefficients(const Distribution& distribution, std::size_t n);
+
+/// The paper's z_0..z_n, which cut `distribution` into n cells of equal probability.
+std::vector<double> partition(const Distribution& distribution, std::size_t n);
+
+/// The paper's C: the squared W2 distance from the sample to any distribution.
+double cost(const Sample& sample, const Distribution& distribution, Trim trim = {});
+
+}  // namespace wasserfit

@@ -1,0 +1,27 @@
+find_package(Threads REQUIRED)
+wasserfit_require(hwy libhwy-dev CONFIG)
+wasserfit_require(Boost libboost1.81-dev 1.81 CONFIG)
+wasserfit_require(Eigen3 libeigen3-dev CONFIG)
+find_path(RANDOM123_INCLUDE_DIR Random123/philox.h)
+if(NOT RANDOM123_INCLUDE_DIR)
+  wasserfit_missing(Random123 librandom123-dev)
+endif()
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(wasserfit STATIC ${sources})
+add_library(wasserfit::wasserfit ALIAS wasserfit)
+set_target_properties(wasserfit PROPERTIES POSITION_INDEPENDENT_CODE ON
+                                           CXX_VISIBILITY_PRESET hidden)
+target_compile_features(wasserfit PUBLIC cxx_std_20)
+target_compile_options(wasserfit PRIVATE -fno-math-errno)
+set_source_files_properties(numerics/version.cpp PROPERTIES COMPILE_DEFINITIONS
+                                                            WASSERFIT_VERSION="${PROJECT_VERSION}")
+target_include_directories(
+  wasserfit
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+         $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(wasserfit SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
+target_link_libraries(wasserfit PRIVATE Threads::Threads hwy::hwy hwy::hwy_contrib
+                                        $<BUILD_INTERFACE:Boost::headers>
+                                        $<BUILD_INTERFACE:Eigen3::Eigen>)

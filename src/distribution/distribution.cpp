@@ -1,0 +1,91 @@
+#include "wasserfit/distribution.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "distribution/law.hpp"
+#include "distribution/user_law.hpp"
+#include "numerics/random.hpp"
+#include "numerics/text.hpp"
+
+namespace wasserfit {
+namespace {
+
+using detail::Law;
+using detail::Probability;
+
+/// False for NaN, which passes through.
+bool check_probability(double p) {
+  if (p < 0 || p > 1) {
+    detail::fail("a probability must lie between 0 and 1, and ", p, " does not");
+  }
+  return !std::isnan(p);
+}
+
+double integral_of(const Law& law, Probability p) {
+  if (!std::isfinite(law.mean())) {
+    detail::fail("the quantile integral needs a finite mean");
+  }
+  return p.tail() == 0 ? 0 : std::min(law.integral(p), 0.0);
+}
+
+}  // namespace
+
+Distribution Distribution::from_quantile(Function quantile, Function upper_quantile) {
+  return Distribution(detail::law_from_quantile(std::move(quantile), std::move(upper_quantile)));
+}
+
+Distribution Distribution::from_density(Function density, double lower, double upper) {
+  return Distribution(detail::law_from_density(std::move(density), lower, upper));
+}
+
+double Distribution::quantile(double p) const {
+  return check_probability(p) ? law_->quantile(Probability::from_lower(p)) : p;
+}
+
+double Distribution::upper_quantile(double p) const {
+  return check_probability(p) ? law_->quantile(Probability::from_upper(p)) : p;
+}
+
+double Distribution::cdf(double x) const { return std::isnan(x) ? x : law_->cdf(x).lower; }
+double Distribution::upper_cdf(double x) const { return std::isnan(x) ? x : law_->cdf(x).upper; }
+double Distribution::density(double x) const { return std::exp(log_density(x)); }
+
+double Distribution::log_density(double x) const {
+  if (std::isinf(x)) {
+    return -detail::infinity;
+  }
+  return std::isnan(x) ? x : law_->log_density(x);
+}
+
+double Distribution::mean() const { return law_->mean(); }
+double Distribution::sd() const { return law_->sd(); }
+double Distribution::skewness() const { return law_->skewness(); }
+double Distribution::kurtosis() const { return law_->kurtosis(); }
+
+double Distribution::quantile_integral(double p) const {
+  return check_probability(p) ? integral_of(*law_, Probability::from_lower(p)) : p;
+}
+
+double Distribution::upper_quantile_integral(double p) const {
+  return check_probability(p) ? integral_of(*law_, Probability::from_upper(p)) : p;
+}
+
+std::vector<double> Distribution::breakpoints() const {
+  std::vector<double> points;
+  for (const Probability p : law_->breakpoints()) {
+    points.push_back(p.lower);
+  }
+  return points;
+}
+
+std::vector<double> Distribution::draw(std::size_t n, std::uint64_t seed,
+                                       std::uint64_t stream) const {
+  detail::RandomStream random(detail::Purpose::data, seed, stream);
+  std::vector<double> values(n);
+  std::ranges::generate(values,
+                        [&] { return law_->quantile(Probability::from_lower(random.uniform())); });
+  return values;
+}
+
+}  // namespace wasserfit

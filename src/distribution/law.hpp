@@ -1,0 +1,65 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "numerics/probability.hpp"
+#include "numerics/tabulation.hpp"
+
+namespace wasserfit::detail {
+
+/// A quantile function Q as seen through a window.
+struct Restriction {
+  double mean = 0;
+  double sd = 0;
+  /// The integral of Q - mean from the window's start to a p inside it, over the window's length.
+  /// It may refer to the law, which must outlive it.
+  std::function<double(Probability)> integral;
+};
+
+/// What a `Distribution` is inside the library. Arguments are never NaN, but may be infinite or
+/// at the ends of [0, 1].
+class Law {
+ public:
+  Law() = default;
+  Law(const Law&) = delete;
+  Law& operator=(const Law&) = delete;
+  virtual ~Law() = default;
+
+  virtual double quantile(Probability p) const = 0;
+  virtual Probability cdf(double x) const = 0;
+  virtual double log_density(double x) const = 0;
+
+  virtual double mean() const = 0;
+  virtual double sd() const = 0;
+  /// By quadrature, unless a law knows better.
+  virtual double skewness() const { return standardised_moment(3); }
+  virtual double kurtosis() const { return standardised_moment(4); }
+
+  /// L(p), for p inside (0, 1) and a finite mean.
+  virtual double integral(Probability p) const = 0;
+  /// Ascending points at which panels must end, since Q is not smooth across them.
+  virtual std::vector<Probability> breakpoints() const { return {}; }
+  virtual Restriction restricted(Window window) const;
+
+  /// The least 1 - u at which Q can be evaluated.
+  virtual double upper_resolution() const { return 0; }
+  /// Whether Q takes so long that a simulation should interpolate it.
+  virtual bool slow() const { return false; }
+
+  /// Q - centre, fit for integrals of its powers up to `power`.
+  Tabulation tabulate(Window window, int power, double centre) const;
+
+ private:
+  double standardised_moment(int power) const;
+};
+
+using LawPointer = std::shared_ptr<const Law>;
+
+/// L at any p of the window, its ends included.
+inline double integral_at(const Restriction& restriction, Window window, Probability p) {
+  return window.holds(p) ? restriction.integral(p) : 0;
+}
+
+}  // namespace wasserfit::detail

@@ -1,0 +1,75 @@
+#include <cmath>
+
+#include "distribution/numeric_law.hpp"
+#include "distribution/user_law.hpp"
+#include "numerics/text.hpp"
+
+namespace wasserfit::detail {
+namespace {
+
+class QuantileLaw final : public NumericLaw {
+ public:
+  QuantileLaw(Distribution::Function lower, Distribution::Function upper)
+      : lower_(std::move(lower)), upper_(std::move(upper)) {}
+
+  double quantile(Probability p) const override {
+    if (p.tail() == 0) {
+      return end_of_support(p);
+    }
+    if (p.in_lower_half()) {
+      return lower_(p.lower);
+    }
+    return upper_ ? upper_(p.upper) : lower_(std::min(p.lower, 1 - epsilon / 2));
+  }
+  std::vector<Probability> breakpoints() const override { return table().deviations.kinks(); }
+  double upper_resolution() const override { return upper_ ? 0 : 1e-14; }
+  bool slow() const override { return true; }
+
+  void check_rising() const {
+    const Tabulation& deviations = table().deviations;
+    const double slack = 1e-9 * deviations.unit() + 8 * epsilon * std::abs(table().median);
+    double highest = -infinity;
+    for (const Tabulation::Node& node : deviations.nodes()) {
+      if (node.value < highest - slack && node.p.tail() > 1e-9) {
+        fail("the quantile function falls near probability ", node.p.lower, "; it must never fall");
+      }
+      highest = std::max(highest, node.value);
+    }
+  }
+
+ private:
+  Tabulation make_table(double median) const override {
+    return {[&](Probability p) { return quantile(p) - median; },
+            {.upper_resolution = upper_resolution(), .noise = 4 * epsilon * std::abs(median)}};
+  }
+
+  /// The function is never called at 0 or 1, where it may fail. A tail that has stopped moving
+  /// is taken to be bounded.
+  double end_of_support(Probability end) const {
+    const bool upper = end.upper == 0;
+    const double least = upper && !upper_ ? epsilon / 2 : 1e-100;
+    const auto at = [&](double tail) {
+      return quantile(upper ? Probability::from_upper(tail) : Probability::from_lower(tail));
+    };
+    const double last = at(least);
+    const bool bounded = std::abs(last - at(std::sqrt(least))) < 1e-3 * table().deviations.unit();
+    return bounded ? last : (upper ? infinity : -infinity);
+  }
+
+  Distribution::Function lower_;
+  Distribution::Function upper_;
+};
+
+}  // namespace
+
+LawPointer law_from_quantile(Distribution::Function quantile,
+                             Distribution::Function upper_quantile) {
+  if (!quantile) {
+    fail("no quantile function was given");
+  }
+  auto law = std::make_shared<QuantileLaw>(std::move(quantile), std::move(upper_quantile));
+  law->check_rising();
+  return law;
+}
+
+}  // namespace wasserfit::detail

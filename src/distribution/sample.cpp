@@ -1,0 +1,139 @@
+#include "wasserfit/sample.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "distribution/sample_law.hpp"
+#include "numerics/sort.hpp"
+#include "numerics/text.hpp"
+
+namespace wasserfit {
+namespace {
+
+using detail::fail;
+using detail::SampleLaw;
+using detail::Weighting;
+
+constexpr double max_total_count = 1e15;
+
+void check_value(double value, std::size_t index, NanPolicy policy) {
+  if (std::isinf(value)) {
+    fail("the value at index ", index, " is infinite; remove it, or mark it as missing");
+  }
+  if (std::isnan(value) && policy == NanPolicy::raise) {
+    fail("the value at index ", index, " is NaN; remove it, or set `nan_policy` to omit");
+  }
+}
+
+void check_weight(double weight, std::size_t index, Weighting weighting) {
+  const bool counts = weighting == Weighting::counts;
+  if (!(weight >= 0) || std::isinf(weight)) {
+    fail("the ", counts ? "count" : "weight", " at index ", index, " is ", weight,
+         "; it must be finite and not negative");
+  }
+  if (counts && weight != std::floor(weight)) {
+    fail("the count at index ", index, " is ", weight, "; use `weights` for what is not whole");
+  }
+}
+
+SampleLaw::Parts plain_parts(std::span<const double> values, NanPolicy policy,
+                             const Execution& execution) {
+  auto sorted = detail::sorted_copy(values, execution);
+  if (!sorted || (sorted->span().size() < values.size() && policy == NanPolicy::raise)) {
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      check_value(values[i], i, policy);
+    }
+  }
+  const std::size_t missing = values.size() - sorted.value().span().size();
+  return {.values = std::move(*sorted), .missing = missing};
+}
+
+SampleLaw::Parts weighted_parts(std::span<const double> values, std::span<const double> weights,
+                                Weighting weighting, NanPolicy policy) {
+  const char* const name = weighting == Weighting::counts ? "`counts`" : "`weights`";
+  if (weights.size() != values.size()) {
+    fail("there are ", values.size(), " values but ", weights.size(), " ", name);
+  }
+  SampleLaw::Parts parts{.values = {}, .weighting = weighting};
+  double total = 0;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    check_value(values[i], i, policy);
+    if (std::isnan(values[i])) {
+      ++parts.missing;
+      continue;
+    }
+    check_weight(weights[i], i, weighting);
+    total += weights[i];
+  }
+  if (weighting == Weighting::counts && total > max_total_count) {
+    fail("the counts add up to ", total, ", and the limit is 1e15; give them as `weights`");
+  }
+  if (total > 1e300 || (total < 1e-280 && parts.missing < values.size())) {
+    fail("the ", name, " add up to ", total,
+         total == 0 ? "; at least one must be positive" : "; rescale them to be nearer to 1");
+  }
+
+  // A smaller share than this is no share: it would underflow in the cumulative probabilities.
+  const auto kept = [&](std::size_t i) {
+    return !std::isnan(values[i]) && weights[i] > 1e-300 * total;
+  };
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (kept(i)) {
+      parts.weights.push_back(weights[i]);
+    }
+  }
+  parts.values = detail::Buffer(parts.weights.size());
+  auto place = parts.values.span().begin();
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (kept(i)) {
+      *place++ = values[i];
+    }
+  }
+  detail::sort_with_weights(parts.values.span(), parts.weights);
+  return parts;
+}
+
+SampleLaw::Parts checked_parts(std::span<const double> values, const SampleOptions& options,
+                               const Execution& execution) {
+  const auto& [counts, weights, policy] = options;
+  if (!counts.empty() && !weights.empty()) {
+    fail("give `counts` or `weights`, not both");
+  }
+  SampleLaw::Parts parts =
+      !counts.empty()    ? weighted_parts(values, counts, Weighting::counts, policy)
+      : !weights.empty() ? weighted_parts(values, weights, Weighting::weights, policy)
+                         : plain_parts(values, policy, execution);
+  const auto sorted = parts.values.span();
+  if (sorted.empty()) {
+    fail("there are no values", parts.missing > 0 ? ": all are missing" : "");
+  }
+  if (std::isinf(sorted.back() - sorted.front())) {
+    fail("the values span more than a double can hold; use a larger unit");
+  }
+  return parts;
+}
+
+}  // namespace
+
+Sample::Sample(std::span<const double> values, const SampleOptions& options,
+               const Execution& execution)
+    : Distribution(std::make_shared<const SampleLaw>(checked_parts(values, options, execution))) {}
+
+Sample::Sample(std::shared_ptr<const SampleLaw> law) : Distribution(std::move(law)) {}
+
+const SampleLaw& Sample::data() const { return static_cast<const SampleLaw&>(*law()); }
+
+std::uint64_t Sample::n() const { return data().n(); }
+double Sample::effective_n() const { return data().effective_n(); }
+std::uint64_t Sample::missing() const { return data().missing(); }
+std::span<const double> Sample::values() const { return data().values(); }
+
+std::span<const double> Sample::counts() const {
+  return data().weighting() == Weighting::counts ? data().weights() : std::span<const double>();
+}
+
+std::span<const double> Sample::weights() const {
+  return data().weighting() == Weighting::weights ? data().weights() : std::span<const double>();
+}
+
+}  // namespace wasserfit

@@ -1,0 +1,230 @@
+#include "distribution/sample_law.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "distribution/rule.hpp"
+#include "numerics/kernels.hpp"
+#include "numerics/parallel.hpp"
+#include "numerics/sum.hpp"
+#include "numerics/text.hpp"
+
+namespace wasserfit::detail {
+namespace {
+
+/// The first index below `end` for which `before` is false, or else `end`.
+std::size_t partition_index(std::size_t end, auto before) {
+  std::size_t first = 0;
+  while (first < end) {
+    const std::size_t middle = first + (end - first) / 2;
+    if (before(middle)) {
+      first = middle + 1;
+    } else {
+      end = middle;
+    }
+  }
+  return first;
+}
+
+/// 0.05 as a double is not 5/100. An edge this close to a probability, relatively, is at it.
+constexpr double rounding = 4 * epsilon;
+
+}  // namespace
+
+SampleLaw::SampleLaw(Parts parts)
+    : parts_(std::move(parts)),
+      total_weight_(static_cast<double>(size())),
+      effective_n_(total_weight_) {
+  if (weights().empty()) {
+    return;
+  }
+  below_.resize(size() + 1);
+  above_.resize(size() + 1);
+  CompensatedSum from_bottom;
+  CompensatedSum from_top;
+  for (std::size_t i = 0; i < size(); ++i) {
+    below_[i + 1] = (from_bottom += weights()[i]).value();
+    above_[size() - 1 - i] = (from_top += weights()[size() - 1 - i]).value();
+  }
+  total_weight_ = from_bottom.value();
+  double squares = 0;
+  for (std::size_t i = 0; i < size(); ++i) {
+    below_[i + 1] /= total_weight_;
+    above_[i] /= total_weight_;
+    squares += square(weights()[i] / total_weight_);
+  }
+  effective_n_ = weighting() == Weighting::counts ? total_weight_ : 1 / squares;
+}
+
+std::uint64_t SampleLaw::n() const {
+  return weighting() == Weighting::counts ? static_cast<std::uint64_t>(total_weight_) : size();
+}
+
+Probability SampleLaw::edge(std::size_t i) const {
+  if (below_.empty()) {
+    return {static_cast<double>(i) / total_weight_,
+            static_cast<double>(size() - i) / total_weight_};
+  }
+  return {below_[i], above_[i]};
+}
+
+std::size_t SampleLaw::first_edge_above(Probability p) const {
+  return partition_index(size() + 1,
+                         [&](std::size_t i) { return edge(i) - p <= rounding * p.tail(); });
+}
+
+std::size_t SampleLaw::first_edge_from(Probability p) const {
+  return partition_index(size() + 1,
+                         [&](std::size_t i) { return edge(i) - p < -rounding * p.tail(); });
+}
+
+Ranks SampleLaw::ranks(Window window) const {
+  if (window.whole()) {
+    return {0, size() - 1};
+  }
+  const std::size_t first = std::min(first_edge_above(window.from), size()) - 1;
+  return {first, std::max(first_edge_from(window.to), first + 1) - 1};
+}
+
+std::uint64_t SampleLaw::observations(std::size_t first, std::size_t end) const {
+  if (weighting() != Weighting::counts) {
+    return end - first;
+  }
+  return static_cast<std::uint64_t>(std::round((edge(end) - edge(first)) * total_weight_));
+}
+
+Moments SampleLaw::moments(Window window, const Execution& execution) const {
+  return moments_.get(window, [&] { return compute_moments(window, execution); });
+}
+
+// One pass about the median, which is within one sd of the mean: at most one bit cancels.
+Moments SampleLaw::compute_moments(Window window, const Execution& execution) const {
+  const Ranks kept = ranks(window);
+  const auto x = values();
+  const double centre = quantile(window.at(0.5));
+  const double widest_bucket =
+      buckets() ? *std::max_element(&buckets()->sd[kept.first], &buckets()->sd[kept.last] + 1) : 0;
+  const double factor = normalising_factor(x[kept.last] - x[kept.first] + widest_bucket);
+  CompensatedSum first;
+  CompensatedSum second;
+  const auto add_value = [&](std::size_t i) {
+    const double share = window.clamp(edge(i + 1)) - window.clamp(edge(i));
+    const double deviation = ((x[i] - centre) + (buckets() ? buckets()->residual[i] : 0)) * factor;
+    first += share * deviation;
+    second += share * (square(deviation) + (buckets() ? square(buckets()->sd[i] * factor) : 0));
+  };
+
+  // The window may hold only a part of the values at its ends.
+  const std::size_t inner =
+      buckets() || kept.last - kept.first < 2 ? 0 : kept.last - kept.first - 1;
+  std::vector<kernels::Sums> blocks(block_count(inner));
+  for_each_block(inner, execution, [&](std::size_t block, std::size_t from, std::size_t to) {
+    const auto part = [&](std::span<const double> all) {
+      return all.empty() ? all : all.subspan(kept.first + 1 + from, to - from);
+    };
+    blocks[block] = kernels::deviation_sums(part(x), part(weights()), centre, factor);
+  });
+  for (const kernels::Sums& sums : blocks) {
+    first += sums.first / total_weight_;
+    second += sums.second / total_weight_;
+  }
+  add_value(kept.first);
+  for (std::size_t i = kept.first + 1 + inner; i <= kept.last; ++i) {
+    add_value(i);
+  }
+  const double offset = first.value() / window.length();
+  const double variance = std::max(second.value() / window.length() - square(offset), 0.0);
+  return {centre, offset / factor, std::sqrt(variance) / factor};
+}
+
+std::shared_ptr<const Rule> SampleLaw::rule(Window window, const Execution& execution) const {
+  return rule_.get(window, [&] {
+    return std::make_shared<const Rule>(*this, window, std::span<const Probability>(), execution);
+  });
+}
+
+const std::shared_ptr<const SampleLaw>& SampleLaw::logs(const Execution& execution) const {
+  return logs_.get([&] {
+    const auto x = values();
+    if (x.front() <= 0) {
+      const auto count_to = [&](auto end) {
+        return observations(0, static_cast<std::size_t>(end - x.begin()));
+      };
+      const std::uint64_t negative = count_to(std::ranges::lower_bound(x, 0.0));
+      const std::uint64_t zeros = count_to(std::ranges::upper_bound(x, 0.0)) - negative;
+      fail("`log` needs positive values, but the data hold ", zeros,
+           zeros == 1 ? " zero" : " zeros", " and ", negative, " negative ",
+           negative == 1 ? "value" : "values", "; leave those out, or fit without `log`");
+    }
+    Parts parts{Buffer(size()), parts_.weights, weighting(), missing()};
+    const auto logarithms = parts.values.span();
+    for_each_block(size(), execution, [&](std::size_t, std::size_t from, std::size_t to) {
+      for (std::size_t i = from; i < to; ++i) {
+        logarithms[i] = std::log(x[i]);
+      }
+    });
+    return std::make_shared<const SampleLaw>(std::move(parts));
+  });
+}
+
+double SampleLaw::quantile(Probability p) const {
+  return values()[std::clamp<std::size_t>(first_edge_from(p), 1, size()) - 1];
+}
+
+Probability SampleLaw::cdf(double x) const {
+  return edge(static_cast<std::size_t>(std::ranges::upper_bound(values(), x) - values().begin()));
+}
+
+double SampleLaw::log_density(double /*x*/) const { fail("a sample has no density"); }
+
+double SampleLaw::standardised_sum(int power) const {
+  const Moments whole = moments({});
+  CompensatedSum sum;
+  for (std::size_t i = 0; i < size(); ++i) {
+    sum += (edge(i + 1) - edge(i)) * std::pow(-whole.mean_less(values()[i]) / whole.sd, power);
+  }
+  return sum.value();
+}
+
+double SampleLaw::integral(Probability p) const {
+  return whole_.get([this] { return restricted({}); }).integral(p);
+}
+
+std::vector<Probability> SampleLaw::breakpoints() const {
+  std::vector<Probability> steps;
+  for (std::size_t i = 1; i < size(); ++i) {
+    if (values()[i] > values()[i - 1]) {
+      steps.push_back(edge(i));
+    }
+  }
+  return steps;
+}
+
+// L is linear between the edges. It is summed towards the mean from either end of the window, so
+// that all the terms of a sum have one sign.
+Restriction SampleLaw::restricted(Window window) const {
+  const Moments inside = moments(window);
+  const Ranks kept = ranks(window);
+  const auto deviation = [=, this](std::size_t i) { return -inside.mean_less(values()[i]); };
+  const auto clamped = [=, this](std::size_t i) { return window.clamp(edge(i)); };
+  // L at the edge of each value that lies away from the mean.
+  auto outer = std::make_shared<std::vector<double>>(kept.last - kept.first + 1);
+  CompensatedSum sum;
+  std::size_t turn = kept.first;
+  for (; turn <= kept.last && deviation(turn) < 0; ++turn) {
+    (*outer)[turn - kept.first] = sum.value();
+    sum += deviation(turn) * (clamped(turn + 1) - clamped(turn));
+  }
+  sum = {};
+  for (std::size_t i = kept.last + 1; i-- > turn;) {
+    (*outer)[i - kept.first] = sum.value();
+    sum += -deviation(i) * (clamped(i + 1) - clamped(i));
+  }
+  return {inside.mean(), inside.sd, [=, this](Probability p) {
+            const std::size_t i = std::clamp(first_edge_from(p), kept.first + 1, kept.last + 1) - 1;
+            const double rest = deviation(i) * (p - clamped(i < turn ? i : i + 1));
+            return ((*outer)[i - kept.first] + rest) / window.length();
+          }};
+}
+
+}  // namespace wasserfit::detail

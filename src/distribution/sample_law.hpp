@@ -1,0 +1,113 @@
+#pragma once
+
+#include <cstdint>
+#include <mutex>
+#include <optional>
+#include <span>
+
+#include "distribution/law.hpp"
+#include "numerics/buffer.hpp"
+#include "numerics/lazy.hpp"
+#include "wasserfit/execution.hpp"
+
+namespace wasserfit::detail {
+
+class Rule;
+
+enum class Weighting : std::uint8_t { none, counts, weights };
+
+/// What a sample knows of the values behind it, when each of its own is a bucket's mean.
+struct Buckets {
+  /// The sd (divisor n) of the values inside each bucket.
+  std::vector<double> sd;
+  /// Each bucket's exact mean less the double that stands for it.
+  std::vector<double> residual;
+  bool holds_logs = false;
+};
+
+/// The mean is held as centre + offset, so that a large offset in the data costs no digits.
+struct Moments {
+  double centre = 0;
+  double offset = 0;
+  double sd = 0;
+
+  double mean() const { return centre + offset; }
+  double mean_less(double x) const { return (centre - x) + offset; }
+};
+
+/// Indices from `first` to `last`, both included.
+struct Ranks {
+  std::size_t first = 0;
+  std::size_t last = 0;
+};
+
+/// Sorted values as a step quantile function: value i holds on (edge(i), edge(i + 1)].
+class SampleLaw final : public Law {
+ public:
+  struct Parts {
+    /// Finite, ascending, not empty, and with a finite range.
+    Buffer values;
+    /// Positive; empty if `weighting` is none.
+    std::vector<double> weights = {};
+    Weighting weighting = Weighting::none;
+    std::uint64_t missing = 0;
+    std::optional<Buckets> buckets = {};
+  };
+
+  explicit SampleLaw(Parts parts);
+
+  std::span<const double> values() const { return parts_.values.span(); }
+  std::span<const double> weights() const { return parts_.weights; }
+  Weighting weighting() const { return parts_.weighting; }
+  std::uint64_t missing() const { return parts_.missing; }
+  const std::optional<Buckets>& buckets() const { return parts_.buckets; }
+  std::size_t size() const { return values().size(); }
+  std::uint64_t n() const;
+  double effective_n() const { return effective_n_; }
+
+  /// The probability below value i, for i up to `size()`.
+  Probability edge(std::size_t i) const;
+  /// `edge(i).lower` or `.upper` for every i; empty without weights.
+  std::span<const double> edges(bool upper) const { return upper ? above_ : below_; }
+  /// The first i whose edge is above p, or not below it.
+  std::size_t first_edge_above(Probability p) const;
+  std::size_t first_edge_from(Probability p) const;
+  /// The values that have probability inside the window.
+  Ranks ranks(Window window) const;
+  /// How many observations the values in [first, end) stand for.
+  std::uint64_t observations(std::size_t first, std::size_t end) const;
+
+  /// Each is computed once, and kept until another window is asked for.
+  Moments moments(Window window, const Execution& execution = {.threads = 1}) const;
+  std::shared_ptr<const Rule> rule(Window window, const Execution& execution) const;
+  /// The logarithms. Throws if a value is not positive.
+  const std::shared_ptr<const SampleLaw>& logs(const Execution& execution) const;
+
+  double quantile(Probability p) const override;
+  Probability cdf(double x) const override;
+  double log_density(double x) const override;
+  double mean() const override { return moments({}).mean(); }
+  double sd() const override { return moments({}).sd; }
+  double skewness() const override { return standardised_sum(3); }
+  double kurtosis() const override { return standardised_sum(4); }
+  double integral(Probability p) const override;
+  std::vector<Probability> breakpoints() const override;
+  Restriction restricted(Window window) const override;
+
+ private:
+  Moments compute_moments(Window window, const Execution& execution) const;
+  double standardised_sum(int power) const;
+
+  Parts parts_;
+  double total_weight_ = 0;
+  double effective_n_ = 0;
+  std::vector<double> below_;
+  std::vector<double> above_;
+
+  Latest<Window, Moments> moments_;
+  Latest<Window, std::shared_ptr<const Rule>> rule_;
+  Lazy<std::shared_ptr<const SampleLaw>> logs_;
+  Lazy<Restriction> whole_;
+};
+
+}  // namespace wasserfit::detail

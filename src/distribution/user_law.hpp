@@ -1,0 +1,15 @@
+#pragma once
+
+#include "distribution/law.hpp"
+#include "wasserfit/distribution.hpp"
+
+namespace wasserfit::detail {
+
+/// Throws unless `quantile` is finite and never falls inside (0, 1).
+LawPointer law_from_quantile(Distribution::Function quantile,
+                             Distribution::Function upper_quantile);
+
+/// Throws unless `density` is never negative and has a finite, positive integral.
+LawPointer law_from_density(Distribution::Function density, double lower, double upper);
+
+}  // namespace wasserfit::detail

@@ -1,0 +1,94 @@
+#include <algorithm>
+#include <cctype>
+#include <numeric>
+#include <utility>
+
+#include "families/definition.hpp"
+#include "numerics/text.hpp"
+
+// A new family is a source file in builtin/ that defines NAME_family(), and its name in this list.
+// clang-format off
+#define WASSERFIT_FAMILIES(entry) \
+  entry(normal) \
+  entry(uniform) \
+  entry(logistic) \
+  entry(laplace) \
+  entry(exponential) \
+  entry(gumbel) \
+  entry(gumbel_min) \
+  entry(rayleigh) \
+  entry(halfnormal) \
+  entry(student_t) \
+  entry(gamma) \
+  entry(pearson3) \
+  entry(lognormal) \
+  entry(weibull) \
+  entry(gev) \
+  entry(gpd) \
+  entry(loglogistic) \
+  entry(gennormal) \
+  entry(beta) \
+  entry(cauchy)
+// clang-format on
+
+namespace wasserfit {
+namespace detail {
+
+#define WASSERFIT_DECLARE(name) FamilyDefinition name##_family();
+WASSERFIT_FAMILIES(WASSERFIT_DECLARE)
+
+namespace {
+
+/// The number of letters to insert, remove or change to turn one word into the other.
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j <= b.size(); ++j) {
+      const std::size_t changed = diagonal + (letter == b[j - 1] ? 0 : 1);
+      diagonal = std::exchange(row[j], std::min({changed, row[j] + 1, row[j - 1] + 1}));
+    }
+  }
+  return row.back();
+}
+
+[[noreturn]] void fail_unknown(std::string_view name, std::string_view lower_case) {
+  constexpr std::size_t longest_shown = 40;
+  const auto distance = [&](const Family& candidate) {
+    const std::string_view head = lower_case.substr(0, longest_shown);
+    return candidate.name().starts_with(head)
+               ? 0
+               : std::min(edit_distance(head, candidate.name()),
+                          edit_distance(head, candidate.scipy_name()));
+  };
+  std::vector<Family> nearest = families();
+  std::ranges::stable_sort(nearest, {}, distance);
+  fail("there is no family '", name.substr(0, longest_shown), "'; the nearest are ",
+       list_of(std::span(nearest).first(3), [](const Family& each) { return each.name(); }));
+}
+
+}  // namespace
+}  // namespace detail
+
+const std::vector<Family>& families() {
+#define WASSERFIT_MAKE(name) detail::make_family(detail::name##_family()),
+  static const std::vector<Family> all{WASSERFIT_FAMILIES(WASSERFIT_MAKE)};
+  return all;
+}
+
+const Family& family(std::string_view name) {
+  std::string lower_case(name);
+  for (char& letter : lower_case) {
+    letter =
+        letter == '-' ? '_' : static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  }
+  for (const Family& candidate : families()) {
+    if (candidate.name() == lower_case || candidate.scipy_name() == lower_case) {
+      return candidate;
+    }
+  }
+  detail::fail_unknown(name, lower_case);
+}
+
+}  // namespace wasserfit

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "numerics/chebyshev.hpp"
+
+/// The passes over a sample, vectorised for the processor that is found at run time.
+namespace wasserfit::detail::kernels {
+
+struct Census {
+  std::size_t finite = 0;
+  std::size_t nan = 0;
+  std::size_t below_pivot = 0;
+};
+
+Census census(std::span<const double> values, double pivot);
+
+/// Copies the values in [low, high) to `out`, whose size must be their number. -0 becomes +0.
+void extract(std::span<const double> values, double low, double high, std::span<double> out);
+
+struct Sums {
+  double first = 0;
+  double second = 0;
+};
+
+/// The sums of w d and w d^2, for d = (x - centre) * factor. Empty weights are all 1.
+Sums deviation_sums(std::span<const double> values, std::span<const double> weights, double centre,
+                    double factor);
+
+/// The sums of (x[i+1] - x[i]) * factor * T_j(t_i) over the gaps of `values`, where
+/// t_i = (c_i - origin) * slope - 1 and c_i is `positions[i]`, or i if `positions` is empty.
+chebyshev::Values gap_moments(std::span<const double> values, std::span<const double> positions,
+                              double origin, double slope, double factor);
+
+}  // namespace wasserfit::detail::kernels

@@ -1,0 +1,152 @@
+#include "numerics/minimise.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "numerics/probability.hpp"
+
+namespace wasserfit::detail {
+namespace {
+
+/// from + share * (to - from).
+Vector between(const Vector& from, const Vector& to, double share) {
+  Vector point = from;
+  for (std::size_t i = 0; i < point.size(); ++i) {
+    point[i] += share * (to[i] - from[i]);
+  }
+  return point;
+}
+
+/// Where Newton's method goes next in the coordinates that have room to move.
+std::optional<Vector> newton_target(const Objective& f, const Minimum& at,
+                                    std::span<const Interval> box, const Vector& all_steps) {
+  std::vector<std::size_t> free;
+  Minimum reduced{{}, at.value};
+  Vector steps;
+  for (std::size_t i = 0; i < at.x.size(); ++i) {
+    if (at.x[i] - all_steps[i] > box[i].lower && at.x[i] + all_steps[i] < box[i].upper) {
+      free.push_back(i);
+      reduced.x.push_back(at.x[i]);
+      steps.push_back(all_steps[i]);
+    }
+  }
+  const auto expanded = [&](std::span<const double> values) {
+    Vector x = at.x;
+    for (std::size_t j = 0; j < free.size(); ++j) {
+      x[free[j]] = std::clamp(values[j], box[free[j]].lower, box[free[j]].upper);
+    }
+    return x;
+  };
+  const auto [gradient, hessian] = curvature(
+      [&](std::span<const double> values) { return f(expanded(values)); }, reduced, steps);
+  const auto inverted = inverse(hessian);
+  if (free.empty() || !inverted) {
+    return std::nullopt;
+  }
+  const Vector move = times(*inverted, gradient);
+  std::ranges::transform(reduced.x, move, reduced.x.begin(), std::minus());
+  return expanded(reduced.x);
+}
+
+}  // namespace
+
+Curvature curvature(const Objective& f, const Minimum& at, std::span<const double> steps) {
+  const std::size_t size = at.x.size();
+  const auto rise = [&](double sign, std::size_t i, std::size_t j) {
+    Vector x = at.x;
+    x[i] += sign * steps[i];
+    x[j] = at.x[j] + sign * steps[j];
+    return f(x) - at.value;
+  };
+  Curvature result{Vector(size), zero_matrix(size)};
+  Vector bends(size);
+  for (std::size_t i = 0; i < size; ++i) {
+    const double up = rise(1, i, i);
+    const double down = rise(-1, i, i);
+    bends[i] = up + down;
+    result.gradient[i] = (up - down) / (2 * steps[i]);
+    result.hessian[i][i] = bends[i] / square(steps[i]);
+    for (std::size_t j = 0; j < i; ++j) {
+      const double mixed = rise(1, i, j) + rise(-1, i, j) - bends[i] - bends[j];
+      result.hessian[i][j] = result.hessian[j][i] = mixed / (2 * steps[i] * steps[j]);
+    }
+  }
+  return result;
+}
+
+Minimum polish(const Objective& f, Minimum start, std::span<const Interval> box,
+               const std::function<double(std::size_t, double)>& step_at) {
+  Minimum best = std::move(start);
+  for (int iteration = 0; iteration < 12; ++iteration) {
+    Vector steps;
+    for (std::size_t i = 0; i < best.x.size(); ++i) {
+      steps.push_back(step_at(i, best.x[i]));
+    }
+    const auto target = newton_target(f, best, box, steps);
+    if (!target) {
+      break;
+    }
+    // At the minimum the values differ by rounding alone, and the derivatives know better.
+    const double tolerated = best.value + 1e-14 * (1 + std::abs(best.value));
+    Minimum next{*target, f(*target)};
+    for (int halving = 0; halving < 4 && !(next.value <= tolerated); ++halving) {
+      next.x = between(best.x, next.x, 0.5);
+      next.value = f(next.x);
+    }
+    if (!(next.value <= tolerated)) {
+      break;
+    }
+    bool settled = true;
+    for (std::size_t i = 0; i < steps.size(); ++i) {
+      settled = settled && std::abs(next.x[i] - best.x[i]) < steps[i] / 4;
+    }
+    best = std::move(next);
+    if (settled) {
+      break;
+    }
+  }
+  return best;
+}
+
+Minimum simplex_search(const Objective& f, const Vector& start, double step) {
+  const auto vertex = [&](Vector x) {
+    const double value = f(x);
+    return Minimum{std::move(x), std::isnan(value) ? infinity : value};
+  };
+  std::vector<Minimum> simplex{vertex(start)};
+  for (std::size_t i = 0; i < start.size(); ++i) {
+    Vector x = start;
+    x[i] += step;
+    simplex.push_back(vertex(x));
+  }
+  for (int iteration = 0; iteration < 2000; ++iteration) {
+    std::ranges::sort(simplex, {}, &Minimum::value);
+    const Minimum& best = simplex.front();
+    Minimum& worst = simplex.back();
+    if (!(worst.value - best.value > 1e-13 * (1 + std::abs(best.value)))) {
+      break;
+    }
+    Vector centre = best.x;
+    for (std::size_t i = 1; i < start.size(); ++i) {
+      centre = between(centre, simplex[i].x, 1 / static_cast<double>(i + 1));
+    }
+    const auto along = [&](double share) { return vertex(between(centre, worst.x, share)); };
+    const Minimum reflected = along(-1);
+    if (reflected.value < best.value) {
+      const Minimum expanded = along(-2);
+      worst = expanded.value < reflected.value ? expanded : reflected;
+    } else if (reflected.value < simplex[start.size() - 1].value) {
+      worst = reflected;
+    } else if (const Minimum contracted = along(reflected.value < worst.value ? -0.5 : 0.5);
+               contracted.value < std::min(reflected.value, worst.value)) {
+      worst = contracted;
+    } else {
+      for (std::size_t i = 1; i < simplex.size(); ++i) {
+        simplex[i] = vertex(between(best.x, simplex[i].x, 0.5));
+      }
+    }
+  }
+  return *std::ranges::min_element(simplex, {}, &Minimum::value);
+}
+
+}  // namespace wasserfit::detail

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "numerics/matrix.hpp"
+
+namespace wasserfit::detail {
+
+using Objective = std::function<double(std::span<const double>)>;
+
+struct Interval {
+  double lower = 0;
+  double upper = 0;
+};
+
+struct Minimum {
+  Vector x;
+  double value = 0;
+};
+
+struct Curvature {
+  Vector gradient;
+  Matrix hessian;
+};
+
+/// By central differences with the given steps.
+Curvature curvature(const Objective& f, const Minimum& at, std::span<const double> steps);
+
+/// Newton's method from a point near a minimum. A search by values alone stops at half the digits;
+/// this recovers most of the rest. A coordinate within its step of the box's edge stays.
+Minimum polish(const Objective& f, Minimum start, std::span<const Interval> box,
+               const std::function<double(std::size_t, double)>& step_at);
+
+/// Nelder and Mead's search, for an f that may be infinite outside an unknown region.
+Minimum simplex_search(const Objective& f, const Vector& start, double step);
+
+}  // namespace wasserfit::detail

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace wasserfit::detail {
+
+inline constexpr double infinity = std::numeric_limits<double>::infinity();
+inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
+inline constexpr double epsilon = std::numeric_limits<double>::epsilon();
+
+constexpr double square(double x) { return x * x; }
+
+/// A probability u held with 1 - u, so that both tails keep their digits. Trust the smaller.
+struct Probability {
+  double lower = 0;
+  double upper = 1;
+
+  static constexpr Probability from_lower(double u) { return {u, 1 - u}; }
+  static constexpr Probability from_upper(double v) { return {1 - v, v}; }
+  static Probability from_logit(double z) {
+    const double odds = std::exp(-std::abs(z));
+    const Probability p{odds / (1 + odds), 1 / (1 + odds)};
+    return z < 0 ? p : p.mirrored();
+  }
+
+  constexpr Probability mirrored() const { return {upper, lower}; }
+  constexpr bool in_lower_half() const { return lower <= upper; }
+  constexpr double tail() const { return std::min(lower, upper); }
+  double logit() const { return std::log(lower / upper); }
+  double log_lower() const { return in_lower_half() ? std::log(lower) : std::log1p(-upper); }
+  double log_upper() const { return mirrored().log_lower(); }
+
+  friend constexpr double operator-(Probability a, Probability b) {
+    return a.in_lower_half() || b.in_lower_half() ? a.lower - b.lower : b.upper - a.upper;
+  }
+  friend constexpr bool operator<(Probability a, Probability b) { return a - b < 0; }
+  friend constexpr bool operator==(Probability a, Probability b) { return a - b == 0; }
+};
+
+inline constexpr Probability impossible{0, 1};
+inline constexpr Probability one_half{0.5, 0.5};
+inline constexpr Probability certain{1, 0};
+
+/// The range of probabilities that a trimmed fit keeps.
+struct Window {
+  Probability from = impossible;
+  Probability to = certain;
+
+  static constexpr Window trimmed(double low, double high) {
+    return {Probability::from_lower(low), Probability::from_upper(high)};
+  }
+
+  constexpr double length() const { return to - from; }
+  constexpr bool whole() const { return from.lower == 0 && to.upper == 0; }
+  constexpr bool holds(Probability p) const { return from < p && p < to; }
+  constexpr Probability clamp(Probability p) const { return std::min(std::max(p, from), to); }
+  /// The point that has `share` of the window below it.
+  constexpr Probability at(double share) const {
+    return {from.lower + share * length(), to.upper + (1 - share) * length()};
+  }
+  constexpr Window mirrored() const { return {to.mirrored(), from.mirrored()}; }
+
+  friend constexpr bool operator==(const Window&, const Window&) = default;
+};
+
+}  // namespace wasserfit::detail

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "numerics/probability.hpp"
+
+namespace wasserfit::detail {
+
+/// Keeps the streams of different jobs apart when they share a seed.
+enum class Purpose : std::uint8_t { data, simulation, permutation, seeds };
+
+/// A Philox stream keyed by (seed, stream), so that no result depends on which thread draws it.
+class RandomStream {
+ public:
+  RandomStream(Purpose purpose, std::uint64_t seed, std::uint64_t stream)
+      : purpose_(purpose), seed_(seed), stream_(stream) {}
+
+  std::uint64_t bits() {
+    if (used_ == block_.size()) {
+      refill();
+    }
+    return block_[used_++];
+  }
+
+  /// Uniform on (0, 1), never at an end.
+  double uniform() { return (static_cast<double>(bits() >> 12) + 0.5) * 0x1p-52; }
+
+  /// The order statistics of `sorted.size()` uniforms, without a sort.
+  void sorted_uniforms(std::span<Probability> sorted);
+
+ private:
+  void refill();
+
+  Purpose purpose_;
+  std::uint64_t seed_;
+  std::uint64_t stream_;
+  std::uint64_t counter_ = 0;
+  std::array<std::uint64_t, 4> block_{};
+  std::size_t used_ = block_.size();
+};
+
+}  // namespace wasserfit::detail

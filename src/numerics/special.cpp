@@ -1,0 +1,192 @@
+#include "numerics/special.hpp"
+
+#include <array>
+#include <boost/math/special_functions/beta.hpp>
+#include <boost/math/special_functions/erf.hpp>
+#include <boost/math/special_functions/gamma.hpp>
+#include <boost/math/special_functions/log1p.hpp>
+#include <boost/math/special_functions/zeta.hpp>
+#include <numbers>
+
+namespace wasserfit::detail {
+namespace {
+
+namespace math = boost::math;
+
+// Working in long double is 4 to 16 times slower; an overflow is to give infinity.
+constexpr auto policy =
+    math::policies::make_policy(math::policies::promote_double<false>(),
+                                math::policies::overflow_error<math::policies::ignore_error>());
+
+/// Beyond this logit, x or 1 - x is so small that the leading power is the whole function.
+constexpr double far_logit = 600;
+
+double softplus(double y) { return std::max(y, 0.0) + std::log1p(std::exp(-std::abs(y))); }
+
+}  // namespace
+
+Probability normal_cdf(double z) {
+  const auto p = Probability::from_lower(std::erfc(std::abs(z) / std::numbers::sqrt2) / 2);
+  return z < 0 ? p : p.mirrored();
+}
+
+double normal_quantile(Probability p) {
+  const double size = std::numbers::sqrt2 * math::erfc_inv(std::min(2 * p.tail(), 1.0), policy);
+  return p.lower < p.upper ? -size : size;
+}
+
+double absolute_normal_quantile(Probability p) {
+  return std::numbers::sqrt2 *
+         (p.in_lower_half() ? math::erf_inv(p.lower, policy) : math::erfc_inv(p.upper, policy));
+}
+
+// std::lgamma writes the global signgam, which is a data race.
+double log_gamma(double x) { return math::lgamma(x, policy); }
+
+// Near 0 it is the sum of zeta(k) x^(k-2) / k over k >= 2.
+double log_gamma_remainder(double x) {
+  if (std::abs(x) > 0.25) {
+    return (log_gamma(1 - x) - std::numbers::egamma * x) / (x * x);
+  }
+  static const auto descending = [] {
+    std::array<double, 27> terms{};
+    auto k = static_cast<double>(terms.size() + 1);
+    for (double& term : terms) {
+      term = math::zeta(k, policy) / k;
+      --k;
+    }
+    return terms;
+  }();
+  double sum = 0;
+  for (const double term : descending) {
+    sum = sum * x + term;
+  }
+  return sum;
+}
+
+double gamma_ratio(double x, double delta) {
+  return 1 / math::tgamma_delta_ratio(x, delta, policy);
+}
+
+Probability gamma_cdf(double a, double x) {
+  if (x == infinity) {
+    return certain;
+  }
+  // Boost's intermediate results overflow for a large shape and a tiny x, where the answer is 0.
+  if (x <= 0 || (a > 170 && x < 1e-3)) {
+    return impossible;
+  }
+  return {math::gamma_p(a, x, policy), math::gamma_q(a, x, policy)};
+}
+
+double gamma_upper_cdf(double a, double x) {
+  return x < 1e-3 || x == infinity ? gamma_cdf(a, x).upper : math::gamma_q(a, x, policy);
+}
+
+double gamma_kernel(double a, double x) {
+  return x == 0 || x == infinity ? 0 : x * math::gamma_p_derivative(a, x, policy);
+}
+
+double gamma_quantile(double a, Probability p) {
+  if (p.tail() == 0) {
+    return p.lower == 0 ? 0 : infinity;
+  }
+  // P(a, x) = x^a / Gamma(a + 1) to full precision for a tiny x, where Boost's search can fail.
+  if (a < 20) {
+    const double log_x = (p.log_lower() + log_gamma(a + 1)) / a;
+    if (log_x < -40) {
+      return std::exp(log_x);
+    }
+  }
+  return p.in_lower_half() ? math::gamma_p_inv(a, p.lower, policy)
+                           : math::gamma_q_inv(a, p.upper, policy);
+}
+
+// The large terms of the plain formula cancel against Stirling's series, in v = 1 / a.
+double standardised_gamma_log_density(double e, double x) {
+  if (!(e * x > -1 && e * x < infinity)) {
+    return -infinity;
+  }
+  const double v = e * e;
+  const double stirling =
+      v * (1.0 / 12 - v * v * (1.0 / 360 - v * v * (1.0 / 1260 - v * v / 1680)));
+  const double exponent = std::abs(e * x) < epsilon ? -x * x / 2 : math::log1pmx(e * x, policy) / v;
+  return exponent - std::log1p(e * x) - log_sqrt_two_pi - stirling;
+}
+
+IncompleteBeta::IncompleteBeta(double a, double b) : a_(a), b_(b) {
+  const double beta = math::beta(a, b, policy);
+  log_beta_ = beta > 1e-300 ? std::log(beta) : log_gamma(a) + log_gamma(b) - log_gamma(a + b);
+}
+
+double IncompleteBeta::log_kernel(double y) const {
+  return -a_ * softplus(-y) - b_ * softplus(y) - log_beta_;
+}
+
+double IncompleteBeta::kernel(double y) const {
+  if (a_ + b_ < 30 || std::abs(y) > 30) {
+    return std::exp(log_kernel(y));
+  }
+  // The terms of the logarithm cancel for large shapes.
+  const auto x = Probability::from_logit(y);
+  return x.lower * x.upper *
+         (y < 0 ? math::ibeta_derivative(a_, b_, x.lower, policy)
+                : math::ibeta_derivative(b_, a_, x.upper, policy));
+}
+
+double IncompleteBeta::lower_cdf(double y) const {
+  if (std::abs(y) > far_logit) {
+    return y < 0 ? std::exp(a_ * y - log_beta_) / a_
+                 : -std::expm1(-b_ * y - log_beta_ - std::log(b_));
+  }
+  const auto x = Probability::from_logit(y);
+  return y < 0 ? math::ibeta(a_, b_, x.lower, policy) : math::ibetac(b_, a_, x.upper, policy);
+}
+
+Probability IncompleteBeta::cdf(double y) const { return {lower_cdf(y), mirrored().lower_cdf(-y)}; }
+
+double IncompleteBeta::quantile(Probability p) const {
+  return p.in_lower_half() ? lower_quantile(p) : -mirrored().lower_quantile(p.mirrored());
+}
+
+// Boost's own inverse throws, or loses digits, at some round shapes. ln F is concave in y, which
+// makes Halley's method on it safe inside the bracket that the two tails' power laws give.
+double IncompleteBeta::lower_quantile(Probability p) const {
+  if (p.lower == 0) {
+    return -infinity;
+  }
+  const double log_p = std::log(p.lower);
+  double low = (log_p + std::log(a_) + log_beta_) / a_;
+  double high = -(p.log_upper() + std::log(b_) + log_beta_) / b_;
+  if (low < -40 - std::log1p(b_)) {
+    return low;
+  }
+  const double sd = std::sqrt(1 / a_ + 1 / b_);
+  const double z = normal_quantile(p);
+  const double skew_shift = (1 / b_ - 1 / a_) * (z * z + 2) / 6;
+  double y = std::log(a_ / b_) + z * sd + skew_shift;
+  if (std::min(a_, b_) < 1 || y < low) {
+    y = low;
+  }
+  y = std::min(y, high);
+  for (int iteration = 0; iteration < 200; ++iteration) {
+    const double log_cdf = std::log(lower_cdf(y));
+    const double excess = log_cdf - log_p;
+    (excess < 0 ? low : high) = y;
+    const double slope = std::exp(log_kernel(y) - log_cdf);
+    const double bend = a_ - (a_ + b_) * Probability::from_logit(y).lower - slope;
+    const double newton = -excess / slope;
+    const double step = newton / std::max(0.5, 1 + newton * bend / 2);
+    if (std::abs(step) < 3e-6 * std::min(1.0, sd) && std::abs(excess) < 3e-6) {
+      return y + step;
+    }
+    const double next = y + step > low && y + step < high ? y + step : (low + high) / 2;
+    if (next == y) {
+      break;
+    }
+    y = next;
+  }
+  return y;
+}
+
+}  // namespace wasserfit::detail

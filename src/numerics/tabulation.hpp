@@ -1,0 +1,85 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "numerics/chebyshev.hpp"
+#include "numerics/probability.hpp"
+
+namespace wasserfit::detail {
+
+struct TabulationOptions {
+  Window window = {};
+  /// Known kinks and jumps. Others are found by bisection.
+  std::span<const Probability> breakpoints = {};
+  /// The highest power of the function that will be integrated.
+  int power = 2;
+  /// The function is never asked for a smaller 1 - u than this.
+  double upper_resolution = 0;
+  /// A tail is followed at least this far, in logits, however little it adds.
+  double least_reach = 16;
+  /// Beyond that, it is followed until a step adds less than this share of the whole.
+  double follow_to = 1e-15;
+  /// The absolute rounding error of the function's values, where it exceeds that of their size.
+  double noise = 0;
+};
+
+/// A function of u, held in Chebyshev panels over logit(u), where a tail's singularity is smooth.
+/// Integrals over the window are good to about 1e-13 of the function's root mean square. A tail
+/// is followed until it adds nothing, or to 1e-100; the rest is extrapolated as a power law, and
+/// is infinite if that diverges.
+class Tabulation {
+ public:
+  using Function = std::function<double(Probability)>;
+
+  struct Node {
+    Probability p;
+    double weight = 0;
+    double value = 0;
+  };
+
+  /// Throws if f is not finite somewhere short of the far tails.
+  Tabulation(const Function& f, const TabulationOptions& options);
+
+  /// The integral of ((f - about) / unit)^power.
+  double moment(int power, double about = 0, double unit = 1) const;
+  /// The integrals of f over the parts of the window below and above p.
+  double below(Probability p) const;
+  double above(Probability p) const;
+  /// The size of f where most of the probability lies: a unit in which powers do not overflow.
+  double unit() const { return unit_; }
+
+  /// A quadrature rule that resolves f, ascending, without the extrapolated tails.
+  std::vector<Node> nodes() const;
+  /// The edges of the panels that had to shrink around a kink or jump.
+  std::vector<Probability> kinks() const;
+
+ private:
+  struct Panel {
+    double from = 0;  // in logits
+    double to = 0;
+    int depth = 0;
+    chebyshev::Values values{};
+    chebyshev::Values slopes{};  // du/dt at the nodes
+    std::array<double, chebyshev::order + 1> integral{};
+    double below = 0;
+    double above = 0;
+  };
+
+  static Panel make_panel(const Function& f, double from, double to);
+  static double panel_moment(const Panel& panel, int power, double about, double unit);
+  static double remainder(const Panel& end, bool upper, int power, double about, double unit);
+  bool add_panels(const Function& f, double from, double to, std::span<const double> cuts);
+  void extend(const Function& f, const TabulationOptions& options, std::span<const double> cuts,
+              bool upper);
+  void refine(const Function& f, const TabulationOptions& options);
+  void accumulate();
+  double partial(Probability p, bool upper) const;
+
+  std::vector<Panel> panels_;
+  Window window_;
+  double unit_ = 0;
+};
+
+}  // namespace wasserfit::detail

@@ -1,0 +1,7 @@
+#include "wasserfit/version.hpp"
+
+namespace wasserfit {
+
+std::string_view version() { return WASSERFIT_VERSION; }
+
+}  // namespace wasserfit

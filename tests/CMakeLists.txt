@@ -1,0 +1,28 @@
+wasserfit_require(GTest "libgtest-dev and libgmock-dev" CONFIG)
+include(GoogleTest)
+
+# One program for each folder: NAME_tests, from NAME/*.cpp, linked with the other arguments.
+function(wasserfit_tests name)
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(${name}_tests ${sources})
+  target_include_directories(${name}_tests PRIVATE ${PROJECT_SOURCE_DIR}/src .)
+  target_compile_definitions(${name}_tests PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_compile_options(${name}_tests PRIVATE -O0) # They build three times as fast.
+  target_link_libraries(${name}_tests PRIVATE wasserfit GTest::gmock_main ${ARGN})
+  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+endfunction()
+
+find_package(hwy CONFIG REQUIRED)
+wasserfit_tests(distribution hwy::hwy)
+foreach(name families geometry estimation classical inference diagnostics summary batch)
+  wasserfit_tests(${name})
+endforeach()
+if(TARGET wasserfit_table)
+  wasserfit_tests(table wasserfit_table)
+endif()
+if(TARGET wasserfit_report)
+  wasserfit_tests(report wasserfit_report)
+endif()
