@@ -1,0 +1,100 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "wasserfit/inference.hpp"
+
+namespace wasserfit {
+
+/// Value j of series i is at index i * series_stride + j * value_stride.
+struct GridLayout {
+  std::size_t series = 0;
+  std::size_t length = 0;
+  std::size_t series_stride = length;
+  std::size_t value_stride = 1;
+};
+
+/// Series i runs from index offsets[i] up to offsets[i + 1].
+struct RaggedLayout {
+  std::span<const std::size_t> offsets;
+};
+
+/// The value at index j belongs to series labels[j], which is below `series`.
+struct GroupLayout {
+  std::size_t series = 0;
+  std::span<const std::size_t> labels;
+};
+
+using Layout = std::variant<GridLayout, RaggedLayout, GroupLayout>;
+
+struct BatchOptions {
+  FitOptions fit = {};
+  /// As in `SampleOptions`, and laid out like the values.
+  std::span<const double> counts = {};
+  std::span<const double> weights = {};
+  /// With `raise`, a NaN fails its own series.
+  NanPolicy nan_policy = NanPolicy::omit;
+  /// Probabilities at which to give each fitted distribution's quantile.
+  std::vector<double> quantiles = {};
+  /// Also run `infer` on each series, with the same seed for all. Far slower than the fits.
+  std::optional<InferenceOptions> inference = {};
+  /// Keep the sentences of the warnings, as well as their flags.
+  bool warning_messages = false;
+};
+
+enum class SeriesStatus : std::uint8_t {
+  fitted,
+  empty,   ///< It has no values, or all are missing.
+  failed,  ///< A single fit of it would throw.
+};
+
+std::string_view name_of(SeriesStatus status);
+
+/// Bit k of a series' `warning_flags` stands for code k.
+inline constexpr std::array<std::string_view, 5> warning_codes = {
+    "shape_at_limit", "outside_support", "heavy_tail", "outlier", "few_distinct_values"};
+
+/// The members of `Fit` as arrays, with an element for each series. A series that was not fitted
+/// has NaN for each real number; its `n` and `missing` still count its values.
+struct Batch {
+  std::vector<SeriesStatus> status = {};
+  Named<std::vector<double>> params = {};
+  std::vector<double> mean = {};
+  std::vector<double> sd = {};
+  std::vector<double> distance = {};
+  std::vector<double> unexplained = {};
+  std::vector<std::uint64_t> n = {};
+  std::vector<std::uint64_t> missing = {};
+  std::vector<std::uint64_t> excluded = {};
+  std::vector<std::uint8_t> warning_flags = {};
+  /// An array for each of `options.quantiles`, in the data's own unit.
+  std::vector<std::vector<double>> quantiles = {};
+
+  /// The distinct error messages, of which the first is empty, and which one each series has.
+  std::vector<std::string> errors = {};
+  std::vector<std::uint32_t> error_index = {};
+  /// With `options.warning_messages`: the warnings of each series that has any.
+  std::map<std::size_t, std::vector<Warning>> warnings = {};
+  /// With `options.inference`: an element for each series, empty if it was not fitted.
+  std::vector<std::optional<Inference>> inference = {};
+
+  std::size_t size() const { return status.size(); }
+  /// Why a series was not fitted; empty if it was.
+  const std::string& error(std::size_t series) const { return errors.at(error_index.at(series)); }
+};
+
+/// Fits each series as `fit` would. Throws if the layout or the options are wrong, but never for
+/// what one series holds.
+Batch fit_many(std::span<const double> values, const Layout& layout, const Model& model,
+               const BatchOptions& options = {}, const Execution& execution = {});
+
+}  // namespace wasserfit
