@@ -1,0 +1,102 @@
+#pragma once
+
+#include <vector>
+
+#include "wasserfit/inference.hpp"
+
+namespace wasserfit {
+
+// The numbers behind the pictures. No vector holds more than 500 values, whatever n is.
+
+/// Bins of equal width. Far values are left out, so that a heavy tail does not squash the rest.
+struct Histogram {
+  /// One more than the bins. A bin holds its lower edge.
+  std::vector<double> edges = {};
+  /// The share of the whole sample in each bin, over the bin's width.
+  std::vector<double> density = {};
+  /// The shares of the sample that lie outside the edges.
+  double below = 0;
+  double above = 0;
+};
+
+struct DensityCurve {
+  std::vector<double> x = {};
+  std::vector<double> density = {};
+};
+
+/// Order statistics against the model: all of a small sample, and of a large one those at both
+/// ends and a selection between.
+struct QuantilePlot {
+  /// The plotting position of the i-th of n: (i - 1/3) / (n + 1/3), near the median of its rank.
+  std::vector<double> probability = {};
+  /// The model's quantile there.
+  std::vector<double> model = {};
+  std::vector<double> observed = {};
+  /// The model's quantiles at the central `level` of Beta(i, n + 1 - i): where the i-th of n values
+  /// drawn from the fitted model falls. It is pointwise, and ignores that the model was fitted.
+  std::vector<double> lower = {};
+  std::vector<double> upper = {};
+};
+
+/// The quantile at 1 - 1/period, always in the data's own unit.
+struct ReturnLevels {
+  std::vector<double> period = {};
+  /// As in `Estimate`, with NaN for what is absent. An open side is infinite.
+  std::vector<double> estimate = {};
+  std::vector<double> corrected = {};
+  std::vector<double> lower = {};
+  std::vector<double> upper = {};
+  /// Order statistics at 1 / (1 - their plotting position).
+  std::vector<double> observed_period = {};
+  std::vector<double> observed = {};
+};
+
+/// The model cut into cells of equal probability, and the observation that each is carried to.
+/// A large or weighted sample has fewer cells than values, and gives the median of each cell's.
+struct TransportPlot {
+  /// One more than the cells. The outer two may be infinite.
+  std::vector<double> edges = {};
+  /// The model's median in each cell.
+  std::vector<double> model = {};
+  std::vector<double> observed = {};
+};
+
+struct Diagnostics {
+  Histogram histogram = {};
+  /// The model's, over the histogram and a margin.
+  DensityCurve curve = {};
+  QuantilePlot qq = {};
+  ReturnLevels return_levels = {};
+  TransportPlot transport = {};
+  /// Of the Q-Q band and the intervals of the return levels.
+  double level = 0;
+  /// Whether all but `return_levels` describe the natural logarithms.
+  bool log = false;
+  /// The fit's. The pictures show the values that it cut off too.
+  Trim trim = {};
+};
+
+/// `fit` must be a fit of `sample`. The return periods run from 1.1 to at least 1000, and take in
+/// the sample's own and those that `options` names, as such or as quantiles.
+Diagnostics diagnose(const Sample& sample, const Fit& fit, const InferenceOptions& options = {},
+                     const Execution& execution = {});
+
+/// One side of a comparison.
+struct Profile {
+  /// A sample has a histogram and any other distribution a curve; the other is empty.
+  Histogram histogram = {};
+  DensityCurve curve = {};
+  /// At each `ComparisonDiagnostics::probability`.
+  std::vector<double> quantile = {};
+};
+
+struct ComparisonDiagnostics {
+  /// The middles of cells of equal probability. The optimal map joins the two quantiles of each.
+  std::vector<double> probability = {};
+  Profile a = {};
+  Profile b = {};
+};
+
+ComparisonDiagnostics diagnose_comparison(const Distribution& a, const Distribution& b);
+
+}  // namespace wasserfit
