@@ -8,13 +8,7 @@
 #include "numerics/text.hpp"
 
 namespace wasserfit {
-namespace {
-
-using detail::fail;
-using detail::SampleLaw;
-using detail::Weighting;
-
-constexpr double max_total_count = 1e15;
+namespace detail {
 
 void check_value(double value, std::size_t index, NanPolicy policy) {
   if (std::isinf(value)) {
@@ -35,6 +29,16 @@ void check_weight(double weight, std::size_t index, Weighting weighting) {
     fail("the count at index ", index, " is ", weight, "; use `weights` for what is not whole");
   }
 }
+
+}  // namespace detail
+
+namespace {
+
+using detail::check_value;
+using detail::fail;
+using detail::max_total_count;
+using detail::SampleLaw;
+using detail::Weighting;
 
 SampleLaw::Parts plain_parts(std::span<const double> values, NanPolicy policy,
                              const Execution& execution) {

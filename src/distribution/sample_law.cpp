@@ -54,9 +54,15 @@ SampleLaw::SampleLaw(Parts parts)
     squares += square(weights()[i] / total_weight_);
   }
   effective_n_ = weighting() == Weighting::counts ? total_weight_ : 1 / squares;
+  if (buckets() && buckets()->rows > 0) {
+    effective_n_ = buckets()->effective_n;
+  }
 }
 
 std::uint64_t SampleLaw::n() const {
+  if (weighting() == Weighting::weights && buckets()) {
+    return buckets()->rows;
+  }
   return weighting() == Weighting::counts ? static_cast<std::uint64_t>(total_weight_) : size();
 }
 

@@ -9,6 +9,7 @@
 #include "numerics/buffer.hpp"
 #include "numerics/lazy.hpp"
 #include "wasserfit/execution.hpp"
+#include "wasserfit/sample.hpp"
 
 namespace wasserfit::detail {
 
@@ -23,7 +24,18 @@ struct Buckets {
   /// Each bucket's exact mean less the double that stands for it.
   std::vector<double> residual;
   bool holds_logs = false;
+  /// No two values in a bucket are further apart.
+  std::vector<double> width = {};
+  /// How many values were added, whatever their counts or weights.
+  std::uint64_t rows = 0;
+  double effective_n = 0;
 };
+
+inline constexpr double max_total_count = 1e15;
+
+/// Each throws if the item at `index` of the caller's input is not allowed.
+void check_value(double value, std::size_t index, NanPolicy policy);
+void check_weight(double weight, std::size_t index, Weighting weighting);
 
 /// The mean is held as centre + offset, so that a large offset in the data costs no digits.
 struct Moments {
