@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "wasserfit/inference.hpp"
@@ -63,7 +65,7 @@ struct TransportPlot {
 
 struct Diagnostics {
   Histogram histogram = {};
-  /// The model's, over the histogram and a margin.
+  /// The model's, over the histogram and a margin. Empty if the model has no density.
   DensityCurve curve = {};
   QuantilePlot qq = {};
   ReturnLevels return_levels = {};
@@ -76,13 +78,15 @@ struct Diagnostics {
   Trim trim = {};
 };
 
-/// `fit` must be a fit of `sample`. The return periods run from 1.1 to at least 1000, and take in
-/// the sample's own and those that `options` names, as such or as quantiles.
+/// `fit` must be a fit of `sample`. The return periods run from 1.01 to at least 1000, and reach
+/// the longest that the sample holds or `options` names, as such or as a quantile.
 Diagnostics diagnose(const Sample& sample, const Fit& fit, const InferenceOptions& options = {},
                      const Execution& execution = {});
 
 /// One side of a comparison.
 struct Profile {
+  /// Set for a sample.
+  std::optional<std::uint64_t> n = {};
   /// A sample has a histogram and any other distribution a curve; the other is empty.
   Histogram histogram = {};
   DensityCurve curve = {};

@@ -1,0 +1,134 @@
+#include "report/axis.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <string_view>
+
+namespace wasserfit::cli {
+namespace {
+
+constexpr double largest = std::numeric_limits<double>::max();
+
+int decade_of(double x) { return static_cast<int>(std::floor(std::log10(x) + 1e-9)); }
+
+std::string power_of_ten(int exponent) {
+  constexpr std::array<std::string_view, 10> raised{"⁰", "¹", "²", "³", "⁴",
+                                                    "⁵", "⁶", "⁷", "⁸", "⁹"};
+  std::string text = "10";
+  for (const char c : std::to_string(exponent)) {
+    text += c == '-' ? "⁻" : raised.at(static_cast<std::size_t>(c - '0'));
+  }
+  return text;
+}
+
+std::string tick_label(double value, int decimals) {
+  return fmt::format("{}{:.{}f}", value < 0 ? "−" : "", std::abs(value), std::max(decimals, 0));
+}
+
+/// The least of 1, 2 or 5 times a power of ten that is not below `least`.
+double round_step(double least) {
+  const double power = std::pow(10.0, decade_of(least));
+  const double digit = least / power;
+  return power * (digit <= 1 ? 1 : digit <= 2 ? 2 : digit <= 5 ? 5 : 10);
+}
+
+}  // namespace
+
+Extent& Extent::cover(double value) {
+  if (std::isfinite(value)) {
+    low = std::min(low, value);
+    high = std::max(high, value);
+  }
+  return *this;
+}
+
+Extent& Extent::cover(std::span<const double> values) {
+  for (const double value : values) {
+    cover(value);
+  }
+  return *this;
+}
+
+Extent& Extent::stretch(std::span<const double> values, double share) {
+  const Extent most = padded(share);
+  for (const double value : values) {
+    cover(std::min(std::max(value, most.low), most.high));
+  }
+  return *this;
+}
+
+Extent Extent::padded(double share) const {
+  const double margin = share * high - share * low;
+  return low < high ? Extent{std::max(low - margin, -largest), std::min(high + margin, largest)}
+                    : *this;
+}
+
+Axis Axis::blank(Extent extent) {
+  constexpr double shortest = 1e-305;
+  if (extent.low > extent.high) {
+    extent = {0, 1};
+  }
+  const double size = std::max(std::abs(extent.low), std::abs(extent.high));
+  const double least = extent.low == extent.high ? (size == 0 ? 1 : size / 100) : size * 1e-14;
+  if (const double half = std::max(least, shortest); extent.high - extent.low < half) {
+    extent = {std::max(extent.low - half, -largest), std::min(extent.high + half, largest)};
+  }
+  Axis axis;
+  axis.extent_ = extent;
+  return axis;
+}
+
+Axis Axis::linear(Extent extent, std::string title) {
+  constexpr double most_steps = 6.5;
+  Axis axis = blank(extent);
+  const auto [low, high] = axis.extent_;
+  const double step = round_step(high / most_steps - low / most_steps);
+  const int step_decade = decade_of(step);
+
+  double offset = 0;
+  if (std::abs(low) > 1e5 * step) {
+    const int decade = step_decade + 2;
+    const double unit = std::pow(10.0, decade);
+    offset = std::round(low / unit) * unit;
+    title += fmt::format(" {} {:.{}g}", offset > 0 ? "−" : "+", std::abs(offset),
+                         std::clamp(decade_of(std::abs(offset)) - decade + 1, 12, 15));
+  }
+  const int size = decade_of(std::max(std::abs(low - offset), std::abs(high - offset)));
+  const int exponent =
+      size > 5 || step_decade < -4 ? static_cast<int>(std::floor(size / 3.0)) * 3 : 0;
+  axis.title_ =
+      exponent == 0 ? std::move(title) : fmt::format("{} (×{})", title, power_of_ten(exponent));
+
+  const auto first = static_cast<int>(std::ceil((low - offset) / step));
+  for (int i = first; i * step <= high - offset; ++i) {
+    axis.ticks_.push_back({offset + i * step, tick_label(i * (step / std::pow(10.0, exponent)),
+                                                         exponent - step_decade)});
+  }
+  return axis;
+}
+
+Axis Axis::logarithmic(Extent extent, std::string title) {
+  constexpr int most_ticks = 8;
+  Axis axis;
+  axis.log_ = true;
+  axis.extent_ = extent;
+  axis.title_ = std::move(title);
+  const auto first = static_cast<int>(std::ceil(std::log10(extent.low) - 1e-9));
+  const int last = decade_of(extent.high);
+  const bool plain = first >= -3 && last <= 5;
+  for (int decade = first; decade <= last; decade += (last - first) / most_ticks + 1) {
+    const double value = std::pow(10.0, decade);
+    axis.ticks_.push_back({value, plain ? tick_label(value, -decade) : power_of_ten(decade)});
+  }
+  return axis;
+}
+
+double Axis::share(double value) const {
+  const auto scaled = [&](double x) { return log_ ? std::log(std::max(x, 0.0)) : x / 2; };
+  return (scaled(value) - scaled(extent_.low)) / (scaled(extent_.high) - scaled(extent_.low));
+}
+
+}  // namespace wasserfit::cli

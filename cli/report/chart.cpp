@@ -1,0 +1,182 @@
+#include "report/chart.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace wasserfit::cli {
+namespace {
+
+constexpr double full_width = 420;
+constexpr double top_margin = 28;
+constexpr double right_margin = 12;
+constexpr double bottom_margin = 42;
+/// A generous mean at the font's size, since SVG cannot measure text.
+constexpr double character_width = 7.2;
+
+double width_of(std::string_view text) {
+  const auto starts_character = [](char c) { return (c & 0xC0) != 0x80; };
+  return character_width * static_cast<double>(std::ranges::count_if(text, starts_character));
+}
+
+double left_margin(const Axis& y) {
+  double widest = 0;
+  for (const Tick& tick : y.ticks()) {
+    widest = std::max(widest, width_of(tick.label));
+  }
+  return y.ticks().empty() ? right_margin : widest + 28;
+}
+
+/// A dot is a stroke of no length with round ends.
+std::string stroke_or_fill(const Pen& pen, std::string_view path) {
+  std::string_view style;
+  switch (pen.mark) {
+    case Pen::Mark::area:
+      return fmt::format("<path fill=\"{}\" fill-opacity=\".22\" d=\"{}\"/>\n", pen.colour, path);
+    case Pen::Mark::line:
+      style = R"(stroke-width="2" stroke-linejoin="round")";
+      break;
+    case Pen::Mark::hairline:
+      style = R"(stroke-width=".6")";
+      break;
+    case Pen::Mark::dashes:
+      style = R"(stroke-width="1.3" stroke-dasharray="5 3")";
+      break;
+    case Pen::Mark::dots:
+      style = R"(stroke-width="4" stroke-linecap="round" stroke-opacity=".85")";
+      break;
+  }
+  return fmt::format("<path fill=\"none\" stroke=\"{}\" {} d=\"{}\"/>\n", pen.colour, style, path);
+}
+
+std::string text_at(double x, double y, std::string_view attributes, std::string_view text) {
+  return fmt::format("<text x=\"{:.1f}\" y=\"{:.1f}\" {}>{}</text>\n", x, y, attributes, text);
+}
+
+/// Infinite and far positions come in to where they are still well outside the picture.
+double within_reach(double share) { return std::clamp(share, -50.0, 50.0); }
+
+}  // namespace
+
+Chart::Chart(Axis x, Axis y, double plot_height)
+    : x_(std::move(x)),
+      y_(std::move(y)),
+      left_(left_margin(y_)),
+      width_(full_width - left_ - right_margin),
+      height_(plot_height) {}
+
+double Chart::x_at(double x) const { return width_ * within_reach(x_.share(x)); }
+double Chart::y_at(double y) const { return height_ * (1 - within_reach(y_.share(y))); }
+
+std::string Chart::point(double x, double y) const {
+  return std::isnan(x) || std::isnan(y) ? "" : fmt::format("{:.1f},{:.1f} ", x_at(x), y_at(y));
+}
+
+void Chart::add(const Pen& pen, std::string_view path) {
+  if (path.empty()) {
+    return;
+  }
+  marks_ += stroke_or_fill(pen, path);
+  if (!pen.label.empty()) {
+    legend_.push_back(pen);
+  }
+}
+
+void Chart::draw(const Pen& pen, Values x, Values y) {
+  std::string path;
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    if (const std::string at = point(x[i], y[i]); !at.empty()) {
+      path += pen.mark == Pen::Mark::dots ? "M" + at + "h.01" : path.empty() ? "M" + at : at;
+    }
+  }
+  add(pen, path);
+}
+
+void Chart::band(const Pen& pen, Values x, Values lower, Values upper) {
+  std::vector<double> round_x(x.begin(), x.end());
+  std::vector<double> round_y(lower.begin(), lower.end());
+  round_x.insert(round_x.end(), x.rbegin(), x.rend());
+  round_y.insert(round_y.end(), upper.rbegin(), upper.rend());
+  draw(pen, round_x, round_y);
+}
+
+void Chart::links(const Pen& pen, Values x0, double y0, Values x1, double y1) {
+  std::string path;
+  for (std::size_t i = 0; i < x0.size(); ++i) {
+    if (!std::isnan(x0[i]) && !std::isnan(x1[i])) {
+      path += "M" + point(x0[i], y0) + point(x1[i], y1);
+    }
+  }
+  add(pen, path);
+}
+
+void Chart::write(double x, double y, std::string_view text, std::string_view fill, bool ends) {
+  marks_ +=
+      text_at(x_at(x) + (ends ? -6 : 6), y_at(y) + 4,
+              fmt::format(R"(fill="{}" text-anchor="{}")", fill, ends ? "end" : "start"), text);
+}
+
+std::string Chart::frame() const {
+  const double base = top_margin + height_;
+  std::string grid;
+  std::string rule = fmt::format("M{:.1f},{:.1f}h{:.1f}", left_, base, width_);
+  std::string labels;
+  for (const Tick& tick : y_.ticks()) {
+    const double y = top_margin + y_at(tick.value);
+    grid += fmt::format("M{:.1f},{:.1f}h{:.1f}", left_, y, width_);
+    labels += text_at(left_ - 6, y + 4, R"(text-anchor="end")", tick.label);
+  }
+  double taken = -full_width;
+  for (const Tick& tick : x_.ticks()) {
+    const double x = left_ + x_at(tick.value);
+    const double half = width_of(tick.label) / 2;
+    const double centre = std::clamp(x, half, full_width - half);
+    rule += fmt::format("M{:.1f},{:.1f}v4", x, base);
+    if (centre - half >= taken) {
+      labels += text_at(centre, base + 18, R"(text-anchor="middle")", tick.label);
+      taken = centre + half + 2;
+    }
+  }
+  const std::string title = fmt::format(R"(text-anchor="middle" fill="{}")", colour::ink);
+  labels += text_at(left_ + width_ / 2, base + 37, title, x_.title());
+  if (!y_.title().empty()) {
+    labels +=
+        text_at(-top_margin - height_ / 2, 12, title + R"x( transform="rotate(-90)")x", y_.title());
+  }
+  return fmt::format("<path stroke=\"#e6ebf0\" d=\"{}\"/>\n<path stroke=\"{}\" d=\"{}\"/>\n{}",
+                     grid, colour::grey, rule, labels);
+}
+
+std::string Chart::legend() const {
+  constexpr double key = 18;
+  const auto room = [&](const Pen& pen) { return key + 12 + 0.85 * width_of(pen.label); };
+  double length = 0;
+  for (const Pen& pen : legend_) {
+    length += room(pen);
+  }
+  double x = std::clamp(full_width - length, 0.0, left_);
+  std::string markup;
+  for (const Pen& pen : legend_) {
+    markup +=
+        stroke_or_fill(pen, pen.mark == Pen::Mark::area   ? fmt::format("M{:.1f},6h14v10h-14", x)
+                            : pen.mark == Pen::Mark::dots ? fmt::format("M{:.1f},11h.01", x + 10)
+                                                          : fmt::format("M{:.1f},11h14", x));
+    markup += text_at(x + key, 15, R"(font-size="11.5")", pen.label);
+    x += room(pen);
+  }
+  return markup;
+}
+
+// The inner <svg> clips the marks, and needs no id as a clipPath would.
+std::string Chart::svg(std::string_view description) const {
+  return fmt::format(
+      R"(<svg viewBox="0 0 {} {}" role="img" aria-label="{}" font-size="12" fill="{}">)"
+      "\n{}{}"
+      R"(<svg x="{:.1f}" y="{}" width="{:.1f}" height="{}">)"
+      "\n{}</svg>\n</svg>\n",
+      full_width, top_margin + height_ + bottom_margin, description, colour::soft, frame(),
+      legend(), left_, top_margin, width_, height_, marks_);
+}
+
+}  // namespace wasserfit::cli

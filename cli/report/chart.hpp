@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "report/axis.hpp"
+
+namespace wasserfit::cli {
+
+namespace colour {
+inline constexpr std::string_view ink = "#1c2733";
+inline constexpr std::string_view soft = "#566373";
+inline constexpr std::string_view grey = "#9aa7b5";
+inline constexpr std::string_view blue = "#17609f";
+inline constexpr std::string_view orange = "#c2570c";
+}  // namespace colour
+
+struct Pen {
+  enum class Mark : std::uint8_t { line, hairline, dashes, dots, area };
+
+  Mark mark = Mark::line;
+  std::string_view colour = colour::ink;
+  /// Its entry in the legend, if any.
+  std::string label = {};
+};
+
+/// An SVG picture that needs no style sheet. Positions are in the units of the axes. What lies
+/// outside them is cut off, and a point with a NaN is skipped. All text is markup.
+class Chart {
+ public:
+  using Values = std::span<const double>;
+
+  Chart(Axis x, Axis y, double plot_height = 224);
+
+  /// Dots, a line through the points, or the area inside them.
+  void draw(const Pen& pen, Values x, Values y);
+  void band(const Pen& pen, Values x, Values lower, Values upper);
+  /// A line from (x0[i], y0) to (x1[i], y1) for each i.
+  void links(const Pen& pen, Values x0, double y0, Values x1, double y1);
+  /// Text that starts at the point, or ends there.
+  void write(double x, double y, std::string_view text, std::string_view fill, bool ends = false);
+
+  std::string svg(std::string_view description) const;
+
+ private:
+  double x_at(double x) const;
+  double y_at(double y) const;
+  std::string point(double x, double y) const;
+  void add(const Pen& pen, std::string_view path);
+  std::string frame() const;
+  std::string legend() const;
+
+  Axis x_;
+  Axis y_;
+  double left_;
+  double width_;
+  double height_;
+  std::string marks_;
+  std::vector<Pen> legend_;
+};
+
+}  // namespace wasserfit::cli

@@ -1,0 +1,146 @@
+#include "report/html.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "report/style.hpp"
+#include "wasserfit/version.hpp"
+
+namespace wasserfit::cli::html {
+namespace {
+
+/// The length of the printable UTF-8 character that starts `text`, or 0 if there is none.
+std::size_t character_length(std::string_view text) {
+  const auto byte = [&](std::size_t i) { return static_cast<unsigned char>(text[i]); };
+  if (byte(0) < 0x80) {
+    return (byte(0) >= ' ' && byte(0) != 0x7F) || text[0] == '\t' || text[0] == '\n' ? 1 : 0;
+  }
+  const std::size_t length = byte(0) >= 0xF0 ? 4 : byte(0) >= 0xE0 ? 3 : 2;
+  if (byte(0) < 0xC0 || byte(0) > 0xF4 || text.size() < length) {
+    return 0;
+  }
+  unsigned code = byte(0) & (0x7FU >> length);
+  for (std::size_t i = 1; i < length; ++i) {
+    if ((byte(i) & 0xC0U) != 0x80) {
+      return 0;
+    }
+    code = code << 6U | (byte(i) & 0x3FU);
+  }
+  const unsigned least = length == 4 ? 0x10000 : length == 3 ? 0x800 : 0xA0;
+  const bool surrogate = code >= 0xD800 && code <= 0xDFFF;
+  // A change of writing direction would reverse the numbers that follow a name.
+  const bool direction = (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+  return code < least || code > 0x10FFFF || surrogate || direction ? 0 : length;
+}
+
+std::string_view entity_for(std::string_view character) {
+  switch (character[0]) {
+    case '&':
+      return "&amp;";
+    case '<':
+      return "&lt;";
+    case '>':
+      return "&gt;";
+    case '"':
+      return "&quot;";
+    case '\'':
+      return "&#39;";
+    default:
+      return character;
+  }
+}
+
+std::string class_of(std::string_view style) {
+  return style.empty() ? "" : fmt::format(R"( class="{}")", style);
+}
+
+}  // namespace
+
+std::string escape(std::string_view text, std::size_t most) {
+  std::string markup;
+  for (std::size_t count = 0; !text.empty() && count < most; ++count) {
+    const std::size_t length = character_length(text);
+    markup += length == 0 ? "\uFFFD" : entity_for(text.substr(0, length));
+    text.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  return text.empty() ? markup : markup + "…";
+}
+
+std::string table(std::string_view style, const std::vector<Column>& columns,
+                  const std::vector<Row>& rows) {
+  std::vector<std::size_t> shown;
+  std::string markup = fmt::format("<table{}>\n<thead><tr>", class_of(style));
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    if (std::ranges::any_of(rows, [&](const Row& row) { return !row.cells[i].empty(); })) {
+      shown.push_back(i);
+      markup += fmt::format(R"(<th scope="col"{}>{}</th>)", class_of(columns[i].style),
+                            columns[i].heading);
+    }
+  }
+  markup += "</tr></thead>\n<tbody>\n";
+  for (const Row& row : rows) {
+    markup += fmt::format("<tr{}>", class_of(row.style));
+    for (const std::size_t i : shown) {
+      markup += i == 0 ? fmt::format(R"(<th scope="row">{}</th>)", row.cells[i])
+                       : fmt::format(R"(<td{} data-label="{}">{}</td>)", class_of(columns[i].style),
+                                     columns[i].heading, row.cells[i]);
+    }
+    markup += "</tr>\n";
+  }
+  return markup + "</tbody>\n</table>\n";
+}
+
+std::string list(std::string_view style, const std::vector<std::string>& items) {
+  std::string markup;
+  for (const std::string& item : items) {
+    markup += fmt::format("<li>{}</li>", item);
+  }
+  return items.empty() ? "" : fmt::format("<ul{}>{}</ul>\n", class_of(style), markup);
+}
+
+std::string paragraph(std::string_view style, std::string_view content) {
+  return fmt::format("<p{}>{}</p>\n", class_of(style), content);
+}
+
+std::string section(std::string_view heading, std::string_view content) {
+  return content.empty() ? ""
+                         : fmt::format("<section>\n<h2>{}</h2>\n{}</section>\n", heading, content);
+}
+
+std::string figure(std::string_view heading, std::string_view svg, std::string_view caption) {
+  return fmt::format("<figure>\n<h3>{}</h3>\n{}<figcaption>{}</figcaption>\n</figure>\n", heading,
+                     svg, caption);
+}
+
+std::string gallery(std::string_view figures) {
+  return fmt::format("<div class=\"gallery\">\n{}</div>\n", figures);
+}
+
+std::string page(std::string_view title, const std::vector<std::string>& facts,
+                 std::string_view body) {
+  return fmt::format(R"(<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>{0}</title>
+<style>{1}</style>
+</head>
+<body>
+<header>
+<h1>{0}</h1>
+{2}</header>
+<main>
+{3}</main>
+<footer>Made by wasserfit {4}. A distance is the Wasserstein distance W₂: the root mean square of
+how far probability must move to turn one distribution into the other. Intervals and tests assume
+independent observations.</footer>
+</body>
+</html>
+)",
+                     title, style_sheet, list("facts", facts), body, version());
+}
+
+}  // namespace wasserfit::cli::html

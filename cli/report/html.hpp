@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace wasserfit::cli::html {
+
+/// Text as markup, cut after `most` characters. Control characters, and bytes that are not UTF-8,
+/// become U+FFFD.
+std::string escape(std::string_view text, std::size_t most = 2000);
+
+// Every string that the rest take is markup.
+
+struct Column {
+  std::string heading;
+  /// The class of its cells.
+  std::string style = {};
+};
+
+struct Row {
+  /// The first is the row's heading.
+  std::vector<std::string> cells;
+  std::string style = {};
+};
+
+/// A column whose cells are all empty is left out.
+std::string table(std::string_view style, const std::vector<Column>& columns,
+                  const std::vector<Row>& rows);
+
+/// Empty if there are no items.
+std::string list(std::string_view style, const std::vector<std::string>& items);
+std::string paragraph(std::string_view style, std::string_view content);
+/// Empty if there is no content.
+std::string section(std::string_view heading, std::string_view content);
+std::string figure(std::string_view heading, std::string_view svg, std::string_view caption);
+std::string gallery(std::string_view figures);
+std::string page(std::string_view title, const std::vector<std::string>& facts,
+                 std::string_view body);
+
+}  // namespace wasserfit::cli::html

@@ -1,0 +1,247 @@
+#include "report/report.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "report/figures.hpp"
+#include "report/html.hpp"
+
+namespace wasserfit::cli {
+namespace {
+
+std::vector<std::string> data_facts(const Origin& origin, const Sample& sample) {
+  std::vector<std::string> facts{
+      fmt::format("{} from {}", Phrases::values(sample.n()), html::escape(origin.name, 200))};
+  if (origin.missing > 0) {
+    facts.push_back(fmt::format("{} missing", origin.missing));
+  }
+  if (!sample.weights().empty()) {
+    facts.emplace_back("weighted");
+  }
+  return facts;
+}
+
+void add_option_facts(std::vector<std::string>& facts, const FitOptions& options,
+                      const Phrases& phrases) {
+  facts.push_back(fmt::format("method: {}", wasserfit::name_of(options.method)));
+  if (options.log) {
+    facts.emplace_back("fitted to the natural logarithms");
+  }
+  if (options.trim.low + options.trim.high > 0) {
+    facts.push_back(fmt::format("trimmed: {} below, {} above", phrases.percent(options.trim.low),
+                                phrases.percent(options.trim.high)));
+  }
+}
+
+std::string quantile_name(const QuantileEstimate& quantile) {
+  return quantile.return_period ? fmt::format("level of return period {}", *quantile.return_period)
+                                : fmt::format("{} quantile", quantile.probability);
+}
+
+/// All that a page says of one fit.
+class FitView {
+ public:
+  FitView(const Fit& fit, const Inference& inference, const Phrases& phrases)
+      : fit_(fit), inference_(inference), phrases_(phrases) {}
+
+  /// The quantile that was asked for last, if any.
+  std::string answer() const {
+    if (inference_.quantiles.empty()) {
+      return "";
+    }
+    const QuantileEstimate& q = inference_.quantiles.back();
+    const double unit = quantile_resolution(q);
+    const std::string range = interval(q, unit);
+    return fmt::format(
+        " The {} is <b>{}</b> ({}{}).", quantile_name(q),
+        phrases_.number(q.corrected.value_or(q.estimate), unit),
+        q.corrected ? "corrected" : "plain estimate, not corrected",
+        range.empty() ? ""
+                      : fmt::format("; {} interval {}", phrases_.percent(inference_.level), range));
+  }
+
+  std::string verdict() const {
+    std::string text = fmt::format(
+        "The fitted {} lies at a distance of {} from the {}, and leaves {} of their variance "
+        "unexplained.",
+        html::escape(fit_.model.name()), phrases_.number(fit_.distance),
+        fit_.options.log ? "logarithms of the values" : "values",
+        phrases_.percent(fit_.unexplained));
+    if (inference_.p_value) {
+      text += fmt::format(" The test of fit {} the family at the 5% level (p&nbsp;=&nbsp;{}).",
+                          *inference_.p_value > 0.05 ? "does not reject" : "<b>rejects</b>",
+                          phrases_.number(*inference_.p_value));
+    }
+    return text;
+  }
+
+  std::string warnings() const {
+    std::vector<std::string> items;
+    items.reserve(fit_.warnings.size());
+    for (const Warning& warning : fit_.warnings) {
+      items.push_back(fmt::format("<b>Warning ({}).</b> {}", html::escape(warning.code),
+                                  phrases_.sentence(warning.message)));
+    }
+    return html::list("warnings", items);
+  }
+
+  std::string estimates() const {
+    std::vector<html::Row> rows;
+    for (const QuantileEstimate& quantile : inference_.quantiles) {
+      rows.push_back(row(quantile_name(quantile), quantile, quantile_resolution(quantile)));
+    }
+    for (const auto& [name, estimate] : inference_.params) {
+      const double unit = resolution(estimate, name == "loc" ? fit_.params["scale"] : 0);
+      rows.push_back(fit_.options.fixed.contains(name)
+                         ? row(html::escape(name) + " (fixed)", {estimate.estimate}, unit)
+                         : row(html::escape(name), estimate, unit));
+    }
+    rows.push_back(row("mean", inference_.mean, resolution(inference_.mean, fit_.sd)));
+    rows.push_back(row("sd", inference_.sd, resolution(inference_.sd, 0)));
+    const bool corrected =
+        std::ranges::any_of(rows, [](const html::Row& one) { return !one.cells[1].empty(); });
+    std::string aside =
+        corrected ? "Use the corrected value: it is as likely to be too low as too high, while the "
+                    "plain estimate leans to light tails in small samples."
+                  : "These are plain estimates, which lean to light tails in small samples. No "
+                    "corrected values were computed.";
+    if (fit_.options.log) {
+      aside +=
+          " The parameters, mean and sd describe the natural logarithms; quantiles are in the "
+          "original unit.";
+    }
+    return html::table("stacked",
+                       {{""},
+                        {"Corrected (use this)", "use"},
+                        {phrases_.percent(inference_.level) + " interval"},
+                        {"Plain estimate", corrected ? "minor" : "use"},
+                        {"Standard error", "minor"}},
+                       rows) +
+           html::paragraph("aside", aside);
+  }
+
+  std::vector<std::string> notes() const {
+    std::vector<std::string> messages = inference_.notes;
+    if (fit_.excluded > 0) {
+      messages.push_back(fmt::format("{} would be impossible under the fitted model",
+                                     Phrases::values(fit_.excluded)));
+    }
+    if (fit_.summary_distance) {
+      messages.push_back(fmt::format(
+          "The fit and the figures come from a summary, at a distance of {} from the values",
+          phrases_.number(*fit_.summary_distance)));
+    }
+    return messages;
+  }
+
+ private:
+  static double resolution(const Estimate& estimate, double otherwise) {
+    const double unit = estimate.standard_error.value_or(otherwise);
+    return std::isfinite(unit) ? unit : 0;
+  }
+
+  double quantile_resolution(const Estimate& estimate) const {
+    return resolution(estimate, fit_.options.log ? 0 : fit_.sd);
+  }
+
+  std::string interval(const Estimate& estimate, double unit) const {
+    return estimate.lower && estimate.upper
+               ? fmt::format("<span>{} to {}</span>", phrases_.number(*estimate.lower, unit),
+                             phrases_.number(*estimate.upper, unit))
+               : "";
+  }
+
+  html::Row row(std::string name, const Estimate& estimate, double unit) const {
+    return {{std::move(name), estimate.corrected ? phrases_.number(*estimate.corrected, unit) : "",
+             interval(estimate, unit), phrases_.number(estimate.estimate, unit),
+             estimate.standard_error ? phrases_.number(*estimate.standard_error) : ""}};
+  }
+
+  const Fit& fit_;
+  const Inference& inference_;
+  const Phrases& phrases_;
+};
+
+std::string ranking_table(const Ranking& ranking, const Phrases& phrases) {
+  std::vector<html::Row> rows;
+  for (const auto& [family, fit, inference, error] : ranking.fits) {
+    const std::string name = html::escape(family.name());
+    if (!fit) {
+      rows.push_back({{name, "", "", "", "Not fitted. " + phrases.sentence(error)}});
+      continue;
+    }
+    const bool chosen = family.name() == ranking.recommended;
+    std::string remarks = chosen ? "recommended" : "";
+    const auto remark = [&](const std::string& text) {
+      remarks += (remarks.empty() ? "" : ", ") + text;
+    };
+    for (const Warning& warning : fit->warnings) {
+      remark(html::escape(warning.code));
+    }
+    if (fit->excluded > 0) {
+      remark("excludes " + Phrases::values(fit->excluded));
+    }
+    rows.push_back(
+        {{name, phrases.number(fit->distance), phrases.percent(fit->unexplained),
+          inference && inference->p_value ? phrases.number(*inference->p_value) : "", remarks},
+         chosen ? "chosen" : ""});
+  }
+  return html::table("ranking",
+                     {{"Family"}, {"Distance"}, {"Unexplained"}, {"p-value"}, {"Remarks", "words"}},
+                     rows);
+}
+
+}  // namespace
+
+std::string fit_report(const Origin& origin, const Sample& sample, const Fit& fit,
+                       const Inference& inference, const InferenceOptions& options,
+                       const Wording& wording, const Execution& execution) {
+  const Phrases phrases(wording);
+  const FitView view(fit, inference, phrases);
+  auto facts = data_facts(origin, sample);
+  add_option_facts(facts, fit.options, phrases);
+  const std::string figures =
+      fit_figures(diagnose(sample, fit, options, execution), unit_of(origin), phrases);
+  return html::page(fmt::format("{} fitted to {}", html::escape(fit.model.name()), name_of(origin)),
+                    facts,
+                    html::paragraph("result", view.verdict() + view.answer()) + view.warnings() +
+                        html::section("Estimates", view.estimates()) + phrases.notes(view.notes()) +
+                        html::section("Figures", html::gallery(figures)));
+}
+
+std::string rank_report(const Origin& origin, const Sample& sample, const Ranking& ranking,
+                        const InferenceOptions& options, const Wording& wording,
+                        const Execution& execution) {
+  const Phrases phrases(wording);
+  auto facts = data_facts(origin, sample);
+  std::string result = ranking.recommended
+                           ? fmt::format("Use <b>{}</b>. ", html::escape(*ranking.recommended))
+                           : "<b>No family is recommended.</b> ";
+  result += phrases.sentence(ranking.reason);
+  std::string body = html::section("Families, closest first", ranking_table(ranking, phrases));
+
+  const auto shown = std::ranges::find_if(ranking.fits, [&](const Candidate& candidate) {
+    return candidate.fit && candidate.inference &&
+           (!ranking.recommended || candidate.family.name() == *ranking.recommended);
+  });
+  if (shown != ranking.fits.end()) {
+    const FitView view(*shown->fit, *shown->inference, phrases);
+    add_option_facts(facts, shown->fit->options, phrases);
+    result += ranking.recommended ? view.answer() : "";
+    const std::string figures =
+        fit_figures(diagnose(sample, *shown->fit, options, execution), unit_of(origin), phrases);
+    body += ranking_figure(ranking);
+    body += html::section(
+        fmt::format(fmt::runtime(ranking.recommended ? "The recommended fit: {}"
+                                                     : "The closest fit, not recommended: {}"),
+                    html::escape(shown->family.name())),
+        html::paragraph("", view.verdict()) + view.warnings() + view.estimates());
+    body += phrases.notes(view.notes()) + html::section("Figures", html::gallery(figures));
+  }
+  return html::page("Which family fits " + name_of(origin) + "?", facts,
+                    html::paragraph("result", result) + body);
+}
+
+}  // namespace wasserfit::cli

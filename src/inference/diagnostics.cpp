@@ -1,0 +1,175 @@
+#include "wasserfit/diagnostics.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "estimation/problem.hpp"
+#include "inference/diagnostics_density.hpp"
+#include "numerics/special.hpp"
+
+namespace wasserfit {
+namespace {
+
+using detail::Probability;
+using detail::SampleLaw;
+using detail::Weighting;
+
+/// The i-th of n values has the ranks i and n + 1 - i. Weights make them fractional.
+struct OrderStatistic {
+  double from_bottom = 0;
+  double from_top = 0;
+  /// Into the sample's values.
+  std::size_t index = 0;
+
+  Probability position() const {
+    const double whole = from_bottom + from_top - 2.0 / 3;
+    return {(from_bottom - 1.0 / 3) / whole, (from_top - 1.0 / 3) / whole};
+  }
+};
+
+/// Ranks from 1 to n, ascending: all of them, or a number whose steps grow away from each end.
+std::vector<double> chosen_ranks(double n) {
+  constexpr int per_half = 200;
+  const double middle = std::ceil(n / 2);
+  std::vector<double> ranks{1};
+  for (int left = per_half - 1; ranks.back() < middle; --left) {
+    const double last = ranks.back();
+    const double next = left > 1 ? std::floor(last * std::pow(middle / last, 1.0 / left)) : middle;
+    ranks.push_back(std::max(last + 1, next));
+  }
+  for (std::size_t i = ranks.size(); i-- > 0;) {
+    if (const double mirrored = n - (ranks[i] - 1); mirrored > ranks.back()) {
+      ranks.push_back(mirrored);
+    }
+  }
+  return ranks;
+}
+
+std::vector<OrderStatistic> order_statistics(const SampleLaw& sample) {
+  const bool weighted = sample.weighting() == Weighting::weights;
+  const auto n = static_cast<double>(weighted ? sample.size() : sample.n());
+  std::vector<OrderStatistic> chosen;
+  for (const double rank : chosen_ranks(n)) {
+    const double above = n - rank;
+    if (weighted) {
+      const auto i = static_cast<std::size_t>(rank) - 1;
+      const Probability from = sample.edge(i);
+      const Probability to = sample.edge(i + 1);
+      chosen.push_back({sample.effective_n() * (from.lower + to.lower) / 2 + 0.5,
+                        sample.effective_n() * (from.upper + to.upper) / 2 + 0.5, i});
+    } else {
+      const std::size_t end = sample.first_edge_from({(rank - 0.5) / n, (above + 0.5) / n});
+      chosen.push_back({rank, above + 1, std::clamp<std::size_t>(end, 1, sample.size()) - 1});
+    }
+  }
+  return chosen;
+}
+
+/// The quantile at p of Beta(a, b). The incomplete beta function is slow or unsound at the shapes
+/// that large counts give, where the limits used instead are within 1e-4 sd.
+Probability rank_quantile(double a, double b, Probability p) {
+  if (a > b) {
+    return rank_quantile(b, a, p.mirrored()).mirrored();
+  }
+  if (a > 1e4) {  // Cornish and Fisher's expansion of the logit.
+    const double z = detail::normal_quantile(p);
+    return Probability::from_logit(std::log(a / b) + z * std::sqrt(1 / a + 1 / b) +
+                                   (1 / b - 1 / a) * (z * z + 2) / 6);
+  }
+  return Probability::from_logit(b > 1e9 ? std::log(detail::gamma_quantile(a, p) / b)
+                                         : detail::IncompleteBeta(a, b).quantile(p));
+}
+
+QuantilePlot quantile_plot(const SampleLaw& sample, const std::vector<OrderStatistic>& chosen,
+                           const detail::Law& model, double level) {
+  const auto tail = Probability::from_lower((1 - level) / 2);
+  QuantilePlot plot;
+  for (const OrderStatistic& one : chosen) {
+    plot.probability.push_back(one.position().lower);
+    plot.model.push_back(model.quantile(one.position()));
+    plot.observed.push_back(sample.values()[one.index]);
+    plot.lower.push_back(model.quantile(rank_quantile(one.from_bottom, one.from_top, tail)));
+    plot.upper.push_back(
+        model.quantile(rank_quantile(one.from_bottom, one.from_top, tail.mirrored())));
+  }
+  return plot;
+}
+
+TransportPlot transport_plot(const SampleLaw& sample, const Distribution& model) {
+  constexpr std::size_t most_single = 120;
+  constexpr std::size_t grouped = 40;
+  const bool single = sample.n() <= most_single && sample.weighting() != Weighting::weights;
+  const std::size_t cells = single ? sample.n() : grouped;
+  TransportPlot plot{.edges = partition(model, cells)};
+  for (std::size_t i = 0; i < cells; ++i) {
+    const double middle = (static_cast<double>(i) + 0.5) / static_cast<double>(cells);
+    plot.model.push_back(model.quantile(middle));
+    plot.observed.push_back(sample.quantile(Probability::from_lower(middle)));
+  }
+  return plot;
+}
+
+/// Evenly spaced in ln(T - 1), since the level changes fastest near T = 1.
+std::vector<double> period_grid(double longest_observed, const InferenceOptions& options) {
+  constexpr int steps = 48;
+  constexpr double shortest = 1.01;
+  double longest = std::max(1000.0, longest_observed);
+  for (const double period : options.return_periods) {
+    longest = std::max(longest, period);
+  }
+  for (const double p : options.quantiles) {
+    longest = std::max(longest, 1 / (1 - p));
+  }
+  std::vector<double> periods(steps + 1, longest);
+  for (std::size_t i = 0; i < steps; ++i) {
+    periods[i] = 1 + std::exp(std::lerp(std::log(shortest - 1), std::log(longest - 1),
+                                        static_cast<double>(i) / steps));
+  }
+  return periods;
+}
+
+ReturnLevels return_levels(const Sample& sample, const Fit& fit,
+                           const std::vector<OrderStatistic>& chosen, InferenceOptions options,
+                           const Execution& execution) {
+  const auto& buckets = sample.data().buckets();
+  ReturnLevels levels;
+  for (const OrderStatistic& one : chosen) {
+    const double value = sample.values()[one.index];
+    levels.observed_period.push_back(1 / one.position().upper);
+    levels.observed.push_back(buckets && buckets->holds_logs ? std::exp(value) : value);
+  }
+  levels.period = period_grid(levels.observed_period.back(), options);
+  options.quantiles.clear();
+  options.return_periods = levels.period;
+  const Inference inference = infer(sample, fit, options, execution);
+  for (const QuantileEstimate& level : inference.quantiles) {
+    levels.estimate.push_back(level.estimate);
+    levels.corrected.push_back(level.corrected.value_or(detail::not_a_number));
+    levels.lower.push_back(level.lower.value_or(detail::not_a_number));
+    levels.upper.push_back(level.upper.value_or(detail::not_a_number));
+  }
+  return levels;
+}
+
+}  // namespace
+
+Diagnostics diagnose(const Sample& sample, const Fit& fit, const InferenceOptions& options,
+                     const Execution& execution) {
+  check_options(options);
+  const SampleLaw& fitted = detail::Problem(sample, fit.model, fit.options, execution).sample;
+  const Distribution model =
+      fit.options.log ? fit.model.distribution(fit.params) : fit.distribution;
+  const auto chosen = order_statistics(fitted);
+  Diagnostics result{.histogram = detail::histogram_of(fitted),
+                     .qq = quantile_plot(fitted, chosen, *model.law(), options.level),
+                     .return_levels = return_levels(sample, fit, chosen, options, execution),
+                     .transport = transport_plot(fitted, model),
+                     .level = options.level,
+                     .log = fit.options.log,
+                     .trim = fit.options.trim};
+  const auto& edges = result.histogram.edges;
+  result.curve = detail::curve_of(model, edges.front(), edges.back());
+  return result;
+}
+
+}  // namespace wasserfit
