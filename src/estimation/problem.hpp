@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "distribution/sample_law.hpp"
+#include "estimation/axis.hpp"
 #include "families/definition.hpp"
 #include "wasserfit/fit.hpp"
 
@@ -35,6 +36,13 @@ struct Problem {
   Interval search_range(std::size_t shape, double order) const;
   /// The same for a Wasserstein fit.
   Interval search_range(std::size_t shape) const;
+  Axis axis(std::size_t shape, double order) const;
+  Axis axis(std::size_t shape) const;
 };
+
+void check_trim(Trim trim);
+
+/// In the order of the model's parameters.
+std::vector<std::optional<double>> fixed_values(const Model& model, const Params& fixed);
 
 }  // namespace wasserfit::detail

@@ -1,0 +1,120 @@
+#include "estimation/nearest.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "estimation/line_search.hpp"
+#include "estimation/projection.hpp"
+#include "numerics/text.hpp"
+
+namespace wasserfit::detail {
+namespace {
+
+/// The cost as a function of the free shapes' coordinates alone: loc and scale have a closed form.
+class Profile {
+ public:
+  explicit Profile(const Problem& problem)
+      : problem_(problem),
+        free_(problem.free_shapes()),
+        gauge_(problem.sample, problem.window, problem.execution) {
+    for (const std::size_t index : free_) {
+      axes_.push_back(problem.axis(index));
+      box_.push_back(axes_.back().box());
+    }
+  }
+
+  std::span<const Interval> box() const { return box_; }
+
+  Vector shapes_at(std::span<const double> t) const {
+    Vector shapes;
+    shapes.reserve(problem_.fixed.size());
+    for (std::size_t i = 0; i < problem_.shapes(); ++i) {
+      shapes.push_back(problem_.fixed[i].value_or(0));
+    }
+    for (std::size_t j = 0; j < free_.size(); ++j) {
+      shapes[free_[j]] = axes_[j].shape_at(t[j]);
+    }
+    return shapes;
+  }
+
+  Projection exact(std::span<const double> t) { return place(gauge_.exact(*base_at(t))); }
+  double rough(std::span<const double> t) { return place(gauge_.rough(*base_at(t))).unexplained; }
+
+ private:
+  LawPointer base_at(std::span<const double> t) const {
+    return problem_.family().standard(shapes_at(t));
+  }
+  Projection place(const Overlap& base) const {
+    return project(problem_.moments, base, problem_.fixed_loc(), problem_.fixed_scale());
+  }
+
+  const Problem& problem_;
+  std::vector<std::size_t> free_;
+  std::vector<Axis> axes_;
+  std::vector<Interval> box_;
+  OverlapGauge gauge_;
+};
+
+Vector search_one_shape(Profile& profile) {
+  const auto rough = [&](double t) { return profile.rough({&t, 1}); };
+  const auto exact = [&](double t) { return profile.exact({&t, 1}).unexplained; };
+  return {global_minimum(rough, exact, profile.box()[0], {.spacing = 0.2, .least_cells = 16}).x};
+}
+
+// The valley is narrow and curved, so a grid would straddle it. Each first shape gets its own
+// search for the second instead.
+Vector search_two_shapes(Profile& profile) {
+  const ScanOptions scan{.spacing = 1.5, .least_cells = 6};
+  const auto best_second = [&](double first) {
+    const auto cost = [&](double second) { return profile.rough(std::array{first, second}); };
+    return global_minimum(cost, cost, profile.box()[1], scan);
+  };
+  const auto floor = [&](double first) { return best_second(first).y; };
+  const double first = global_minimum(floor, floor, profile.box()[0], scan).x;
+  return {first, best_second(first).x};
+}
+
+Vector best_coordinates(Profile& profile) {
+  if (profile.box().empty()) {
+    return {};
+  }
+  const Vector start =
+      profile.box().size() == 1 ? search_one_shape(profile) : search_two_shapes(profile);
+  const auto cost = [&](std::span<const double> t) { return profile.exact(t).unexplained; };
+  return polish(cost, {start, cost(start)}, profile.box(), [](std::size_t, double) { return 4e-5; })
+      .x;
+}
+
+}  // namespace
+
+Solution nearest(const Problem& problem) {
+  Profile profile(problem);
+  const Vector t = best_coordinates(profile);
+  const auto [loc, scale, unexplained] = profile.exact(t);
+  if (scale == 0 && std::isinf(unexplained)) {
+    fail_without_variance(problem.model, problem.window);
+  }
+  if (scale == 0 && problem.fixed_loc()) {
+    fail("no ", problem.model.name(), " with loc = ", loc,
+         " lies on the side of it where the data are; change or drop `fixed`");
+  }
+  if (!(scale > 0) || !std::isfinite(scale + loc) || !std::isfinite(unexplained)) {
+    fail("the fit of ", problem.model.name(), " needs numbers beyond the range of a double; ",
+         "check `fixed`, or change the data's unit");
+  }
+  Solution solution{profile.shapes_at(t), unexplained};
+  solution.values.insert(solution.values.end(), {loc, scale});
+  return solution;
+}
+
+void fail_without_variance(const Model& model, Window window) {
+  if (window.from.lower > 0 && window.to.upper > 0) {
+    fail(model.name(), " has no spread in what `trim` leaves; trim less");
+  }
+  const bool upper_only = family_of(model)->power_tails == PowerTails::upper;
+  fail(model.name(), model.parameters().size() > 2 ? " with this shape" : "",
+       " has no finite variance, so its distance from any data is infinite; use `trim` to cut ",
+       upper_only ? "the upper tail" : "both tails", ", say by 0.05");
+}
+
+}  // namespace wasserfit::detail
