@@ -88,7 +88,7 @@ Distribution geodesic(const Distribution& a, const Distribution& b, double t);
 
 /// Any distribution in the form that `fit` takes. A sample, or a barycenter of samples, is kept as
 /// it is. Another becomes its means over `cells` ranges of probability, finer towards the tails,
-/// with weights. It needs a finite mean.
+/// with weights. It needs a finite variance.
 Sample as_sample(const Distribution& distribution, std::size_t cells = 20'000);
 
 enum class Coordinates : std::uint8_t {

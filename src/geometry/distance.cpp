@@ -1,0 +1,167 @@
+#include <algorithm>
+#include <cmath>
+
+#include "geometry/permutation.hpp"
+#include "geometry/sample_difference.hpp"
+#include "geometry/spread.hpp"
+#include "numerics/sum.hpp"
+#include "numerics/text.hpp"
+#include "wasserfit/geometry.hpp"
+#include "wasserfit/inference.hpp"
+
+namespace wasserfit {
+namespace detail {
+namespace {
+
+void check_same_unit(const Distribution& a, const Distribution& b) {
+  const auto is_summary = [](const SamplePointer& sample) { return sample && sample->buckets(); };
+  if (is_summary(sample_of(a)) && is_summary(sample_of(b)) && holds_logs(a) != holds_logs(b)) {
+    fail("one summary holds logarithms and the other does not; make both with `log`, or neither");
+  }
+}
+
+/// The mean and sd of Q_a - Q_b over u. W2 is their hypotenuse.
+MeanSd separation(const Distribution& a, const Distribution& b, const Execution& execution) {
+  if (a.law() == b.law()) {
+    return {};
+  }
+  if (const auto shared = shared_shape({a, b})) {
+    const double shift = shared->locs[0] - shared->locs[1];
+    const double stretch = shared->scales[0] - shared->scales[1];
+    if (stretch == 0) {
+      return {shift, 0};
+    }
+    const Distribution standard = distribution_of(shared->standard);
+    return {shift + stretch * standard.mean(),
+            std::isfinite(standard.sd()) ? std::abs(stretch) * standard.sd() : infinity};
+  }
+  const MeanSd result = moments_between(form_of(a), form_of(b), execution);
+  if (std::isinf(result.sd) && !std::isfinite(a.sd()) && !std::isfinite(b.sd())) {
+    fail(
+        "both distributions have an infinite variance, so their distance is infinite unless "
+        "their tails cancel, which cannot be computed; compare samples, or their logarithms");
+  }
+  return result;
+}
+
+void split(Comparison& comparison, MeanSd difference, double widening) {
+  comparison.location_squared = square(difference.mean);
+  if (std::isinf(difference.sd)) {
+    comparison.scale_squared = infinity;
+    comparison.shape_squared = not_a_number;
+    comparison.notes.emplace_back("The distance is infinite, since a variance is.");
+    return;
+  }
+  // What is left for the shape is a difference, and is 0 if rounding explains it.
+  const double scale =
+      std::abs(widening) < difference.sd * (1 - 8 * epsilon) ? std::abs(widening) : difference.sd;
+  comparison.scale_squared = square(scale);
+  comparison.shape_squared = (difference.sd - scale) * (difference.sd + scale);
+  if (comparison.distance > 0 && !std::isnormal(square(comparison.distance))) {
+    comparison.notes.emplace_back(
+        "A double cannot hold the square of this distance; change the unit to get its parts.");
+  }
+}
+
+/// The W2 distance from a summary's values to the means of their buckets; empty for any other.
+std::optional<double> coarseness(const Distribution& distribution) {
+  const SamplePointer sample = sample_of(distribution);
+  if (!sample || !sample->buckets()) {
+    return std::nullopt;
+  }
+  const Buckets& buckets = *sample->buckets();
+  const double factor = normalising_factor(sample->sd());
+  double sum = 0;
+  for (std::size_t i = 0; i < sample->size(); ++i) {
+    sum += (sample->edge(i + 1) - sample->edge(i)) *
+           (square(buckets.sd[i] * factor) + square(buckets.residual[i] * factor));
+  }
+  return std::sqrt(sum) / factor;
+}
+
+void compare_samples(Comparison& comparison, const SamplePointer& a, const SamplePointer& b,
+                     const CompareOptions& options, const Execution& execution) {
+  const SampleDifference difference =
+      sample_difference(*moved_sample(a, 0, 1), *moved_sample(b, 0, 1), execution);
+  comparison.distance = sample_distance(*a, *b, execution);
+  comparison.w1 = difference.mean_size;
+  split(comparison, {difference.mean, difference.sd}, difference.widening);
+  if (options.draws == 0) {
+    return;
+  }
+  if (const auto obstacle = permutation_obstacle(*a, *b, options.draws)) {
+    comparison.notes.push_back(*obstacle);
+  } else {
+    comparison.p_value = permutation_p_value(*a, *b, options, execution);
+  }
+}
+
+double length_of(MeanSd difference) {
+  return std::isinf(difference.sd) ? infinity : std::hypot(difference.mean, difference.sd);
+}
+
+}  // namespace
+}  // namespace detail
+
+double distance(const Distribution& a, const Distribution& b, const Execution& execution) {
+  detail::check_same_unit(a, b);
+  const auto first = detail::sample_of(a);
+  const auto second = detail::sample_of(b);
+  return first && second ? detail::sample_distance(*first, *second, execution)
+                         : detail::length_of(detail::separation(a, b, execution));
+}
+
+Comparison compare(const Distribution& a, const Distribution& b, const CompareOptions& options,
+                   const Execution& execution) {
+  using namespace detail;
+  if (options.draws > max_draws) {
+    fail("`draws` must be at most ", max_draws, ", not ", options.draws);
+  }
+  check_same_unit(a, b);
+  Comparison comparison;
+  if (sample_of(a) && sample_of(b)) {
+    compare_samples(comparison, sample_of(a), sample_of(b), options, execution);
+  } else {
+    const MeanSd difference = separation(a, b, execution);
+    const auto sd_of = [&](const Distribution& side) {
+      return sample_of(side) ? form_of(side).steps->moments({}, execution).sd : side.sd();
+    };
+    comparison.distance = length_of(difference);
+    split(comparison, difference, shared_shape({a, b}) ? difference.sd : sd_of(a) - sd_of(b));
+  }
+  if (const auto of_a = coarseness(a), of_b = coarseness(b); of_a || of_b) {
+    comparison.summary_distance = of_a.value_or(0) + of_b.value_or(0);
+  }
+  if (holds_logs(a) || holds_logs(b)) {
+    comparison.notes.emplace_back(
+        holds_logs(a) && holds_logs(b)
+            ? "The summaries hold logarithms, so the figures describe the logarithms."
+            : "One side is a summary of logarithms; the other is taken to describe logarithms "
+              "too.");
+  }
+  return comparison;
+}
+
+CostSplit split_cost(const Sample& sample, const Distribution& estimate,
+                     const Execution& execution) {
+  using namespace detail;
+  const double sd = estimate.sd();
+  if (!(sd > 0) || std::isinf(sd)) {
+    fail("the cost can be split only for an estimate with a finite, positive sd, not ", sd);
+  }
+  const Form data = form_of(sample);
+  const Form form = form_of(estimate);
+  double fitted_sd = form.steps ? projection(*data.steps, {form.steps, 1 / sd}, execution) : 0;
+  for (const auto& [law, scale] : form.smooth) {
+    fitted_sd += projection(*data.steps, {law, scale / sd}, execution);
+  }
+  const double sample_sd = data.steps->moments({}, execution).sd;
+  fitted_sd = std::min(fitted_sd, 1.0) * sample_sd;
+  const MeanSd difference = moments_between(data, form, execution);
+  return {.cost = square(length_of(difference)),
+          .least_cost = (sample_sd - fitted_sd) * (sample_sd + fitted_sd),
+          .location_squared = square(difference.mean),
+          .scale_squared = square(sd - fitted_sd)};
+}
+
+}  // namespace wasserfit

@@ -1,0 +1,180 @@
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "geometry/form.hpp"
+#include "geometry/pairing.hpp"
+#include "numerics/text.hpp"
+#include "wasserfit/geometry.hpp"
+
+namespace wasserfit {
+namespace detail {
+
+class Transport {
+ public:
+  explicit Transport(const Law& source)
+      : lowest_(source.quantile(impossible)), highest_(source.quantile(certain)) {}
+  Transport(const Transport&) = delete;
+  Transport& operator=(const Transport&) = delete;
+  virtual ~Transport() = default;
+
+  virtual void apply(std::span<const double> values, std::span<double> mapped) const = 0;
+  bool covers(double x) const { return std::isfinite(x) && x >= lowest_ && x <= highest_; }
+
+ protected:
+  double clamped(double x) const { return std::clamp(x, lowest_, highest_); }
+
+ private:
+  double lowest_;
+  double highest_;
+};
+
+namespace {
+
+/// From a model: any function of the value, once it is inside the source's range.
+class PointwiseTransport final : public Transport {
+ public:
+  PointwiseTransport(const Law& source, Distribution::Function image)
+      : Transport(source), image_(std::move(image)) {}
+
+  void apply(std::span<const double> values, std::span<double> mapped) const override {
+    std::ranges::transform(values, mapped.begin(),
+                           [this](double x) { return std::isnan(x) ? x : image_(clamped(x)); });
+  }
+
+ private:
+  Distribution::Function image_;
+};
+
+/// A sample's quantiles at ascending probabilities. On a step, the middle of the two values.
+void read_steps(const SampleLaw& sample, std::span<const Probability> at, std::span<double> out) {
+  const auto values = sample.values();
+  std::size_t j = std::clamp<std::size_t>(sample.first_edge_from(at.front()), 1, values.size()) - 1;
+  for (std::size_t i = 0; i < at.size(); ++i) {
+    while (clearly_below(sample.edge(j + 1), at[i])) {
+      ++j;
+    }
+    const bool on_step = j + 1 < values.size() && !clearly_below(at[i], sample.edge(j + 1));
+    out[i] = on_step ? std::midpoint(values[j], values[j + 1]) : values[j];
+  }
+}
+
+/// From a sample: straight lines between the images of its distinct values.
+class KnotTransport final : public Transport {
+ public:
+  KnotTransport(const SampleLaw& source, const Distribution& target, const Execution& execution)
+      : Transport(source) {
+    const auto x = source.values();
+    std::vector<Probability> middles;
+    for (std::size_t first = 0, end = 1; first < x.size(); ++end) {
+      if (end == x.size() || x[end] > x[first]) {
+        const Probability from = source.edge(first);
+        const Probability to = source.edge(end);
+        knots_.push_back(x[first]);
+        middles.push_back({(from.lower + to.lower) / 2, (from.upper + to.upper) / 2});
+        first = end;
+      }
+    }
+    images_.resize(knots_.size());
+    const SamplePointer steps = sample_of(target);
+    for_each_block(knots_.size(), execution, [&](std::size_t, std::size_t first, std::size_t end) {
+      const auto at = std::span(middles).subspan(first, end - first);
+      const auto out = std::span(images_).subspan(first, end - first);
+      if (steps) {
+        read_steps(*steps, at, out);
+      } else {
+        std::ranges::transform(at, out.begin(),
+                               [&](Probability p) { return target.law()->quantile(p); });
+      }
+    });
+    // A computed quantile may fall by a rounding error.
+    std::partial_sum(images_.begin(), images_.end(), images_.begin(), std::ranges::max);
+  }
+
+  // The binary searches of a batch run in step, so that their cache misses overlap.
+  void apply(std::span<const double> values, std::span<double> mapped) const override {
+    constexpr std::size_t batch = 16;
+    for (std::size_t first = 0; first < values.size(); first += batch) {
+      const auto x = values.subspan(first, std::min(batch, values.size() - first));
+      std::array<std::size_t, batch> below{};
+      for (std::size_t left = knots_.size(); left > 1; left -= left / 2) {
+        for (std::size_t i = 0; i < x.size(); ++i) {
+          below[i] += (knots_[below[i] + left / 2] <= x[i]) * (left / 2);
+        }
+      }
+      for (std::size_t i = 0; i < x.size(); ++i) {
+        mapped[first + i] = std::isnan(x[i]) ? x[i] : image(clamped(x[i]), below[i]);
+      }
+    }
+  }
+
+ private:
+  double image(double x, std::size_t k) const {
+    if (x == knots_[k]) {
+      return images_[k];
+    }
+    const double share = (x - knots_[k]) / (knots_[k + 1] - knots_[k]);
+    return std::min(images_[k] + share * (images_[k + 1] - images_[k]), images_[k + 1]);
+  }
+
+  std::vector<double> knots_;
+  std::vector<double> images_;
+};
+
+std::shared_ptr<const Transport> make_transport(const Distribution& from, const Distribution& to,
+                                                const Execution& execution) {
+  if (holds_logs(from) || holds_logs(to)) {
+    fail("a summary of logarithms cannot map the values themselves; make it without `log`");
+  }
+  if (const auto shared = shared_shape({from, to})) {
+    return std::make_shared<PointwiseTransport>(
+        *from.law(), [locs = shared->locs, scales = shared->scales](double x) {
+          return locs[1] + scales[1] * ((x - locs[0]) / scales[0]);
+        });
+  }
+  if (const Form form = form_of(from); form.smooth.empty()) {
+    return std::make_shared<KnotTransport>(*moved_sample(form.steps, form.loc, 1), to, execution);
+  }
+  return std::make_shared<PointwiseTransport>(*from.law(),
+                                              [source = from.law(), target = to.law()](double x) {
+                                                return target->quantile(source->cdf(x));
+                                              });
+}
+
+}  // namespace
+}  // namespace detail
+
+TransportMap::TransportMap(const Distribution& from, const Distribution& to,
+                           const Execution& execution)
+    : transport_(detail::make_transport(from, to, execution)) {}
+
+double TransportMap::operator()(double x) const {
+  transport_->apply({&x, 1}, {&x, 1});
+  return x;
+}
+
+void TransportMap::apply(std::span<const double> values, std::span<double> mapped,
+                         const Execution& execution) const {
+  if (mapped.size() != values.size()) {
+    detail::fail("there are ", values.size(), " values but room for ", mapped.size());
+  }
+  detail::for_each_block(
+      values.size(), execution, [&](std::size_t, std::size_t first, std::size_t end) {
+        transport_->apply(values.subspan(first, end - first), mapped.subspan(first, end - first));
+      });
+}
+
+bool TransportMap::covers(double x) const { return transport_->covers(x); }
+
+std::vector<Move> transport_plan(const Sample& from, const Sample& to) {
+  std::vector<Move> plan;
+  detail::for_each_pair(from.data(), to.data(), [&](double x, double y, double mass) {
+    if (plan.empty() || plan.back().from != x || plan.back().to != y) {
+      plan.push_back({x, y, 0});
+    }
+    plan.back().mass += mass;
+  });
+  return plan;
+}
+
+}  // namespace wasserfit
