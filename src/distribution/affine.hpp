@@ -13,7 +13,8 @@ class AffineLaw : public Law {
   double quantile(Probability p) const override { return loc_ + scale_ * base_->quantile(turn(p)); }
   Probability cdf(double x) const override { return turn(base_->cdf((x - loc_) / scale_)); }
   double log_density(double x) const override {
-    return base_->log_density((x - loc_) / scale_) - std::log(std::abs(scale_));
+    const double z = (x - loc_) / scale_;
+    return std::isinf(z) ? -infinity : base_->log_density(z) - std::log(std::abs(scale_));
   }
   double mean() const override { return loc_ + scale_ * base_->mean(); }
   double sd() const override { return std::abs(scale_) * base_->sd(); }

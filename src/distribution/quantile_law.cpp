@@ -25,7 +25,7 @@ class QuantileLaw final : public NumericLaw {
   double upper_resolution() const override { return upper_ ? 0 : 1e-14; }
   bool slow() const override { return true; }
 
-  void check_rising() const {
+  void check() const {
     const Tabulation& deviations = table().deviations;
     const double slack = 1e-9 * deviations.unit() + 8 * epsilon * std::abs(table().median);
     double highest = -infinity;
@@ -35,12 +35,19 @@ class QuantileLaw final : public NumericLaw {
       }
       highest = std::max(highest, node.value);
     }
+    if (deviations.unresolved() > max_unresolved) {
+      fail(
+          "the quantile function cannot be integrated; it must be smooth apart from a few dozen "
+          "jumps. For many steps, use a reference sample");
+    }
   }
 
  private:
   Tabulation make_table(double median) const override {
     return {[&](Probability p) { return quantile(p) - median; },
-            {.upper_resolution = upper_resolution(), .noise = 4 * epsilon * std::abs(median)}};
+            {.upper_resolution = upper_resolution(),
+             .noise = 4 * epsilon * std::abs(median),
+             .rough = true}};
   }
 
   /// The function is never called at 0 or 1, where it may fail. A tail that has stopped moving
@@ -68,7 +75,7 @@ LawPointer law_from_quantile(Distribution::Function quantile,
     fail("no quantile function was given");
   }
   auto law = std::make_shared<QuantileLaw>(std::move(quantile), std::move(upper_quantile));
-  law->check_rising();
+  law->check();
   return law;
 }
 

@@ -26,8 +26,12 @@ std::size_t partition_index(std::size_t end, auto before) {
   return first;
 }
 
-/// 0.05 as a double is not 5/100. An edge this close to a probability, relatively, is at it.
-constexpr double rounding = 4 * epsilon;
+/// 0.05 as a double is not 5/100. An edge this close to a probability is at it. A tail that may
+/// have come from a subtraction, as 1 - 0.95 does, has the rounding error of a number near 1.
+double rounding(Probability p) {
+  const double tail = p.tail();
+  return 4 * epsilon * tail + (tail > 0 && 1 - (1 - tail) == tail ? epsilon / 4 : 0);
+}
 
 }  // namespace
 
@@ -75,13 +79,11 @@ Probability SampleLaw::edge(std::size_t i) const {
 }
 
 std::size_t SampleLaw::first_edge_above(Probability p) const {
-  return partition_index(size() + 1,
-                         [&](std::size_t i) { return edge(i) - p <= rounding * p.tail(); });
+  return partition_index(size() + 1, [&](std::size_t i) { return edge(i) - p <= rounding(p); });
 }
 
 std::size_t SampleLaw::first_edge_from(Probability p) const {
-  return partition_index(size() + 1,
-                         [&](std::size_t i) { return edge(i) - p < -rounding * p.tail(); });
+  return partition_index(size() + 1, [&](std::size_t i) { return edge(i) - p < -rounding(p); });
 }
 
 Ranks SampleLaw::ranks(Window window) const {

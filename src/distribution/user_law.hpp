@@ -5,6 +5,9 @@
 
 namespace wasserfit::detail {
 
+/// A function is refused if its integrals may be off by more than this share.
+inline constexpr double max_unresolved = 1e-7;
+
 /// Throws unless `quantile` is finite and never falls inside (0, 1).
 LawPointer law_from_quantile(Distribution::Function quantile,
                              Distribution::Function upper_quantile);

@@ -19,6 +19,8 @@ using Tag = hn::CappedTag<double, max_lanes>;
 
 double total(hn::Vec<Tag> v) { return hn::GetLane(hn::SumOfLanes(Tag(), v)); }
 
+bool vectorised() { return (HWY_TARGET & (HWY_SCALAR | HWY_EMU128)) == 0; }
+
 Census census(std::span<const double> values, double pivot) {
   const Tag d;
   const std::size_t lanes = hn::Lanes(d);
@@ -141,10 +143,13 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace wasserfit::detail::kernels {
 
+HWY_EXPORT(vectorised);
 HWY_EXPORT(census);
 HWY_EXPORT(extract);
 HWY_EXPORT(deviation_sums);
 HWY_EXPORT(gap_moments);
+
+bool vectorised() { return HWY_DYNAMIC_DISPATCH(vectorised)(); }
 
 Census census(std::span<const double> values, double pivot) {
   return HWY_DYNAMIC_DISPATCH(census)(values, pivot);

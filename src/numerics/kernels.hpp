@@ -8,6 +8,9 @@
 /// The passes over a sample, vectorised for the processor that is found at run time.
 namespace wasserfit::detail::kernels {
 
+/// False on a processor for which Highway has no vector code.
+bool vectorised();
+
 struct Census {
   std::size_t finite = 0;
   std::size_t nan = 0;

@@ -99,7 +99,11 @@ void sort_with_weights(std::span<double> values, std::span<double> weights) {
     pairs[i].hi = ordered_key(values[i]);
     pairs[i].lo = std::bit_cast<std::uint64_t>(weights[i]);
   }
-  sorter()(pairs.data(), pairs.size(), hwy::SortAscending());
+  if (kernels::vectorised()) {
+    sorter()(pairs.data(), pairs.size(), hwy::SortAscending());
+  } else {  // Highway aborts on keys of this width.
+    std::ranges::sort(pairs, {}, [](const auto& pair) { return std::pair(pair.hi, pair.lo); });
+  }
   for (std::size_t i = 0; i < pairs.size(); ++i) {
     values[i] = from_ordered_key(pairs[i].hi);
     weights[i] = std::bit_cast<double>(pairs[i].lo);

@@ -98,8 +98,9 @@ double gamma_quantile(double a, Probability p) {
       return std::exp(log_x);
     }
   }
-  return p.in_lower_half() ? math::gamma_p_inv(a, p.lower, policy)
-                           : math::gamma_q_inv(a, p.upper, policy);
+  const double tail = std::max(p.tail(), std::numeric_limits<double>::min());  // or it throws
+  return p.in_lower_half() ? math::gamma_p_inv(a, tail, policy)
+                           : math::gamma_q_inv(a, tail, policy);
 }
 
 // The large terms of the plain formula cancel against Stirling's series, in v = 1 / a.

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <queue>
-#include <ranges>
 
 #include "numerics/text.hpp"
 
@@ -18,15 +17,9 @@ constexpr double must_be_finite = 12;   // Beyond it, an overflow only ends the 
 constexpr double furthest_reach = 230;  // u = 1e-100
 
 constexpr double tolerance = 3e-14;  // on a panel's integral of (f / unit)^power
+constexpr double steepest = 50;      // a density's largest value on a panel over its least
 constexpr std::size_t max_bisections = 4000;
-
-double raise(double x, int power) {
-  double result = 1;
-  for (int i = 0; i < power; ++i) {
-    result *= x;
-  }
-  return result;
-}
+constexpr int max_depth = 44;
 
 bool finite(const chebyshev::Values& values) {
   return std::ranges::all_of(values, [](double value) { return std::isfinite(value); });
@@ -128,36 +121,63 @@ void Tabulation::extend(const Function& f, const TabulationOptions& options,
   }
 }
 
+/// The error of a panel's integrals beyond what rounding explains, relative to the whole. A tail
+/// whose integral diverges makes `total` huge, which must not excuse the other panels.
+double Tabulation::error_of(const Panel& panel, const Function& f, const TabulationOptions& options,
+                            double total) const {
+  const int power = std::min(options.power, 2);
+  double error = 0;
+  for (int k = 1; k <= power; ++k) {
+    chebyshev::Values terms{};
+    for (std::size_t j = 0; j < order; ++j) {
+      terms[j] = raise(panel.values[j] / unit_, k) * panel.slopes[j];
+    }
+    const auto series = chebyshev::coefficients(terms);
+    error += (std::abs(series[order - 1]) + std::abs(series[order - 2])) / order;
+    if (k == 1 && options.rough) {
+      auto [least, most] = std::ranges::minmax(terms);
+      for (const double t : {-1.0, 1.0}) {
+        const auto p = Probability::from_logit(t < 0 ? panel.from : panel.to);
+        const double term = f(p) / unit_ * (panel.to - panel.from) / 2 * p.lower * p.upper;
+        if (std::isfinite(term)) {
+          error +=
+              std::abs(term - chebyshev::evaluate(series, t)) * (1 - chebyshev::nodes().back());
+          least = std::min(least, term);
+          most = std::max(most, term);
+        }
+      }
+      if (options.density && most > steepest * least && most > options.follow_to * total) {
+        error += 2 * tolerance * total;
+      }
+    }
+  }
+  const double size = std::max(std::abs(panel.values.front()), std::abs(panel.values.back()));
+  const double integrand = size / unit_ * (power == 2 ? 1 + size / unit_ : 1);
+  const double mass = std::ranges::max(panel.slopes);
+  const double blur = panel.from > 0 && options.upper_resolution > 0 ? epsilon : 0;
+  const double noise = integrand * (mass * options.noise / std::max(size, unit_) + blur) +
+                       mass * options.noise / unit_;
+  const double own = std::abs(panel_moment(panel, power, 0, unit_));
+  return (error - noise) / std::min(total, window_.length() + 100 * own);
+}
+
 // The worst panel is halved first, so that a noisy function spends the budget evenly.
 void Tabulation::refine(const Function& f, const TabulationOptions& options) {
-  const int power = std::min(options.power, 2);
-  const auto integrand = [&](double value) {
-    return value / unit_ * (power == 2 ? 1 + std::abs(value / unit_) : 1);
+  const auto size_of = [&](const Panel& panel) {
+    return std::abs(panel_moment(panel, std::min(options.power, 2), 0, unit_));
   };
   double total = window_.length();
   for (const Panel& panel : panels_) {
-    total += std::abs(panel_moment(panel, power, 0, unit_));
+    total += size_of(panel);
   }
   std::priority_queue<std::pair<double, std::size_t>> worst;
+  std::vector<std::size_t> given_up;
   const auto judge = [&](std::size_t index) {
-    const Panel& panel = panels_[index];
-    double error = 0;
-    for (int k = 1; k <= power; ++k) {
-      chebyshev::Values terms{};
-      for (std::size_t j = 0; j < order; ++j) {
-        terms[j] = raise(panel.values[j] / unit_, k) * panel.slopes[j];
-      }
-      const auto series = chebyshev::coefficients(terms);
-      error += (std::abs(series[order - 1]) + std::abs(series[order - 2])) / order;
-    }
-    // What rounding of the values, or of u itself, can explain is no reason to bisect.
-    const double size = std::max(std::abs(panel.values.front()), std::abs(panel.values.back()));
-    const double mass = std::ranges::max(panel.slopes);
-    const double blur = panel.from > 0 && options.upper_resolution > 0 ? epsilon : 0;
-    const double noise = integrand(size) * (mass * options.noise / std::max(size, unit_) + blur) +
-                         mass * options.noise / unit_;
-    if (error > tolerance * total + noise && panel.depth < 44) {
+    const double error = error_of(panels_[index], f, options, total);
+    if (error > tolerance && panels_[index].depth < max_depth) {
       worst.emplace(error, index);
+    } else if (error > tolerance) {
+      given_up.push_back(index);
     }
   };
   for (std::size_t index = 0; index < panels_.size(); ++index) {
@@ -170,6 +190,7 @@ void Tabulation::refine(const Function& f, const TabulationOptions& options) {
     const double middle = (whole.from + whole.to) / 2;
     panels_[index] = make_panel(f, whole.from, middle);
     panels_.push_back(make_panel(f, middle, whole.to));
+    total += std::max(size_of(panels_[index]) + size_of(panels_.back()) - size_of(whole), 0.0);
     for (const std::size_t half : {index, panels_.size() - 1}) {
       if (!finite(panels_[half].values)) {
         fail_not_finite(middle);
@@ -178,108 +199,12 @@ void Tabulation::refine(const Function& f, const TabulationOptions& options) {
       judge(half);
     }
   }
-}
-
-void Tabulation::accumulate() {
-  std::ranges::sort(panels_, {}, &Panel::from);
-  double below = window_.from.lower == 0 ? remainder(panels_.front(), false, 1, 0, 1) : 0;
-  for (Panel& panel : panels_) {
-    chebyshev::Values terms{};
-    std::ranges::transform(panel.values, panel.slopes, terms.begin(), std::multiplies());
-    panel.integral = chebyshev::antiderivative(chebyshev::coefficients(terms));
-    panel.below = below;
-    below += panel_moment(panel, 1, 0, 1);
+  for (; !worst.empty(); worst.pop()) {
+    given_up.push_back(worst.top().second);
   }
-  double above = window_.to.upper == 0 ? remainder(panels_.back(), true, 1, 0, 1) : 0;
-  for (Panel& panel : panels_ | std::views::reverse) {
-    panel.above = above;
-    above += panel_moment(panel, 1, 0, 1);
+  for (const std::size_t index : given_up) {
+    unresolved_ += std::max(error_of(panels_[index], f, options, total), 0.0);
   }
-}
-
-double Tabulation::panel_moment(const Panel& panel, int power, double about, double unit) {
-  const auto& weights = chebyshev::quadrature_weights();
-  double sum = 0;
-  for (std::size_t j = 0; j < order; ++j) {
-    sum += weights[j] * panel.slopes[j] * raise((panel.values[j] - about) / unit, power);
-  }
-  return sum;
-}
-
-// In logits a power law is an exponential; its rate is read off the last panel.
-double Tabulation::remainder(const Panel& end, bool upper, int power, double about, double unit) {
-  const double half_width = (end.to - end.from) / 2;
-  const auto integrand = [&](std::size_t j) {
-    return end.slopes[j] / half_width * raise((end.values[j] - about) / unit, power);
-  };
-  const double outer = integrand(upper ? order - 1 : 0);
-  const double inner = integrand(upper ? 0 : order - 1);
-  const double last_node = chebyshev::nodes().back();
-  const double rate = std::log(std::abs(inner / outer)) / (2 * last_node * half_width);
-  if (!(rate > 1e-3)) {
-    const double scale = raise(std::abs(end.values[upper ? order - 1 : 0] - about) / unit, power);
-    const bool negligible = std::abs(outer) < 1e-14 && scale < 1e10;
-    return negligible ? 0 : std::copysign(infinity, outer);
-  }
-  return outer * std::exp(-rate * half_width * (1 - last_node)) / rate;
-}
-
-double Tabulation::moment(int power, double about, double unit) const {
-  double sum = 0;
-  for (const Panel& panel : panels_) {
-    sum += panel_moment(panel, power, about, unit);
-  }
-  if (window_.from.lower == 0) {
-    sum += remainder(panels_.front(), false, power, about, unit);
-  }
-  if (window_.to.upper == 0) {
-    sum += remainder(panels_.back(), true, power, about, unit);
-  }
-  return sum;
-}
-
-double Tabulation::partial(Probability p, bool upper) const {
-  const double z = p.logit();
-  const Panel& first = panels_.front();
-  const Panel& last = panels_.back();
-  if (upper ? z >= last.to : z <= first.from) {
-    return upper ? last.above * std::exp(last.to - z) : first.below * std::exp(z - first.from);
-  }
-  const Panel& panel =
-      *std::min(std::ranges::lower_bound(panels_, z, {}, &Panel::to), std::prev(panels_.end()));
-  const double t = std::clamp(2 * (z - panel.from) / (panel.to - panel.from) - 1, -1.0, 1.0);
-  const double inside = chebyshev::evaluate(panel.integral, t);
-  return upper ? panel.above + (chebyshev::evaluate(panel.integral, 1) - inside)
-               : panel.below + inside;
-}
-
-double Tabulation::below(Probability p) const { return partial(p, false); }
-double Tabulation::above(Probability p) const { return partial(p, true); }
-
-std::vector<Tabulation::Node> Tabulation::nodes() const {
-  std::vector<Node> result;
-  for (const Panel& panel : panels_) {
-    for (std::size_t j = 0; j < order; ++j) {
-      const double z = panel.from + (panel.to - panel.from) * (1 + chebyshev::nodes()[j]) / 2;
-      result.push_back({Probability::from_logit(z),
-                        chebyshev::quadrature_weights()[j] * panel.slopes[j], panel.values[j]});
-    }
-  }
-  return result;
-}
-
-std::vector<Probability> Tabulation::kinks() const {
-  // A panel of the sample's rule spans less than a logit, and resolves what one this wide does.
-  constexpr double smooth_width = 0.7;
-  std::vector<Probability> edges;
-  for (const Panel& panel : panels_) {
-    if (panel.to - panel.from < smooth_width && panel.depth > 0) {
-      edges.push_back(Probability::from_logit(panel.from));
-      edges.push_back(Probability::from_logit(panel.to));
-    }
-  }
-  edges.erase(std::unique(edges.begin(), edges.end()), edges.end());
-  return edges;
 }
 
 }  // namespace wasserfit::detail

@@ -23,6 +23,10 @@ struct TabulationOptions {
   double follow_to = 1e-15;
   /// The absolute rounding error of the function's values, where it exceeds that of their size.
   double noise = 0;
+  /// The function may jump where no breakpoint says so: the edges of each panel are checked too.
+  bool rough = false;
+  /// The function is a density: integrals keep their relative accuracy as far as `follow_to`.
+  bool density = false;
 };
 
 /// A function of u, held in Chebyshev panels over logit(u), where a tail's singularity is smooth.
@@ -47,6 +51,10 @@ class Tabulation {
   /// The integrals of f over the parts of the window below and above p.
   double below(Probability p) const;
   double above(Probability p) const;
+  /// For a positive f, the logit of the p whose `below`, or `above`, is `integral`.
+  double logit_for(double integral, bool upper) const;
+  /// An estimate of the relative error that bisection could not remove.
+  double unresolved() const { return unresolved_; }
   /// The size of f where most of the probability lies: a unit in which powers do not overflow.
   double unit() const { return unit_; }
 
@@ -67,19 +75,39 @@ class Tabulation {
     double above = 0;
   };
 
+  static double raise(double x, int power) {
+    double result = 1;
+    for (int i = 0; i < power; ++i) {
+      result *= x;
+    }
+    return result;
+  }
+
+  /// What lies beyond the last panel of a tail, and how fast the integrand decays there.
+  struct Remainder {
+    double integral = 0;
+    double rate = 1;
+  };
+
   static Panel make_panel(const Function& f, double from, double to);
   static double panel_moment(const Panel& panel, int power, double about, double unit);
-  static double remainder(const Panel& end, bool upper, int power, double about, double unit);
+  static Remainder remainder(const Panel& end, bool upper, int power, double about, double unit);
   bool add_panels(const Function& f, double from, double to, std::span<const double> cuts);
   void extend(const Function& f, const TabulationOptions& options, std::span<const double> cuts,
               bool upper);
+  double error_of(const Panel& panel, const Function& f, const TabulationOptions& options,
+                  double total) const;
   void refine(const Function& f, const TabulationOptions& options);
   void accumulate();
+  static double partial(const Panel& panel, double t, bool upper);
   double partial(Probability p, bool upper) const;
 
   std::vector<Panel> panels_;
   Window window_;
   double unit_ = 0;
+  double unresolved_ = 0;
+  Remainder lower_end_;
+  Remainder upper_end_;
 };
 
 }  // namespace wasserfit::detail
