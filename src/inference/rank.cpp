@@ -1,0 +1,157 @@
+#include "wasserfit/rank.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "estimation/warnings.hpp"
+#include "numerics/parallel.hpp"
+#include "numerics/text.hpp"
+
+namespace wasserfit {
+namespace detail {
+namespace {
+
+constexpr double test_level = 0.05;
+
+bool has_parameter(const Model& model, std::string_view name) {
+  return std::ranges::find(model.parameters(), name, &Parameter::name) != model.parameters().end();
+}
+
+std::vector<Family> entrants(const RankOptions& options) {
+  if (!options.families.empty()) {
+    return options.families;
+  }
+  std::vector<Family> all = families();
+  if (options.fit.trim.low == 0 || options.fit.trim.high == 0) {
+    std::erase_if(all, [](const Family& each) { return each.name() == "cauchy"; });
+  }
+  return all;
+}
+
+void enter(const Sample& sample, const RankOptions& options, const Execution& execution,
+           Candidate& candidate) {
+  FitOptions own = options.fit;
+  own.fixed = {};
+  for (const auto& [name, value] : options.fit.fixed) {
+    if (has_parameter(candidate.family, name)) {
+      own.fixed.set(name, value);
+    }
+  }
+  try {
+    Fit fitted = fit(sample, candidate.family, own, execution);
+    candidate.inference = infer(sample, fitted, options.inference, execution);
+    candidate.fit = std::move(fitted);
+  } catch (const Error& error) {
+    candidate.error = error.what();
+  }
+}
+
+/// Why the data allow no recommendation at all; empty if they do.
+std::string obstacle_in_data(const Fit& fit) {
+  if (has_warning(fit, "heavy_tail") || has_warning(fit, "outlier")) {
+    return join("a few extreme values decide the distances; ",
+                fit.options.log ? "" : "try `log`, or ", "cut them with `trim`");
+  }
+  return has_warning(fit, "few_distinct_values")
+             ? "the data have too few distinct values to tell families apart"
+             : "";
+}
+
+std::string why_untested(const Sample& sample, const RankOptions& options) {
+  if (options.fit.method != Method::wasserstein) {
+    return "it comes only with `method` wasserstein";
+  }
+  if (options.inference.draws == 0) {
+    return "`draws` is 0";
+  }
+  return sample.weights().empty() && !sample.data().buckets()
+             ? join("it needs more distinct values than parameters, and at most ", max_simulated_n,
+                    " values")
+             : "it needs the values themselves, without `weights`";
+}
+
+void recommend(const Sample& sample, const RankOptions& options, Ranking& ranking) {
+  const Candidate& closest = ranking.fits.front();
+  if (!closest.fit) {
+    ranking.reason = "no family could be fitted";
+    return;
+  }
+  ranking.reason = obstacle_in_data(*closest.fit);
+  if (!ranking.reason.empty()) {
+    return;
+  }
+  const auto tested = [](const Candidate& each) {
+    return each.inference && each.inference->p_value;
+  };
+  if (std::ranges::none_of(ranking.fits, tested)) {
+    ranking.reason =
+        join(closest.family.name(),
+             " is closest, but no test of fit was run: ", why_untested(sample, options));
+    return;
+  }
+  if (1 / static_cast<double>(options.inference.draws + 1) > test_level) {
+    ranking.reason = join(closest.family.name(),
+                          " is closest, but the test can reject nothing with so few `draws`");
+    return;
+  }
+  const auto merit = [](const Candidate* each) {
+    const Fit& fit = *each->fit;
+    return std::tuple(fit.params.size() - fit.options.fixed.size(), fit.excluded > 0, fit.distance);
+  };
+  std::vector<const Candidate*> passed;
+  for (const Candidate& each : ranking.fits) {
+    if (tested(each) && *each.inference->p_value > test_level &&
+        !has_warning(*each.fit, "outside_support")) {
+      passed.push_back(&each);
+    }
+  }
+  if (passed.empty()) {
+    ranking.reason =
+        "each family fails the test of fit, or makes over 5% of the values impossible; the data "
+        "may mix several populations";
+    return;
+  }
+  const Candidate& best = **std::ranges::min_element(passed, {}, merit);
+  ranking.recommended = best.family.name();
+  ranking.reason = join(
+      "of the families that pass the test of fit and allow the data, it has the fewest parameters",
+      best.fit->excluded > 0
+          ? join(", though it makes ", best.fit->excluded, " of the values impossible")
+          : ", and is the closest of those that make no value impossible");
+}
+
+}  // namespace
+}  // namespace detail
+
+Ranking rank(const Sample& sample, const RankOptions& options, const Execution& execution) {
+  detail::check_trim(options.fit.trim);
+  check_options(options.inference);
+  Ranking ranking;
+  for (const Family& family : detail::entrants(options)) {
+    ranking.fits.push_back({family});
+  }
+  for (const auto& entry : options.fit.fixed) {
+    const auto has_it = [&](const Candidate& each) {
+      return detail::has_parameter(each.family, entry.first);
+    };
+    if (std::ranges::none_of(ranking.fits, has_it)) {
+      detail::fail("none of the families has a parameter '", entry.first, "' for `fixed`");
+    }
+  }
+  // Faults of the data are raised once, and what all the fits share is made on all threads.
+  const detail::Problem shared(sample, ranking.fits.front().family, options.fit, execution);
+  shared.sample.rule(shared.window, execution);
+
+  // Backwards, so that the slow families with shapes start first.
+  const std::size_t count = ranking.fits.size();
+  detail::parallel_for(count, execution, [&](std::size_t i, const Execution& inner) {
+    detail::enter(sample, options, inner, ranking.fits[count - 1 - i]);
+  });
+  std::ranges::stable_sort(ranking.fits, {}, [](const Candidate& each) {
+    return std::pair(!each.fit, each.fit ? each.fit->distance : 0);
+  });
+  detail::recommend(sample, options, ranking);
+  return ranking;
+}
+
+}  // namespace wasserfit
