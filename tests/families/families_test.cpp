@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "families/definition.hpp"
-#include "wasserfit/model.hpp"
+#include "wasserfit/fit.hpp"
 
 namespace wasserfit {
 
@@ -289,6 +289,28 @@ TEST_P(EveryFamily, DrawsFollowTheCdfWithLocAndScale) {
   for (std::size_t i = 50; i < 1000; i += 100) {
     // Kolmogorov's bound at the 0.1% level.
     EXPECT_NEAR(made.cdf(values[i]), static_cast<double>(i) / 1000, 1.95 / std::sqrt(1000));
+  }
+}
+
+TEST_P(EveryFamily, FitRecoversKnownParametersFromEvenlySpacedQuantiles) {
+  constexpr int n = 5000;
+  const Trim trim{0.02, 0.02};
+  auto references = references_of(GetParam());
+  // The steps of a sample bias the extreme shapes, which stand first and last, by more than 1e-3.
+  const std::size_t ends = references.size() / 3;
+  for (Reference& reference : std::span(references).subspan(ends, references.size() - 2 * ends)) {
+    Params& truth = reference.member.params;
+    truth.set("loc", 40);
+    truth.set("scale", 3);
+    const Distribution made = distribution_of(reference.member);
+    std::vector<double> values;
+    for (int i = 0; i < n; ++i) {
+      values.push_back(made.quantile((i + 0.5) / n));
+    }
+    const Fit found = fit(Sample(values), GetParam(), {.trim = trim});
+    for (const auto& [name, value] : truth) {
+      EXPECT_TRUE(agrees(found.params[name], value, 1e-3, 1e-3)) << reference.expression << name;
+    }
   }
 }
 

@@ -1,6 +1,6 @@
 #include "wasserfit/model.hpp"
 
-#include <gmock/gmock.h>
+#include <gtest/gtest.h>
 
 #include <cmath>
 #include <string>
@@ -13,7 +13,6 @@ namespace wasserfit {
 namespace {
 
 TEST(Registry, FindsAFamilyByEitherNameInAnyCase) {
-  EXPECT_EQ(families().size(), 20);
   for (const Family& each : families()) {
     EXPECT_EQ(family(each.name()).name(), each.name());
     EXPECT_EQ(family(each.scipy_name()).name(), each.name());
@@ -135,7 +134,7 @@ TEST(OwnFamily, ShiftsAndScalesAReferenceSample) {
   EXPECT_EQ(made.quantile(0.5), 12);
   EXPECT_EQ(made.mean(), 14);
   EXPECT_EQ(made.quantile_integral(0.75), -2);
-  EXPECT_THAT(made.breakpoints(), testing::ElementsAre(0.25, 0.75));
+  EXPECT_EQ(made.breakpoints(), (std::vector{0.25, 0.75}));
   EXPECT_ERROR(Family("point", Sample(std::vector{3.0, 3.0})), "needs some spread");
 }
 

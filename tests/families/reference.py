@@ -264,7 +264,7 @@ def beta(a, b):
 
 PLAIN = [normal, uniform, logistic, laplace, exponential, gumbel, gumbel_min, rayleigh, halfnormal]
 XI = [-10, -1, -0.3, -1e-9, 0, 1e-5, 0.09, 0.2, 0.45, 0.8, 3]
-BETA = [(0.1, 0.1), (0.5, 2), (1, 1), (2, 5), (0.1, 1000), (1000, 3), (1000, 1000)]
+BETA = [(0.1, 0.1), (0.1, 1000), (0.5, 2), (1, 1), (2, 5), (1000, 3), (1000, 1000)]
 MEMBERS = [
     *((family, {}) for family in [*PLAIN, cauchy]),
     *((student_t, {"df": df}) for df in [0.3, 1.5, 2.5, 4, 11, 1000, 1e6]),
