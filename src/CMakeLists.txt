@@ -1,6 +1,6 @@
 find_package(Threads REQUIRED)
 wasserfit_require(hwy libhwy-dev CONFIG)
-wasserfit_require(Boost libboost1.81-dev 1.81 CONFIG)
+wasserfit_require(Boost libboost1.81-dev 1.74 CONFIG)
 wasserfit_require(Eigen3 libeigen3-dev CONFIG)
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h)
 if(NOT RANDOM123_INCLUDE_DIR)
@@ -25,3 +25,12 @@ target_include_directories(wasserfit SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
 target_link_libraries(wasserfit PRIVATE Threads::Threads hwy::hwy hwy::hwy_contrib
                                         $<BUILD_INTERFACE:Boost::headers>
                                         $<BUILD_INTERFACE:Eigen3::Eigen>)
+
+# A unity build joins the files of each folder, but for the one that Highway includes again.
+set_target_properties(wasserfit PROPERTIES UNITY_BUILD_MODE GROUP)
+foreach(source IN LISTS sources)
+  cmake_path(GET source PARENT_PATH folder)
+  cmake_path(GET folder FILENAME group)
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+endforeach()
+set_source_files_properties(numerics/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

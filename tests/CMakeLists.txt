@@ -26,3 +26,7 @@ endif()
 if(TARGET wasserfit_report)
   wasserfit_tests(report wasserfit_report)
 endif()
+
+# The scripts build this against an installed package; here it is for clang-tidy.
+add_executable(consumer EXCLUDE_FROM_ALL package/consumer.cpp)
+target_link_libraries(consumer PRIVATE wasserfit)

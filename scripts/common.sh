@@ -1,0 +1,69 @@
+# Sourced by the other scripts. Moves to the root of the checkout.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
+venv=$PWD/build/venv
+
+# stage NAME COMMAND...: runs the command, and says how long it took.
+stage() {
+  local name=$1 start=$SECONDS
+  shift
+  echo "== $name"
+  "$@"
+  echo "== $name: $((SECONDS - start)) s"
+}
+
+# install_packages GROUP...: installs what is missing from those groups of debian-packages.txt.
+install_packages() {
+  if ! command -v apt-get >/dev/null; then
+    echo "There is no apt-get here; docs/install.md lists what to install."
+    return
+  fi
+  local group wanted plan
+  wanted=$(for group; do sed -n "s/^$group //p" debian-packages.txt; done | paste -sd, -)
+  local satisfy=(apt-get satisfy --no-install-recommends --no-remove "$wanted")
+  if plan=$("${satisfy[@]}" --simulate 2>&1) && ! grep -q '^Inst ' <<<"$plan"; then
+    return
+  fi
+  local as_root=(env DEBIAN_FRONTEND=noninteractive)
+  if ((EUID != 0)); then
+    as_root=(sudo "${as_root[@]}")
+  fi
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" "${satisfy[@]}" -qq
+}
+
+# Makes build/venv, with what the Python package and its tests need but not the package itself.
+install_venv() {
+  [[ -x $venv/bin/pip ]] || python3 -m venv "$venv"
+  "$venv/bin/python" - >"$venv/requirements.txt" <<'PYTHON'
+import tomllib
+
+with open("pyproject.toml", "rb") as file:
+    project = tomllib.load(file)["project"]
+print(*project["dependencies"], *project["optional-dependencies"]["test"], sep="\n")
+PYTHON
+  "$venv/bin/pip" install --quiet --disable-pip-version-check -r "$venv/requirements.txt"
+}
+
+# build PRESET [CMAKE_OPTION...]
+build() {
+  cmake --preset "$@" --log-level=WARNING >/dev/null
+  cmake --build --preset "$1" --parallel "$jobs"
+}
+
+# run_ctest FOLDER: prints the failures and the counts, but no line for a test that passes.
+run_ctest() {
+  ctest --test-dir "$1" --parallel "$jobs" --output-on-failure --no-tests=error |
+    sed -E '/^ +Start +[0-9]+: /d; /^ *[0-9]+\/[0-9]+ Test .* Passed /d'
+}
+
+# check_consumer FOLDER CMAKE_OPTION...: builds and runs tests/package there, as a user's project.
+check_consumer() {
+  local folder=$1
+  shift
+  cmake -S tests/package -B "$folder" -G Ninja --log-level=WARNING "$@"
+  cmake --build "$folder" --parallel "$jobs"
+  run_ctest "$folder"
+}
