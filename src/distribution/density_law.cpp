@@ -11,10 +11,10 @@ namespace {
 
 class DensityLaw final : public NumericLaw {
  public:
-  DensityLaw(Distribution::Function density, const StretchedDensity& stretched)
+  DensityLaw(Distribution::Function density, double lower, double upper)
       : density_(std::move(density)),
-        stretch_(stretched.stretch()),
-        mass_(stretched.tabulate()),
+        stretched_(density_, lower, upper),
+        mass_(stretched_.tabulate()),
         total_(mass_.moment(1)) {
     if (!(total_ > 0 && total_ < infinity)) {
       fail("the density's integral is ", total_,
@@ -29,20 +29,20 @@ class DensityLaw final : public NumericLaw {
 
   double quantile(Probability p) const override {
     if (p.tail() == 0) {
-      return p.lower == 0 ? stretch_.lower : stretch_.upper;
+      return p.lower == 0 ? stretch().lower : stretch().upper;
     }
-    return stretch_.x(mass_.logit_for(total_ * p.tail(), !p.in_lower_half()));
+    return stretch().x(mass_.logit_for(total_ * p.tail(), !p.in_lower_half()));
   }
 
   Probability cdf(double x) const override {
-    if (x <= stretch_.lower || x >= stretch_.upper) {
-      return x <= stretch_.lower ? impossible : certain;
+    if (x <= stretch().lower || x >= stretch().upper) {
+      return x <= stretch().lower ? impossible : certain;
     }
-    return at(stretch_.z(x));
+    return at(stretch().z(x));
   }
 
   double log_density(double x) const override {
-    const bool inside = x >= stretch_.lower && x <= stretch_.upper && std::isfinite(x);
+    const bool inside = x >= stretch().lower && x <= stretch().upper && std::isfinite(x);
     return inside ? std::log(density_(x) / total_) : -infinity;
   }
 
@@ -50,6 +50,8 @@ class DensityLaw final : public NumericLaw {
   bool slow() const override { return true; }
 
  private:
+  const Stretch& stretch() const { return stretched_.stretch(); }
+
   Probability at(double z) const {
     const auto point = Probability::from_logit(z);
     return {std::clamp(mass_.below(point) / total_, 0.0, 1.0),
@@ -62,7 +64,7 @@ class DensityLaw final : public NumericLaw {
   }
 
   Distribution::Function density_;
-  Stretch stretch_;
+  StretchedDensity stretched_;
   Tabulation mass_;
   double total_;
 };
@@ -76,7 +78,7 @@ LawPointer law_from_density(Distribution::Function density, double lower, double
   if (!(lower < upper)) {
     fail("the density's lower bound, ", lower, ", must be below its upper bound, ", upper);
   }
-  return std::make_shared<DensityLaw>(density, StretchedDensity(density, lower, upper));
+  return std::make_shared<DensityLaw>(std::move(density), lower, upper);
 }
 
 }  // namespace wasserfit::detail

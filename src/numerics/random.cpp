@@ -12,7 +12,7 @@ void RandomStream::refill() {
   const r123::Philox4x64::ctr_type counter = {
       {counter_++, static_cast<std::uint64_t>(purpose_), 0, 0}};
   const auto block = r123::Philox4x64()(counter, {{seed_, stream_}});
-  std::copy(block.begin(), block.end(), block_.begin());
+  std::ranges::copy(block.v, block_.begin());
   used_ = 0;
 }
 

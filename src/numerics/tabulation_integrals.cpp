@@ -133,7 +133,7 @@ std::vector<Probability> Tabulation::kinks() const {
       edges.push_back(Probability::from_logit(panel.to));
     }
   }
-  edges.erase(std::unique(edges.begin(), edges.end()), edges.end());
+  edges.erase(std::ranges::unique(edges).begin(), edges.end());
   return edges;
 }
 

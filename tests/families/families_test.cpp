@@ -303,10 +303,8 @@ TEST_P(EveryFamily, FitRecoversKnownParametersFromEvenlySpacedQuantiles) {
     truth.set("loc", 40);
     truth.set("scale", 3);
     const Distribution made = distribution_of(reference.member);
-    std::vector<double> values;
-    for (int i = 0; i < n; ++i) {
-      values.push_back(made.quantile((i + 0.5) / n));
-    }
+    std::vector<double> values(n);
+    std::ranges::generate(values, [&, rank = 0.5]() mutable { return made.quantile(rank++ / n); });
     const Fit found = fit(Sample(values), GetParam(), {.trim = trim});
     for (const auto& [name, value] : truth) {
       EXPECT_TRUE(agrees(found.params[name], value, 1e-3, 1e-3)) << reference.expression << name;
