@@ -1,9 +1,7 @@
 #include "wasserfit/summary.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <optional>
 
 #include "distribution/sample_law.hpp"
 #include "distribution/summary_state.hpp"
@@ -18,9 +16,11 @@ namespace {
 
 /// Up to this many values are checked and then added in place; more go to copies of the table.
 constexpr std::size_t most_in_place = std::size_t{1} << 20;
-/// A table takes a few milliseconds to find its shift, which a part must repay.
+/// A table takes a few milliseconds to fill and to merge, which a part must repay.
 constexpr std::size_t least_in_a_part = std::size_t{1} << 23;
 constexpr std::size_t most_tables = 16;
+/// Few enough that they are still in the cache when they are added, and leave the table there.
+constexpr std::size_t checked_at_once = 8192;
 
 /// The arguments of one update.
 class Update {
@@ -64,7 +64,7 @@ class Update {
       table.add(values_.subspan(first, end - first), weights(first, end - first));
       return;
     }
-    std::array<double, 512> logs{};
+    std::vector<double> logs(std::min<std::size_t>(end - first, 8192));
     for (; first < end; first += logs.size()) {
       const auto part = values_.subspan(first, std::min(logs.size(), end - first));
       std::ranges::transform(part, logs.begin(),
@@ -123,17 +123,29 @@ SummaryState updated_in_parts(const SummaryState& state, const Update& update, s
                               const Execution& execution) {
   const std::size_t count = std::bit_floor(std::clamp(size / least_in_a_part, {1}, most_tables));
   std::vector<SummaryState> parts(count);
-  parts[0] = state;
-  parallel_for(count, execution, [&](std::size_t part, const Execution& inner) {
-    const std::size_t start = size / count * part;
-    const std::size_t stop = part + 1 == count ? size : start + size / count;
-    for (std::size_t first = start; first < stop; first += block_size) {
-      checkpoint(inner, static_cast<double>(first) / static_cast<double>(size));
-      const std::size_t end = std::min(first + block_size, stop);
-      parts[part].tally = parts[part].tally + update.check(first, end);
-      update.add(first, end, parts[part].table);
+  const auto fill = [&](SummaryState& part, std::size_t from, std::size_t to,
+                        const Execution& how) {
+    for (std::size_t first = from; first < to; first += checked_at_once) {
+      checkpoint(how, static_cast<double>(first) / static_cast<double>(size));
+      const std::size_t end = std::min(first + checked_at_once, to);
+      part.tally = part.tally + update.check(first, end);
+      update.add(first, end, part.table);
     }
-  });
+  };
+  // The first values find a shift from which all the parts can start.
+  parts[0] = state;
+  fill(parts[0], 0, most_in_place, execution);
+  const unsigned shift = parts[0].table.shift();
+  const auto fill_part = [&](std::size_t i, const Execution& inner) {
+    parts[i].table.add(std::span<const Bucket>(), shift);
+    fill(parts[i], i == 0 ? most_in_place : size / count * i,
+         i + 1 == count ? size : size / count * (i + 1), inner);
+  };
+  if (count == 1) {
+    fill_part(0, execution);
+  } else {
+    parallel_for(count, execution, fill_part);
+  }
   for (const SummaryState& part : std::span(parts).subspan(1)) {
     absorb(parts[0], part);
   }

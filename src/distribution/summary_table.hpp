@@ -41,11 +41,15 @@ class BucketTable {
 
  private:
   static constexpr std::size_t slot_count = 65'536;
+  /// Without room above the capacity, the shift would rise one costly step at a time.
+  static constexpr std::size_t most_while_adding = 57'344;
 
   void add_weighted(std::span<const double> values, auto weight_of);
   /// The slot that holds the bucket for these bits, or else the empty one that would.
   std::size_t find(std::uint64_t bits) const;
   void insert(const Bucket& bucket);
+  /// Returns to at most `capacity` buckets.
+  void settle();
   void coarsen(unsigned least_shift);
 
   std::vector<Bucket> slots_ = std::vector<Bucket>(slot_count);

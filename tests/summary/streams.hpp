@@ -13,7 +13,7 @@ namespace wasserfit::streams {
 using Values = std::vector<double>;
 
 /// More distinct values than a summary has buckets.
-inline constexpr std::size_t many = 80'000;
+inline constexpr std::size_t many = 60'000;
 
 inline Values transformed(Values values, auto f) {
   for (double& x : values) {

@@ -123,8 +123,8 @@ TEST(Summary, ARefusalChangesNothing) {
 TEST(Summary, ThreadsChangeNothing) {
   const Values tile = normal(many, 3);
   Values values;
-  values.reserve(210 * many);
-  for (int i = 0; i < 210; ++i) {  // Enough for two tables.
+  values.reserve(280 * many);
+  for (int i = 0; i < 280; ++i) {  // Enough for two tables.
     values.insert(values.end(), tile.begin(), tile.end());
   }
   Summary one = summarise({1, 2});
