@@ -1,0 +1,39 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "numerics/matrix.hpp"
+#include "numerics/probability.hpp"
+#include "wasserfit/batch.hpp"
+
+namespace wasserfit::detail {
+
+/// Fills a `Batch`. Different series may be recorded from different threads.
+class Recorder {
+ public:
+  Recorder(const Model& model, const BatchOptions& options, std::size_t series);
+
+  void count(std::size_t series, std::uint64_t n, std::uint64_t missing);
+  std::uint64_t n(std::size_t series) const { return batch_.n[series]; }
+
+  /// Runs the inference if it is asked for. If either throws, nothing is recorded.
+  void record(std::size_t series, const Sample& sample, Fit fit, const Execution& execution);
+
+  void record_failure(std::size_t series, SeriesStatus status, const std::string& message);
+
+  Batch finish() &&;
+
+ private:
+  const BatchOptions& options_;
+  Batch batch_;
+  std::vector<Vector> params_;
+
+  std::mutex mutex_;
+  /// Numbered as they come, from 1.
+  std::map<std::string, std::uint32_t> errors_;
+};
+
+}  // namespace wasserfit::detail
