@@ -42,6 +42,37 @@ Solution solve(const Problem& problem, Method method) {
 }
 
 }  // namespace
+
+Fit complete_fit(const Problem& problem, const FitOptions& options, const Solution& solution) {
+  const auto& [values, unexplained] = solution;
+  const Model& model = problem.model;
+  const LawPointer law = model.definition()->law(values);
+
+  Fit result{model, options, member(model, values, law)};
+  const auto& buckets = problem.sample.buckets();
+  result.options.log = options.log || (buckets && buckets->holds_logs);
+  if (result.options.log) {
+    result.distribution =
+        Distribution(std::make_shared<ExponentiatedLaw>(result.distribution.law()));
+  }
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    result.params.set(model.parameters()[i].name, values[i]);
+  }
+  result.n = problem.sample.n();
+  // Where the two means are one, the data's has more digits than loc + scale * m.
+  const bool keeps_mean = options.method == Method::wasserstein && problem.window.whole() &&
+                          family_of(model) != nullptr && !problem.fixed_loc();
+  result.mean = keeps_mean ? problem.moments.mean() : law->mean();
+  result.sd = law->sd();
+  result.distance = problem.moments.sd * std::sqrt(unexplained);
+  result.unexplained = unexplained;
+  add_warnings(problem, values, *law, result);
+  if (buckets) {
+    add_summary_bounds(problem, result);
+  }
+  return result;
+}
+
 }  // namespace detail
 
 std::string_view name_of(Method method) {
@@ -80,32 +111,7 @@ Fit fit(const Sample& sample, const Model& model, const FitOptions& options,
         const Execution& execution) {
   detail::check_request(model, options);
   const detail::Problem problem(sample, model, options, execution);
-  const auto [values, unexplained] = detail::solve(problem, options.method);
-  const detail::LawPointer law = model.definition()->law(values);
-
-  Fit result{model, options, detail::member(model, values, law)};
-  const auto& buckets = problem.sample.buckets();
-  result.options.log = options.log || (buckets && buckets->holds_logs);
-  if (result.options.log) {
-    result.distribution =
-        Distribution(std::make_shared<detail::ExponentiatedLaw>(result.distribution.law()));
-  }
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    result.params.set(model.parameters()[i].name, values[i]);
-  }
-  result.n = sample.n();
-  // Where the two means are one, the data's has more digits than loc + scale * m.
-  const bool keeps_mean = options.method == Method::wasserstein && problem.window.whole() &&
-                          detail::family_of(model) != nullptr && !problem.fixed_loc();
-  result.mean = keeps_mean ? problem.moments.mean() : law->mean();
-  result.sd = law->sd();
-  result.distance = problem.moments.sd * std::sqrt(unexplained);
-  result.unexplained = unexplained;
-  detail::add_warnings(problem, values, *law, result);
-  if (buckets) {
-    detail::add_summary_bounds(problem, result);
-  }
-  return result;
+  return detail::complete_fit(problem, options, detail::solve(problem, options.method));
 }
 
 }  // namespace wasserfit

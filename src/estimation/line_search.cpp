@@ -1,6 +1,7 @@
 #include "estimation/line_search.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "numerics/probability.hpp"
@@ -44,27 +45,63 @@ Point refine_dip(const std::function<double(double)>& f, std::span<const Point> 
   return found.y < scanned.y - (at_end ? 8 * epsilon : 0) ? Point{x + found.x, found.y} : scanned;
 }
 
+Vector search_one_shape(const Objective& rough, const Objective& exact, Interval interval) {
+  return {global_minimum([&](double t) { return rough({&t, 1}); },
+                         [&](double t) { return exact({&t, 1}); }, interval, one_shape_scan)
+              .x};
+}
+
+// The valley is narrow and curved, so a grid would straddle it. Each first shape gets its own
+// search for the second instead.
+Vector search_two_shapes(const Objective& rough, std::span<const Interval> box) {
+  const ScanOptions scan{.spacing = 1.5, .least_cells = 6};
+  const auto best_second = [&](double first) {
+    const auto cost = [&](double second) { return rough(std::array{first, second}); };
+    return global_minimum(cost, cost, box[1], scan);
+  };
+  const auto floor = [&](double first) { return best_second(first).y; };
+  const double first = global_minimum(floor, floor, box[0], scan).x;
+  return {first, best_second(first).x};
+}
+
 }  // namespace
+
+Vector scan_points(Interval interval, const ScanOptions& options) {
+  const auto [lower, upper] = interval;
+  const int cells =
+      std::max(options.least_cells, static_cast<int>(std::ceil((upper - lower) / options.spacing)));
+  Vector points;
+  for (int i = 0; i <= cells; ++i) {
+    points.push_back(std::lerp(lower, upper, static_cast<double>(i) / cells));
+  }
+  return points;
+}
 
 Point global_minimum(const std::function<double(double)>& rough,
                      const std::function<double(double)>& exact, Interval interval,
                      const ScanOptions& options) {
   // Brent's parabolas need finite values.
   const auto capped = [](double y) { return y < 1e100 ? y : 1e100; };
-  const auto [lower, upper] = interval;
-  const int cells =
-      std::max(options.least_cells, static_cast<int>(std::ceil((upper - lower) / options.spacing)));
   std::vector<Point> scan;
-  for (int i = 0; i <= cells; ++i) {
-    const double x = std::lerp(lower, upper, static_cast<double>(i) / cells);
+  for (const double x : scan_points(interval, options)) {
     scan.push_back({x, capped(rough(x))});
   }
-  Point best{lower, infinity};
+  Point best{interval.lower, infinity};
   for (const std::size_t dip : lowest_dips(scan)) {
     const Point found = refine_dip([&](double x) { return capped(exact(x)); }, scan, dip);
     best = found.y < best.y ? found : best;
   }
   return best;
+}
+
+Vector best_coordinates(const Objective& rough, const Objective& exact,
+                        std::span<const Interval> box) {
+  if (box.empty()) {
+    return {};
+  }
+  const Vector start =
+      box.size() == 1 ? search_one_shape(rough, exact, box[0]) : search_two_shapes(rough, box);
+  return polish(exact, {start, exact(start)}, box, [](std::size_t, double) { return 4e-5; }).x;
 }
 
 }  // namespace wasserfit::detail

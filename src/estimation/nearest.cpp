@@ -55,41 +55,13 @@ class Profile {
   OverlapGauge gauge_;
 };
 
-Vector search_one_shape(Profile& profile) {
-  const auto rough = [&](double t) { return profile.rough({&t, 1}); };
-  const auto exact = [&](double t) { return profile.exact({&t, 1}).unexplained; };
-  return {global_minimum(rough, exact, profile.box()[0], {.spacing = 0.2, .least_cells = 16}).x};
-}
-
-// The valley is narrow and curved, so a grid would straddle it. Each first shape gets its own
-// search for the second instead.
-Vector search_two_shapes(Profile& profile) {
-  const ScanOptions scan{.spacing = 1.5, .least_cells = 6};
-  const auto best_second = [&](double first) {
-    const auto cost = [&](double second) { return profile.rough(std::array{first, second}); };
-    return global_minimum(cost, cost, profile.box()[1], scan);
-  };
-  const auto floor = [&](double first) { return best_second(first).y; };
-  const double first = global_minimum(floor, floor, profile.box()[0], scan).x;
-  return {first, best_second(first).x};
-}
-
-Vector best_coordinates(Profile& profile) {
-  if (profile.box().empty()) {
-    return {};
-  }
-  const Vector start =
-      profile.box().size() == 1 ? search_one_shape(profile) : search_two_shapes(profile);
-  const auto cost = [&](std::span<const double> t) { return profile.exact(t).unexplained; };
-  return polish(cost, {start, cost(start)}, profile.box(), [](std::size_t, double) { return 4e-5; })
-      .x;
-}
-
 }  // namespace
 
 Solution nearest(const Problem& problem) {
   Profile profile(problem);
-  const Vector t = best_coordinates(profile);
+  const Vector t = best_coordinates(
+      [&](std::span<const double> at) { return profile.rough(at); },
+      [&](std::span<const double> at) { return profile.exact(at).unexplained; }, profile.box());
   const auto [loc, scale, unexplained] = profile.exact(t);
   if (scale == 0 && std::isinf(unexplained)) {
     fail_without_variance(problem.model, problem.window);

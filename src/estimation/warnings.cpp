@@ -95,15 +95,9 @@ void warn_of_support(const Problem& problem, const Law& law, Fit& fit) {
   const SampleLaw& sample = problem.sample;
   const Ranks kept = sample.ranks(problem.window);
   const auto used = sample.values().subspan(kept.first, kept.last - kept.first + 1);
-  const auto index_of = [&](auto place) {
-    return kept.first + static_cast<std::size_t>(place - used.begin());
-  };
-  // An end that is meant to lie on a value may miss it by the rounding of loc + scale * Q0.
-  const double slack = 4 * epsilon * std::max(std::abs(used.front()), std::abs(used.back()));
-  const double lowest = law.quantile(impossible);
-  const double highest = law.quantile(certain);
-  const std::size_t first = index_of(std::ranges::lower_bound(used, lowest - slack));
-  const std::size_t end = index_of(std::ranges::upper_bound(used, highest + slack));
+  const auto possible = possible_values(used, law);
+  const auto first = static_cast<std::size_t>(possible.data() - sample.values().data());
+  const std::size_t end = first + possible.size();
   const Window below{problem.window.from, problem.window.clamp(sample.edge(first))};
   const Window above{problem.window.clamp(sample.edge(end)), problem.window.to};
   const auto count = [&](Window part, std::size_t from, std::size_t to) {
@@ -119,6 +113,8 @@ void warn_of_support(const Problem& problem, const Law& law, Fit& fit) {
     return;
   }
   const auto shown = [&](double x) { return fit.options.log ? std::exp(x) : x; };
+  const double lowest = law.quantile(impossible);
+  const double highest = law.quantile(certain);
   const bool low = below.length() > 0;
   const bool high = above.length() > 0;
   fit.warnings.push_back(
@@ -191,6 +187,13 @@ DataDoubts doubts_about(const Problem& problem) {
   return judge(sample.values().subspan(kept.first, kept.last - kept.first + 1),
                {quartile(0.25), quartile(0.5), quartile(0.75)}, problem.moments.sd,
                n * window.length(), repeats);
+}
+
+std::span<const double> possible_values(std::span<const double> sorted, const Law& law) {
+  // An end that is meant to lie on a value may miss it by the rounding of loc + scale * Q0.
+  const double slack = 4 * epsilon * std::max(std::abs(sorted.front()), std::abs(sorted.back()));
+  const auto first = std::ranges::lower_bound(sorted, law.quantile(impossible) - slack);
+  return {first, std::upper_bound(first, sorted.end(), law.quantile(certain) + slack)};
 }
 
 void add_warnings(const Problem& problem, std::span<const double> values, const Law& law,
