@@ -33,6 +33,9 @@ struct Ranking {
   std::string reason;
 };
 
+/// Throws if the options are wrong, or suit none of the families, whatever the data.
+void check_options(const RankOptions& options);
+
 Ranking rank(const Sample& sample, const RankOptions& options = {},
              const Execution& execution = {});
 

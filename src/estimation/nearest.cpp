@@ -67,8 +67,8 @@ Solution nearest(const Problem& problem) {
     fail_without_variance(problem.model, problem.window);
   }
   if (scale == 0 && problem.fixed_loc()) {
-    fail("no ", problem.model.name(), " with loc = ", loc,
-         " lies on the side of it where the data are; change or drop `fixed`");
+    fail("with loc = ", loc, ", every ", problem.model.name(),
+         " lies further from the data than that single point does; change or drop `fixed`");
   }
   if (!(scale > 0) || !std::isfinite(scale + loc) || !std::isfinite(unexplained)) {
     fail("the fit of ", problem.model.name(), " needs numbers beyond the range of a double; ",

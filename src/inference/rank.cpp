@@ -28,17 +28,22 @@ std::vector<Family> entrants(const RankOptions& options) {
   return all;
 }
 
-void enter(const Sample& sample, const RankOptions& options, const Execution& execution,
-           Candidate& candidate) {
-  FitOptions own = options.fit;
+FitOptions options_for(const Family& family, const FitOptions& shared) {
+  FitOptions own = shared;
   own.fixed = {};
-  for (const auto& [name, value] : options.fit.fixed) {
-    if (has_parameter(candidate.family, name)) {
+  for (const auto& [name, value] : shared.fixed) {
+    if (has_parameter(family, name)) {
       own.fixed.set(name, value);
     }
   }
+  return own;
+}
+
+void enter(const Sample& sample, const RankOptions& options, const Execution& execution,
+           Candidate& candidate) {
   try {
-    Fit fitted = fit(sample, candidate.family, own, execution);
+    Fit fitted =
+        fit(sample, candidate.family, options_for(candidate.family, options.fit), execution);
     candidate.inference = infer(sample, fitted, options.inference, execution);
     candidate.fit = std::move(fitted);
   } catch (const Error& error) {
@@ -123,20 +128,38 @@ void recommend(const Sample& sample, const RankOptions& options, Ranking& rankin
 }  // namespace
 }  // namespace detail
 
-Ranking rank(const Sample& sample, const RankOptions& options, const Execution& execution) {
-  detail::check_trim(options.fit.trim);
+void check_options(const RankOptions& options) {
   check_options(options.inference);
+  const std::vector<Family> all = detail::entrants(options);
+  for (const auto& entry : options.fit.fixed) {
+    const auto has_it = [&](const Family& each) {
+      return detail::has_parameter(each, entry.first);
+    };
+    if (std::ranges::none_of(all, has_it)) {
+      detail::fail("none of the families has a parameter '", entry.first, "' for `fixed`");
+    }
+  }
+  std::vector<std::string> refusals;
+  for (const Family& family : all) {
+    if (std::ranges::count(all, family.name(), &Family::name) > 1) {
+      detail::fail("`families` holds ", family.name(), " twice");
+    }
+    try {
+      check_options(family, detail::options_for(family, options.fit));
+    } catch (const Error& error) {
+      refusals.emplace_back(error.what());
+    }
+  }
+  if (refusals.size() == all.size()) {
+    throw Error(refusals.front());
+  }
+}
+
+Ranking rank(const Sample& sample, const RankOptions& options, const Execution& execution) {
+  check_options(options);
   Ranking ranking;
   for (const Family& family : detail::entrants(options)) {
     ranking.fits.push_back({family});
-  }
-  for (const auto& entry : options.fit.fixed) {
-    const auto has_it = [&](const Candidate& each) {
-      return detail::has_parameter(each.family, entry.first);
-    };
-    if (std::ranges::none_of(ranking.fits, has_it)) {
-      detail::fail("none of the families has a parameter '", entry.first, "' for `fixed`");
-    }
   }
   // Faults of the data are raised once, and what all the fits share is made on all threads.
   const detail::Problem shared(sample, ranking.fits.front().family, options.fit, execution);

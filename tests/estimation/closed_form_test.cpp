@@ -233,7 +233,7 @@ TEST(Fit, LogFitsTheLogarithms) {
 
 TEST(Fit, RefusesWhatItCannotFitAndSaysWhy) {
   const auto attempt = [](const std::vector<double>& values, const char* name,
-                       const FitOptions& options = {}) {
+                          const FitOptions& options = {}) {
     return fit(Sample(values), family(name), options);
   };
   const std::vector values{1.0, 2.0, 2.0, 2.0, 7.0};

@@ -98,7 +98,8 @@ TEST(Warnings, CountImpossibleValuesAndFewDistinctOnes) {
   EXPECT_THAT(codes(fit(of_case("near_constant"), family("normal"))),
               Contains("few_distinct_values"));
   EXPECT_EQ(fit(of_case("gamma_zeros"), family("gamma"), {.fixed = {{"loc", 0}}}).excluded, 0);
-  EXPECT_ERROR(fit(of_case("gamma_zeros"), family("gamma"), {.log = true}), " zeros and 0 negative");
+  EXPECT_ERROR(fit(of_case("gamma_zeros"), family("gamma"), {.log = true}),
+               " zeros and 0 negative");
 }
 
 double weibull_quantile(double u, std::span<const double> theta) {

@@ -192,7 +192,8 @@ TEST(Infer, RefusesBadOptionsAndAnotherSample) {
   EXPECT_ERROR(attempt({.return_periods = {1}}), "above 1");
   EXPECT_ERROR(attempt({.level = 95}), "`level`");
   EXPECT_ERROR(attempt({.draws = 1'000'000'000'000}), "at most 200000");
-  EXPECT_ERROR(infer(Sample(std::vector{2.0, 3.0, 5.0}), fit(sample, family("normal"))), "not made from this sample");
+  EXPECT_ERROR(infer(Sample(std::vector{2.0, 3.0, 5.0}), fit(sample, family("normal"))),
+               "not made from this sample");
   EXPECT_THAT(inferred(sample, family("normal"), {.draws = 20}).notes,
               Contains(HasSubstr("at least 39")));
 }
