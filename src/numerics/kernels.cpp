@@ -40,22 +40,21 @@ Census census(std::span<const double> values, double pivot) {
   return counted;
 }
 
-void extract(std::span<const double> values, double low, double high, std::span<double> out) {
+bool copy_if_finite(std::span<const double> values, std::span<double> out) {
   const Tag d;
   const std::size_t lanes = hn::Lanes(d);
   std::size_t i = 0;
-  std::size_t written = 0;
-  // A compressing store may write a whole vector, so the last few go one at a time.
-  for (; i + lanes <= values.size() && written + lanes <= out.size(); i += lanes) {
-    const auto x = hn::Add(hn::LoadU(d, &values[i]), hn::Zero(d));
-    const auto inside = hn::And(hn::Ge(x, hn::Set(d, low)), hn::Lt(x, hn::Set(d, high)));
-    written += hn::CompressStore(x, inside, d, &out[written]);
-  }
-  for (; i < values.size() && written < out.size(); ++i) {
-    if (values[i] >= low && values[i] < high) {
-      out[written++] = values[i] + 0.0;
+  for (; i + lanes <= values.size(); i += lanes) {
+    const auto x = hn::LoadU(d, &values[i]);
+    if (!hn::AllTrue(d, hn::IsFinite(x))) {
+      return false;
     }
+    hn::StoreU(hn::Add(x, hn::Zero(d)), d, &out[i]);
   }
+  for (; i < values.size() && std::isfinite(values[i]); ++i) {
+    out[i] = values[i] + 0.0;
+  }
+  return i == values.size();
 }
 
 Sums deviation_sums(std::span<const double> values, std::span<const double> weights, double centre,
@@ -99,30 +98,32 @@ chebyshev::Values gap_moments(std::span<const double> values, std::span<const do
     return hn::MulSub(hn::Sub(position, hn::Set(d, origin)), hn::Set(d, slope), hn::Set(d, 1));
   };
 
-  // Sizeless vectors cannot form an array, so the sums live in memory. Two recurrences at a time
-  // hide each other's latency and halve the stores.
+  // Sizeless vectors cannot form an array, so the sums are written as memory.
   HWY_ALIGN std::array<double, chebyshev::order * max_lanes> sums{};
-  const auto add = [&](std::size_t j, hn::Vec<Tag> a, hn::Vec<Tag> b) HWY_ATTR {
+  const auto add = [&](std::size_t j, hn::Vec<Tag> term) HWY_ATTR {
     double* const sum = &sums[j * lanes];
-    hn::Store(hn::Add(hn::Load(d, sum), hn::Add(a, b)), d, sum);
+    hn::Store(hn::Add(hn::Load(d, sum), term), d, sum);
   };
+  // T_(j+2) = 2 T_2 T_j - T_(j-2) makes two chains, each half as long as the usual recurrence's.
   std::size_t i = 0;
-  for (; i + 2 * lanes <= gaps; i += 2 * lanes) {
-    const auto t_a = t_at(i);
-    const auto t_b = t_at(i + lanes);
-    const auto twice_a = hn::Add(t_a, t_a);
-    const auto twice_b = hn::Add(t_b, t_b);
-    auto even_a = gap_at(i);
-    auto even_b = gap_at(i + lanes);
-    auto odd_a = hn::Mul(even_a, t_a);
-    auto odd_b = hn::Mul(even_b, t_b);
-    for (std::size_t j = 0; j < chebyshev::order; j += 2) {
-      add(j, even_a, even_b);
-      add(j + 1, odd_a, odd_b);
-      even_a = hn::MulSub(twice_a, odd_a, even_a);
-      even_b = hn::MulSub(twice_b, odd_b, even_b);
-      odd_a = hn::MulSub(twice_a, even_a, odd_a);
-      odd_b = hn::MulSub(twice_b, even_b, odd_b);
+  for (; i + lanes <= gaps; i += lanes) {
+    const auto t = t_at(i);
+    const auto t2 = hn::MulSub(hn::Add(t, t), t, hn::Set(d, 1));
+    const auto twice_t2 = hn::Add(t2, t2);
+    auto even = gap_at(i);
+    auto odd = hn::Mul(even, t);
+    auto next_even = hn::Mul(even, t2);
+    auto next_odd = hn::MulSub(twice_t2, odd, odd);
+    HWY_UNROLL(4)
+    for (std::size_t j = 0; j < chebyshev::order; j += 4) {
+      add(j, even);
+      add(j + 1, odd);
+      add(j + 2, next_even);
+      add(j + 3, next_odd);
+      even = hn::MulSub(twice_t2, next_even, even);
+      odd = hn::MulSub(twice_t2, next_odd, odd);
+      next_even = hn::MulSub(twice_t2, even, next_even);
+      next_odd = hn::MulSub(twice_t2, odd, next_odd);
     }
   }
   chebyshev::Values moments{};
@@ -145,7 +146,7 @@ namespace wasserfit::detail::kernels {
 
 HWY_EXPORT(vectorised);
 HWY_EXPORT(census);
-HWY_EXPORT(extract);
+HWY_EXPORT(copy_if_finite);
 HWY_EXPORT(deviation_sums);
 HWY_EXPORT(gap_moments);
 
@@ -155,8 +156,8 @@ Census census(std::span<const double> values, double pivot) {
   return HWY_DYNAMIC_DISPATCH(census)(values, pivot);
 }
 
-void extract(std::span<const double> values, double low, double high, std::span<double> out) {
-  HWY_DYNAMIC_DISPATCH(extract)(values, low, high, out);
+bool copy_if_finite(std::span<const double> values, std::span<double> out) {
+  return HWY_DYNAMIC_DISPATCH(copy_if_finite)(values, out);
 }
 
 Sums deviation_sums(std::span<const double> values, std::span<const double> weights, double centre,

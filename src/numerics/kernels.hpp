@@ -19,8 +19,8 @@ struct Census {
 
 Census census(std::span<const double> values, double pivot);
 
-/// Copies the values in [low, high) to `out`, whose size must be their number. -0 becomes +0.
-void extract(std::span<const double> values, double low, double high, std::span<double> out);
+/// Returns false, with `out` unfinished, unless all the values are finite. -0 becomes +0.
+bool copy_if_finite(std::span<const double> values, std::span<double> out);
 
 struct Sums {
   double first = 0;
