@@ -1,0 +1,206 @@
+#include "estimation/likelihood_surface.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "estimation/classical.hpp"
+#include "estimation/support_ends.hpp"
+#include "numerics/parallel.hpp"
+#include "numerics/sum.hpp"
+
+namespace wasserfit::detail {
+namespace {
+
+constexpr auto lower_quartile = Probability::from_lower(0.25);
+/// The logarithm of a spread so small, beside the data's, that the model has collapsed on a value.
+constexpr double collapsed = -25;
+
+}  // namespace
+
+Vector ordinary_shapes(const Problem& problem) {
+  Vector shapes = fixed_shapes(problem);
+  for (const std::size_t i : problem.free_shapes()) {
+    shapes[i] = problem.family().shapes[i].at(0.5);
+  }
+  return shapes;
+}
+
+LikelihoodSurface::LikelihoodSurface(const Problem& problem,
+                                     std::vector<std::optional<double>> fixed)
+    : problem_(problem), fixed_(std::move(fixed)), free_(problem.free_shapes()) {
+  for (const std::size_t index : free_) {
+    axes_.push_back(problem.axis(index, 0));
+    box_.push_back(axes_.back().box());
+  }
+  box_.resize(static_cast<std::size_t>(std::ranges::count(fixed_, std::optional<double>())),
+              {-infinity, infinity});
+
+  const SampleLaw& sample = problem.sample;
+  centre_ = fixed_loc().value_or(problem.moments.centre);
+  unit_ = spread_of(sample, centre_);
+  unit_ = unit_ > 0 ? unit_ : problem.moments.sd;
+  for (const Probability end : {impossible, certain}) {
+    if (end_is_held(problem.family(), fixed_, ordinary_shapes(problem), end)) {
+      stride_ = std::min(1.0, problem.moments.sd / unit_);
+    } else {
+      moving_ends_.push_back(end);
+    }
+  }
+
+  for (std::size_t i = 0; i < sample.size(); ++i) {
+    all_.values.push_back((sample.values()[i] - centre_) / unit_);
+    all_.shares.push_back(sample.edge(i + 1) - sample.edge(i));
+  }
+  // A run holds a hundredth of the values beyond it, so the extremes stay as they are.
+  for (std::size_t first = 0, run = 0; first < sample.size(); first += run) {
+    run = sample.size() > 2000 ? 1 + std::min(first, sample.size() - first) / 100 : 1;
+    double share = 0;
+    double rise = 0;
+    for (std::size_t i = first; i < first + run; ++i) {
+      share += all_.shares[i];
+      rise += all_.shares[i] * (all_.values[i] - all_.values[first]);
+    }
+    merged_.values.push_back(all_.values[first] + (share > 0 ? rise / share : 0));
+    merged_.shares.push_back(share);
+  }
+}
+
+/// The interquartile range, or with a fixed loc the distance of the farther quartile from it.
+double LikelihoodSurface::spread_of(const Law& law, double origin) const {
+  const double low = law.quantile(lower_quartile) - origin;
+  const double high = law.quantile(lower_quartile.mirrored()) - origin;
+  return fixed_loc() ? std::max(-low, high) : high - low;
+}
+
+Vector LikelihoodSurface::shapes_at(std::span<const double> point) const {
+  Vector shapes = fixed_shapes(problem_);
+  for (std::size_t j = 0; j < free_.size(); ++j) {
+    shapes[free_[j]] = axes_[j].shape_at(std::clamp(point[j], box_[j].lower, box_[j].upper));
+  }
+  return shapes;
+}
+
+LikelihoodSurface::Placement LikelihoodSurface::place(std::span<const double> point) const {
+  const LawPointer base = problem_.family().standard(shapes_at(point));
+  const double scale = fixed_.back() ? *fixed_.back() / unit_
+                                     : std::exp(stride_ * point.back()) / spread_of(*base, 0);
+  return {base, fixed_loc() ? 0 : point[free_.size()] - scale * base->quantile(one_half), scale};
+}
+
+Vector LikelihoodSurface::values_at(std::span<const double> point) const {
+  const Placement placement = place(point);
+  Vector values = shapes_at(point);
+  values.push_back(centre_ + unit_ * placement.loc);
+  values.push_back(fixed_.back().value_or(unit_ * placement.scale));
+  return values;
+}
+
+Vector LikelihoodSurface::point_at(const Vector& values) const {
+  const LawPointer base = problem_.family().standard(std::span(values).first(problem_.shapes()));
+  const double scale = values.back() / unit_;
+  Vector point;
+  for (std::size_t j = 0; j < free_.size(); ++j) {
+    point.push_back(axes_[j].coordinate(values[free_[j]]));
+  }
+  if (!fixed_loc()) {
+    point.push_back((values[problem_.shapes()] - centre_) / unit_ +
+                    scale * base->quantile(one_half));
+  }
+  if (!fixed_.back()) {
+    point.push_back(std::log(scale * spread_of(*base, 0)) / stride_);
+  }
+  return point;
+}
+
+Vector LikelihoodSurface::plain_point() const {
+  const Vector shapes = ordinary_shapes(problem_);
+  Vector point(box_.size());
+  for (std::size_t j = 0; j < free_.size(); ++j) {
+    // A shape of either sign has no end of the support at 0.
+    point[j] = axes_[j].range().lower < 0 ? 0 : axes_[j].coordinate(shapes[free_[j]]);
+  }
+  return point;
+}
+
+double LikelihoodSurface::least_end_power(const Law& base) const {
+  double least = infinity;
+  for (const Probability end : moving_ends_) {
+    least = std::min(least, end_power(base, end));
+  }
+  return least;
+}
+
+double LikelihoodSurface::evaluate(std::span<const double> point, const Data& data) const {
+  const Placement at = place(point);
+  if (least_end_power(*at.base) < 0 || (!fixed_.back() && stride_ * point.back() < collapsed - 1)) {
+    return infinity;
+  }
+  Vector blocks(block_count(data.values.size()));
+  checkpoint(problem_.execution, 0);
+  for_each_block(data.values.size(), problem_.execution,
+                 [&](std::size_t block, std::size_t first, std::size_t end) {
+                   CompensatedSum sum;
+                   for (std::size_t i = first; i < end; ++i) {
+                     sum += data.shares[i] *
+                            at.base->log_density((data.values[i] - at.loc) / at.scale);
+                   }
+                   blocks[block] = sum.value();
+                 });
+  double value = std::log(at.scale);
+  for (const double sum : blocks) {
+    value -= sum;
+  }
+  // Outside its range a shape is held at the end, and this slope leads back.
+  for (std::size_t j = 0; j < free_.size(); ++j) {
+    value += 0.01 * std::abs(point[j] - std::clamp(point[j], box_[j].lower, box_[j].upper));
+  }
+  return std::isfinite(value) ? value : infinity;
+}
+
+/// Moves the median until the support holds the data, if it is wide enough.
+void LikelihoodSurface::shift_over_data(Vector& point) const {
+  const auto [base, loc, scale] = place(point);
+  const double below = all_.values.front() - (loc + scale * base->quantile(impossible));
+  const double above = loc + scale * base->quantile(certain) - all_.values.back();
+  const double margin = std::min(0.05, (below + above) / 2);
+  point[free_.size()] += below <= 0 ? below - margin : above <= 0 ? margin - above : 0;
+}
+
+// Each try takes the shapes further towards ordinary ones, and widens the model.
+std::optional<Vector> LikelihoodSurface::repaired(const Vector& start) const {
+  const Vector plain = plain_point();
+  for (int attempt = 0; attempt < 100; ++attempt) {
+    Vector point = start;
+    for (std::size_t j = 0; j < free_.size(); ++j) {
+      point[j] = plain[j] + std::pow(0.85, attempt) * (start[j] - plain[j]);
+    }
+    if (!fixed_.back()) {
+      point.back() += 0.02 * attempt * attempt;
+    }
+    if (!fixed_loc()) {
+      shift_over_data(point);
+    }
+    if (std::isfinite(rough(point))) {
+      return point;
+    }
+  }
+  return std::nullopt;
+}
+
+bool LikelihoodSurface::borders_unbounded(const Vector& point) const {
+  if (!fixed_.back() && stride_ * point.back() < collapsed) {
+    return true;
+  }
+  for (std::size_t j = 0; j < free_.size(); ++j) {
+    for (const double step : {-1e-3, 1e-3}) {
+      Vector near = point;
+      near[j] += step;
+      if (least_end_power(*problem_.family().standard(shapes_at(near))) < 0) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+}  // namespace wasserfit::detail

@@ -1,0 +1,150 @@
+#include "estimation/lmoments.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "estimation/classical.hpp"
+#include "numerics/parallel.hpp"
+#include "numerics/solve.hpp"
+#include "numerics/sum.hpp"
+#include "numerics/text.hpp"
+
+namespace wasserfit::detail {
+namespace {
+
+/// Hosking's lambda_2, lambda_3 and lambda_4.
+struct LMoments {
+  double second = 0;
+  double third = 0;
+  double fourth = 0;
+};
+
+// With G = 1 - F they are the integrals over x of FG, FG (F - G) and FG (F^2 - 3FG + G^2). Falling
+// powers of the counts below and above each gap make those unbiased.
+LMoments sample_lmoments(const SampleLaw& sample) {
+  const double h = 1 / static_cast<double>(sample.n());
+  const auto x = sample.values();
+  std::array<CompensatedSum, 3> sums{};
+  for (std::size_t i = 1; i < x.size(); ++i) {
+    const auto [f, g] = sample.edge(i);
+    const double term = (x[i] - x[i - 1]) * f * g;
+    sums[0] += term;
+    sums[1] += term * (f - g);
+    sums[2] += term * ((f - h) * (f - 2 * h) - 3 * (f - h) * (g - h) + (g - h) * (g - 2 * h));
+  }
+  return {sums[0].value() / (1 - h), sums[1].value() / ((1 - h) * (1 - 2 * h)),
+          sums[2].value() / ((1 - h) * (1 - 2 * h) * (1 - 3 * h))};
+}
+
+// By parts, from the quantile integral, which is bounded however heavy the tails are.
+LMoments law_lmoments(const Law& law) {
+  const auto cuts = law.breakpoints();
+  const Tabulation table(
+      [&](Probability p) { return law.integral(p); },
+      {.breakpoints = cuts, .power = 1, .noise = 1e-11 * std::abs(law.integral(one_half))});
+  LMoments sums;
+  for (const auto& [p, weight, value] : table.nodes()) {
+    sums.second -= weight * value * 2;
+    sums.third -= weight * value * 6 * (p.lower - p.upper);
+    sums.fourth -= weight * value * (12 - 60 * p.lower * p.upper);
+  }
+  return sums;
+}
+
+/// The root of a monotone f in the box, or else the end that is nearer to it.
+double monotone_root(const std::function<double(double)>& f, double start, Interval box) {
+  Point near{start, f(start)};
+  Point far{start + 0.25, f(start + 0.25)};
+  if (std::abs(near.y) < std::abs(far.y)) {
+    std::swap(near, far);
+  }
+  while (near.y * far.y > 0) {
+    const double next = std::clamp(far.x + 2 * (far.x - near.x), box.lower, box.upper);
+    if (next == far.x) {
+      return next;
+    }
+    near = std::exchange(far, {next, f(next)});
+  }
+  return find_root(f, near, far, 1e-11);
+}
+
+/// Whether the support starts at a fixed loc, so that the mean says how far the data reach above
+/// it.
+bool rests_on_loc(const Problem& problem, const Law& base) {
+  return problem.fixed_loc() && base.quantile(impossible) == 0;
+}
+
+double mean_above_loc(const Problem& problem, const LMoments& data, bool shape_is_free) {
+  const double mean = problem.moments.mean_less(*problem.fixed_loc());
+  if (!(mean > (shape_is_free ? data.second : 0))) {
+    fail("no ", problem.model.name(), " with loc = ", *problem.fixed_loc(),
+         " has the L-moments of these data, which lie too low; change or drop `fixed`");
+  }
+  return mean;
+}
+
+/// The shape whose ratio of L-moments is the data's: the L-CV above a fixed lower end, else the
+/// L-skewness, or the L-kurtosis if the family is symmetric.
+double matching_shape(const Problem& problem, std::size_t index, const LMoments& data) {
+  const Axis axis = problem.axis(index, 1);
+  const auto base_at = [&](double t) {
+    checkpoint(problem.execution, 0);
+    Vector shapes = fixed_shapes(problem);
+    shapes[index] = axis.shape_at(t);
+    return problem.family().standard(shapes);
+  };
+  const double start = axis.coordinate(problem.family().shapes[index].at(0.4));
+  const LawPointer typical = base_at(start);
+  const bool resting = rests_on_loc(problem, *typical);
+  const auto quartile = Probability::from_lower(0.25);
+  const bool symmetric = typical->quantile(quartile) == -typical->quantile(quartile.mirrored());
+  const auto ratio = [&](const LMoments& of, double mean) {
+    return resting ? of.second / mean : (symmetric ? of.fourth : of.third) / of.second;
+  };
+  if (const std::uint64_t needed = resting ? 2 : symmetric ? 4 : 3; problem.sample.n() < needed) {
+    fail("`method` lmoments needs at least ", needed, " values for ", problem.model.name());
+  }
+  const double wanted = ratio(data, resting ? mean_above_loc(problem, data, true) : 0);
+  const auto excess = [&](double t) {
+    const LawPointer base = base_at(t);
+    return ratio(law_lmoments(*base), base->mean()) - wanted;
+  };
+  const double shape = axis.shape_at(monotone_root(excess, start, axis.box()));
+  if (axis.at_limit(shape) && axis.limit_near(shape).family.empty()) {
+    fail("no ", problem.model.name(), " within the range of ", problem.family().shapes[index].name,
+         " has the data's L-",
+         resting     ? "CV"
+         : symmetric ? "kurtosis"
+                     : "skewness",
+         " of ", wanted, "; use another family or `method`");
+  }
+  return shape;
+}
+
+}  // namespace
+
+Vector lmoment_estimate(const Problem& problem) {
+  if (problem.sample.weighting() == Weighting::weights) {
+    fail(
+        "`method` lmoments takes `counts` but not `weights`, for which L-moments have no unbiased "
+        "form");
+  }
+  const LMoments data = sample_lmoments(problem.sample);
+  Vector values = fixed_shapes(problem);
+  for (const std::size_t index : problem.free_shapes()) {
+    values[index] = matching_shape(problem, index, data);
+  }
+  const LawPointer base = problem.family().standard(values);
+  const double scale = problem.fixed_scale() ? *problem.fixed_scale()
+                       : rests_on_loc(problem, *base)
+                           ? mean_above_loc(problem, data, false) / base->mean()
+                           : data.second / law_lmoments(*base).second;
+  const Moments& moments = problem.moments;
+  values.push_back(
+      problem.fixed_loc().value_or(moments.centre + (moments.offset - scale * base->mean())));
+  values.push_back(scale);
+  return values;
+}
+
+}  // namespace wasserfit::detail
