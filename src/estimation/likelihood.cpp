@@ -97,12 +97,29 @@ std::optional<Vector> closed_form(const Problem& problem, const Fixed& fixed) {
   return std::nullopt;
 }
 
+/// A simplex search whose first steps move the model by `step` times its spread.
+Minimum simplex_from(const LikelihoodSurface& surface, const Objective& f, const Vector& start,
+                     double step) {
+  const Vector strides = surface.strides_at(start);
+  const auto moved = [&](std::span<const double> by) {
+    Vector point = start;
+    for (std::size_t i = 0; i < point.size(); ++i) {
+      point[i] += strides[i] * by[i];
+    }
+    return point;
+  };
+  const Minimum found = simplex_search([&](std::span<const double> by) { return f(moved(by)); },
+                                       Vector(start.size()), step);
+  return {moved(found.x), found.value};
+}
+
 /// A simplex can flatten and stall, so it is built anew until that gains nothing.
-Minimum descend(const Objective& f, const Vector& start, double step) {
-  Minimum best = simplex_search(f, start, step);
+Minimum descend(const LikelihoodSurface& surface, const Vector& start) {
+  const Objective f = [&](std::span<const double> point) { return surface.rough(point); };
+  Minimum best = simplex_from(surface, f, start, 0.1);
   for (int restart = 0; restart < 20; ++restart) {
     const double before = best.value;
-    best = simplex_search(f, best.x, step / 30);
+    best = simplex_from(surface, f, best.x, 3e-3);
     if (!(before - best.value > 1e-11 * (1 + std::abs(best.value)))) {
       break;
     }
@@ -110,21 +127,22 @@ Minimum descend(const Objective& f, const Vector& start, double step) {
   return best;
 }
 
-/// Whether Newton's method would gain next to nothing.
-bool is_stationary(const Objective& f, const Minimum& at) {
-  const auto [gradient, hessian] = curvature(f, at, Vector(at.x.size(), difference_step));
-  const auto inverted = inverse(hessian);
-  return inverted && inner(gradient, times(*inverted, gradient)) < 1e-13;
-}
-
+/// By Newton's method on all the values, or by a simplex where that leaves something to gain.
 Vector refine(const LikelihoodSurface& surface, const Vector& start) {
   const Objective f = [&](std::span<const double> point) { return surface.exact(point); };
-  Minimum best = polish(f, {start, f(start)}, surface.box(),
-                        [](std::size_t, double) { return difference_step; });
-  if (surface.is_long() && !is_stationary(f, best)) {
-    best = simplex_search(f, best.x, 1e-3);
+  Vector steps = surface.strides_at(start);
+  for (double& step : steps) {
+    step *= difference_step;
   }
-  return best.x;
+  const Minimum best =
+      polish(f, {start, f(start)}, surface.box(), [&](std::size_t i, double) { return steps[i]; });
+  if (!surface.is_long()) {
+    return best.x;
+  }
+  const auto [gradient, hessian] = curvature(f, best, steps);
+  const auto inverted = inverse(hessian);
+  const bool stationary = inverted && inner(gradient, times(*inverted, gradient)) < 1e-13;
+  return stationary ? best.x : simplex_from(surface, f, best.x, 1e-3).x;
 }
 
 /// The Wasserstein fit is poor on heavy tails, so a plain guess is tried as well.
@@ -158,7 +176,6 @@ bool runs_away(const Problem& problem, const Vector& values) {
 
 Vector search(const Problem& problem, const Fixed& fixed) {
   const LikelihoodSurface surface(problem, fixed);
-  const Objective rough = [&](std::span<const double> point) { return surface.rough(point); };
   const auto is_proper = [&](const Vector& point) {
     return !surface.borders_unbounded(point) && !runs_away(problem, surface.values_at(point));
   };
@@ -167,7 +184,7 @@ Vector search(const Problem& problem, const Fixed& fixed) {
   for (const Vector& start : starting_points(problem, surface)) {
     if (const auto feasible = surface.repaired(start)) {
       possible = true;
-      Minimum found = descend(rough, *feasible, 0.1);
+      Minimum found = descend(surface, *feasible);
       snap_to_box(found.x, surface.box());
       if (is_proper(found.x) && (!best || found.value < best->value - 1e-10)) {
         best = std::move(found);
@@ -182,8 +199,9 @@ Vector search(const Problem& problem, const Fixed& fixed) {
     snap_to_box(best->x, surface.box());
   }
   if (!best || !is_proper(best->x)) {
-    fail_unbounded(
-        problem, "it has no local maximum, and keeps rising as the density piles up on one value");
+    fail_unbounded(problem,
+                   "it has no local maximum, short of an extreme shape or a density that piles up "
+                   "on one value");
   }
   return surface.values_at(best->x);
 }

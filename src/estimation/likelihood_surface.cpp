@@ -187,7 +187,25 @@ std::optional<Vector> LikelihoodSurface::repaired(const Vector& start) const {
   return std::nullopt;
 }
 
+Vector LikelihoodSurface::strides_at(std::span<const double> point) const {
+  Vector strides(point.size(), 1);
+  if (!fixed_loc()) {
+    const Placement at = place(point);
+    strides[free_.size()] = at.scale * spread_of(*at.base, 0);
+  }
+  return strides;
+}
+
 bool LikelihoodSurface::borders_unbounded(const Vector& point) const {
+  // A search stalls on the ridge along which an end closes in on a value.
+  const auto [base, loc, scale] = place(point);
+  for (const Probability end : moving_ends_) {
+    const double x = ((end == impossible ? all_.values.front() : all_.values.back()) - loc) / scale;
+    if (std::abs(x - base->quantile(end)) < 1e-6 * spread_of(*base, 0) &&
+        base->cdf(x).tail() * problem_.sample.effective_n() < 1e-3 && end_power(*base, end) > 10) {
+      return true;
+    }
+  }
   if (!fixed_.back() && stride_ * point.back() < collapsed) {
     return true;
   }

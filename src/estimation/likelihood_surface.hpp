@@ -31,6 +31,8 @@ class LikelihoodSurface {
   /// A point near `start` with a finite value, if one is found.
   std::optional<Vector> repaired(const Vector& start) const;
 
+  /// For each coordinate, a change that moves the model at this point by about its own spread.
+  Vector strides_at(std::span<const double> point) const;
   /// Whether the point lies against the region in which the likelihood is unbounded.
   bool borders_unbounded(const Vector& point) const;
 
