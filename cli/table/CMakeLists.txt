@@ -1,0 +1,16 @@
+wasserfit_require(fmt libfmt-dev CONFIG)
+wasserfit_require(FastFloat libfast-float-dev CONFIG)
+
+# libcsv has no CMake package. It is under the LGPL, so only the shared library will do.
+find_path(LIBCSV_INCLUDE_DIR csv.h)
+find_library(LIBCSV_LIBRARY ${CMAKE_SHARED_LIBRARY_PREFIX}csv${CMAKE_SHARED_LIBRARY_SUFFIX})
+if(NOT LIBCSV_INCLUDE_DIR OR NOT LIBCSV_LIBRARY)
+  wasserfit_missing(libcsv libcsv-dev)
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(wasserfit_table STATIC ${sources})
+target_include_directories(wasserfit_table PUBLIC ${PROJECT_SOURCE_DIR}/cli
+                                                  ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(wasserfit_table SYSTEM PRIVATE ${LIBCSV_INCLUDE_DIR})
+target_link_libraries(wasserfit_table PRIVATE fmt::fmt FastFloat::fast_float ${LIBCSV_LIBRARY})

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "table/input.hpp"
+
+namespace wasserfit::cli::table {
+
+/// The limit on a line, and on a row whose quoted cells span several lines.
+inline constexpr std::size_t longest_line = std::size_t{4} << 20;
+
+/// Cuts text into lines that end in LF, CRLF or CR. Throws `Error` for what is not text.
+class Lines {
+ public:
+  explicit Lines(Input& input);
+  Lines(const Lines&) = delete;
+  Lines& operator=(const Lines&) = delete;
+
+  /// The next line, without its end. The view lasts until the next call.
+  std::optional<std::string_view> next();
+
+  /// Reads the whole lines within the next `bytes` without consuming them here. The result lasts
+  /// until this object is next used.
+  Lines preview(std::size_t bytes);
+  /// Whether a preview stops before the end of the input.
+  bool partial() const { return partial_; }
+
+  /// Passes over the lines up to and including this one.
+  void skip_through(std::uint64_t line);
+
+  const std::string& file() const { return file_; }
+  /// The number, from 1, of the line last returned.
+  std::uint64_t number() const { return number_; }
+  /// Whether that line had a line end.
+  bool ended() const { return ended_; }
+  bool has_byte_order_mark() const { return byte_order_mark_; }
+
+ private:
+  Lines(const Lines& source, std::string_view text, bool partial);
+  void fill();
+  std::size_t find(char c) const;
+
+  std::string file_;
+  Input* input_ = nullptr;  // Null once its end is reached.
+  std::string buffer_;
+  std::string_view text_;
+  std::size_t start_ = 0;
+  // Where each byte next occurs in `text_`, or its size. Kept so that none is searched for twice.
+  std::size_t next_lf_ = 0;
+  std::size_t next_cr_ = 0;
+  std::size_t next_nul_ = 0;
+  std::uint64_t number_ = 0;
+  bool ended_ = true;
+  bool partial_ = false;
+  bool byte_order_mark_ = false;
+};
+
+}  // namespace wasserfit::cli::table

@@ -1,0 +1,234 @@
+#include "table/number.hpp"
+
+#include <fast_float/fast_float.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "table/text.hpp"
+
+namespace wasserfit::cli::table {
+namespace {
+
+using Form = Spelling::Form;
+
+constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
+
+char other_mark(char mark) { return mark == '.' ? ',' : '.'; }
+
+double parse_exactly(std::string_view text, char mark) {
+  double value = not_a_number;
+  const char* end = text.data() + text.size();
+  const fast_float::parse_options options(fast_float::chars_format::general, mark);
+  return fast_float::from_chars_advanced(text.data(), end, value, options).ptr == end
+             ? value
+             : not_a_number;
+}
+
+// Turns the minus sign U+2212 into '-', and every space or apostrophe that may group digits into
+// ' '. The no-break space is taken both as in UTF-8 and as in Latin-1.
+std::string plain_spelling(std::string_view cell) {
+  constexpr std::array<std::pair<std::string_view, char>, 7> signs = {{{"\xe2\x88\x92", '-'},
+                                                                       {"\xc2\xa0", ' '},
+                                                                       {"\xa0", ' '},
+                                                                       {"\xe2\x80\xaf", ' '},
+                                                                       {"\xe2\x80\x89", ' '},
+                                                                       {"\xe2\x80\x99", ' '},
+                                                                       {"'", ' '}}};
+  std::string text;
+  while (!cell.empty()) {
+    std::pair<std::string_view, char> found = {cell.substr(0, 1), cell.front()};
+    if (!is_digit(cell.front())) {
+      for (const auto& sign : signs) {
+        found = cell.starts_with(sign.first) ? sign : found;
+      }
+    }
+    text.push_back(found.second);
+    cell.remove_prefix(found.first.size());
+  }
+  return text;
+}
+
+// Whether these are digits in groups of three, the first perhaps shorter: 1,234,567.
+bool in_thousands(std::string_view digits, char grouper) {
+  const std::size_t first = digits.find(grouper);
+  if (first == 0 || first > 3 || digits.front() == '0' || (digits.size() - first) % 4 != 0) {
+    return false;
+  }
+  for (std::size_t i = 0; i < digits.size(); ++i) {
+    if (i >= first && (i - first) % 4 == 0 ? digits[i] != grouper : !is_digit(digits[i])) {
+      return false;
+    }
+  }
+  return true;
+}
+
+std::optional<Spelling> spell_unsigned(std::string_view text) {
+  for (const char mark : {'.', ','}) {
+    if (const double value = parse_exactly(text, mark); !std::isnan(value)) {
+      const Form form = in_thousands(text, mark)   ? Form::doubtful
+                        : contains_any(text, ".,") ? Form::decimal
+                                                   : Form::whole;
+      return Spelling{value, form, mark};
+    }
+  }
+  for (const char mark : {'.', ','}) {
+    const std::string_view whole = text.substr(0, text.find(mark));
+    const std::string_view fraction = text.substr(whole.size());
+    for (const char grouper : {other_mark(mark), ' '}) {
+      if (in_thousands(whole, grouper) && (fraction.empty() || all_digits(fraction.substr(1)))) {
+        std::string digits(text);
+        std::erase(digits, grouper);
+        const Form spaced = fraction.empty() ? Form::whole : Form::decimal;
+        return Spelling{parse_exactly(digits, mark), grouper == ' ' ? spaced : Form::grouped, mark};
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Spelling> spell(std::string_view cell) {
+  const std::string plain = plain_spelling(cell);
+  std::string_view text = trim(plain);
+  const bool negative = text.starts_with('-');
+  if (negative || text.starts_with('+')) {
+    text.remove_prefix(1);
+  }
+  if (text.empty() || text.starts_with('-')) {
+    return std::nullopt;
+  }
+  auto spelling = spell_unsigned(text);
+  if (spelling && negative) {
+    spelling->value = -spelling->value;
+  }
+  return spelling;
+}
+
+bool resembles_number(std::string_view cell) {
+  const std::size_t first = cell.find_first_of("0123456789");
+  if (first == std::string_view::npos || std::ranges::any_of(cell.substr(0, first), is_letter)) {
+    return false;
+  }
+  const std::size_t end = cell.find_last_of("0123456789") + 1;
+  const bool unit = cell.substr(end).starts_with('/');  // 1/s
+  return !unit && spell(cell.substr(first, end - first));
+}
+
+bool is_missing(std::string_view cell, std::span<const std::string> marks) {
+  // "Na" is left out: it is sodium.
+  constexpr std::array<std::string_view, 8> usual = {"nan", "-nan", "n/a",  "#n/a",
+                                                     "#nv", "<na>", "null", "none"};
+  return cell.empty() || cell == "NA" || cell == "na" ||
+         std::ranges::any_of(usual, [&](auto mark) { return equal_in_any_case(cell, mark); }) ||
+         std::ranges::any_of(marks, [&](const std::string& mark) { return trim(mark) == cell; });
+}
+
+NumberReader::NumberReader(std::string file, std::optional<char> given,
+                           std::optional<char> table_mark, char separator)
+    : file_(std::move(file)),
+      given_(given),
+      table_mark_(table_mark),
+      separator_(separator),
+      grouping_(given.has_value()) {}
+
+char NumberReader::mark() const {
+  if (given_) {
+    return *given_;
+  }
+  return proof_ ? proof_->mark : foreseen_.value_or(table_mark_.value_or('.'));
+}
+
+void NumberReader::foresee(std::string_view cell, std::uint64_t line) {
+  const auto spelling = spell(cell);
+  if (!spelling || spelling->form == Form::whole || grouping_) {
+    return;
+  }
+  foreseen_ = spelling->mark;
+  if (spelling->form == Form::grouped) {
+    proof_ = {std::string(cell), line, spelling->mark};
+    grouping_ = true;
+  }
+}
+
+double NumberReader::read(std::string_view cell, std::uint64_t line) {
+  const bool settled = given_ || proof_;
+  const char tried = settled ? mark() : doubt_ ? doubt_->mark : '.';
+  const double value = parse_exactly(cell, tried);
+  if (std::isnan(value)) {
+    return read_slowly(cell, line);
+  }
+  if (settled) {
+    return value;
+  }
+  if (cell.find(tried) == std::string_view::npos) {
+    whole_seen_ = true;
+    return value;
+  }
+  const bool same_doubt = doubt_ && in_thousands(cell.substr(cell.starts_with('-') ? 1 : 0), tried);
+  return same_doubt ? value : read_slowly(cell, line);
+}
+
+double NumberReader::read_slowly(std::string_view cell, std::uint64_t line) {
+  const auto spelling = spell(cell);
+  if (!spelling) {
+    return not_a_number;
+  }
+  const auto [value, form, written] = *spelling;
+  if (form == Form::whole) {
+    return value;
+  }
+  const Witness here = {std::string(cell), line, written};
+  if ((given_ || proof_) && written != mark()) {
+    if (form == Form::doubtful && grouping_) {
+      return std::round(value * 1000);
+    }
+    if (form == Form::doubtful) {
+      refuse_doubt(here);
+    }
+    fail(file_, line,
+         given_ ? fmt::format("{} does not have the decimal mark '{}' that --decimal gives",
+                              shown(cell), *given_)
+                : fmt::format("{} and {} on line {} have different decimal marks; write them alike",
+                              shown(cell), shown(proof_->cell), proof_->line));
+  }
+  if (doubt_ && doubt_->mark != written) {
+    refuse_doubt(*doubt_);
+  }
+  grouping_ = grouping_ || form == Form::grouped;
+  if (auto& first = form == Form::doubtful ? doubt_ : proof_; !first) {
+    first = here;
+  }
+  return value;
+}
+
+void NumberReader::refuse_doubt(const Witness& doubt) const {
+  fail(file_, doubt.line,
+       fmt::format("{} is ambiguous: the '{}' may mark decimals or thousands; give --decimal "
+                   "comma or --decimal point",
+                   shown(doubt.cell), doubt.mark));
+}
+
+std::optional<std::string> NumberReader::finish() const {
+  if (given_ || proof_ || !doubt_ || table_mark_ == doubt_->mark) {
+    return std::nullopt;
+  }
+  // Nothing but 1.234 is the usual look of three decimals. Where commas may be decimal marks, 987
+  // beside it is the look of thousands.
+  if (doubt_->mark == ',' || table_mark_ || (separator_ == ';' && whole_seen_)) {
+    refuse_doubt(*doubt_);
+  }
+  if (separator_ == ',' || (separator_ != ';' && !whole_seen_)) {
+    return std::nullopt;
+  }
+  return at_line(file_, doubt_->line,
+                 "took the point in " + shown(doubt_->cell) +
+                     " for a decimal mark; if it marks thousands, give --decimal comma");
+}
+
+}  // namespace wasserfit::cli::table

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace wasserfit::cli::table {
+
+/// What one cell says on its own, with either decimal mark.
+struct Spelling {
+  enum class Form : std::uint8_t {
+    whole,     ///< 1234, 1e3, 1 234: no point or comma.
+    decimal,   ///< 12,5 or 0,123: the mark can only be a decimal one.
+    doubtful,  ///< 1,234: a decimal mark or thousands. `value` takes it for a decimal mark.
+    grouped,   ///< 1.234,5 or 1.234.567: the other mark groups thousands.
+  };
+  /// May be infinite.
+  double value;
+  Form form;
+  /// The decimal mark, written or implied.
+  char mark;
+};
+
+/// Empty if the cell is not a number in any spelling.
+std::optional<Spelling> spell(std::string_view cell);
+
+/// Whether a cell is a number with something attached: `<0.5`, `$12`, `5%`, `3 mm`.
+bool resembles_number(std::string_view cell);
+
+/// Whether a cell is empty, a usual mark of a missing value, or one of `marks`.
+bool is_missing(std::string_view cell, std::span<const std::string> marks);
+
+/// Reads the numbers of one column, and holds them all to one decimal mark. A doubtful spelling is
+/// read as a decimal, on condition that some cell bears that out by the end and none denies it.
+class NumberReader {
+ public:
+  /// `table_mark` is the decimal mark that the other columns show, if they agree on one.
+  NumberReader(std::string file, std::optional<char> given, std::optional<char> table_mark,
+               char separator);
+
+  /// Learns from a cell that `read` will meet later.
+  void foresee(std::string_view cell, std::uint64_t line);
+
+  /// NaN if the cell is not a number. Throws `Error` if it contradicts an earlier cell.
+  double read(std::string_view cell, std::uint64_t line);
+
+  /// Throws `Error` if a doubt is left, and returns a note on any assumption that was made.
+  std::optional<std::string> finish() const;
+
+  /// The decimal mark, as far as it is known.
+  char mark() const;
+
+ private:
+  struct Witness {
+    std::string cell;
+    std::uint64_t line;
+    char mark;
+  };
+
+  double read_slowly(std::string_view cell, std::uint64_t line);
+  [[noreturn]] void refuse_doubt(const Witness& doubt) const;
+
+  std::string file_;
+  std::optional<char> given_;
+  std::optional<char> table_mark_;
+  char separator_;
+  std::optional<char> foreseen_;
+  std::optional<Witness> proof_;  // The first cell that shows the decimal mark.
+  std::optional<Witness> doubt_;  // The first doubtful cell that was read as a decimal.
+  bool grouping_;                 // Whether the other mark is known to group thousands.
+  bool whole_seen_ = false;
+};
+
+}  // namespace wasserfit::cli::table
