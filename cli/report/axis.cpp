@@ -98,7 +98,7 @@ Axis Axis::linear(Extent extent, std::string title) {
   }
   const int size = decade_of(std::max(std::abs(low - offset), std::abs(high - offset)));
   const int exponent =
-      size > 5 || step_decade < -4 ? static_cast<int>(std::floor(size / 3.0)) * 3 : 0;
+      size > 6 || step_decade < -4 ? static_cast<int>(std::floor(size / 3.0)) * 3 : 0;
   axis.title_ =
       exponent == 0 ? std::move(title) : fmt::format("{} (×{})", title, power_of_ten(exponent));
 

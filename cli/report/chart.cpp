@@ -13,7 +13,7 @@ constexpr double top_margin = 28;
 constexpr double right_margin = 12;
 constexpr double bottom_margin = 42;
 /// A generous mean at the font's size, since SVG cannot measure text.
-constexpr double character_width = 7.2;
+constexpr double character_width = 7.6;
 
 double width_of(std::string_view text) {
   const auto starts_character = [](char c) { return (c & 0xC0) != 0x80; };
@@ -135,7 +135,7 @@ std::string Chart::frame() const {
     rule += fmt::format("M{:.1f},{:.1f}v4", x, base);
     if (centre - half >= taken) {
       labels += text_at(centre, base + 18, R"(text-anchor="middle")", tick.label);
-      taken = centre + half + 2;
+      taken = centre + half + 4;
     }
   }
   const std::string title = fmt::format(R"(text-anchor="middle" fill="{}")", colour::ink);
@@ -150,7 +150,7 @@ std::string Chart::frame() const {
 
 std::string Chart::legend() const {
   constexpr double key = 18;
-  const auto room = [&](const Pen& pen) { return key + 12 + 0.85 * width_of(pen.label); };
+  const auto room = [&](const Pen& pen) { return key + 15 + 0.75 * width_of(pen.label); };
   double length = 0;
   for (const Pen& pen : legend_) {
     length += room(pen);

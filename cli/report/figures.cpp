@@ -122,8 +122,8 @@ std::string return_level_figure(const Diagnostics& d, const std::string& unit,
   const bool corrected = std::ranges::any_of(r.corrected, present);
   Extent y = Extent().cover(only(true, d, r.observed)).cover(r.estimate.back());
   y.stretch(r.observed, 0.5);
-  y.high = Extent(y).stretch(r.corrected, 1).stretch(r.upper, 0.6).high;
-  Chart chart(Axis::logarithmic({0.93, std::min(r.period.back(), 1e308)}, "return period"),
+  y.high = Extent(y).stretch(r.corrected, 1).stretch(r.upper, 0.3).high;
+  Chart chart(Axis::logarithmic({0.93, std::min(r.period.back(), 1e308)}, "return period T"),
               value_axis(y, middle_of(r.observed), unit));
   chart.band({area, colour::blue, phrases.percent(d.level) + " interval"}, r.period, r.lower,
              r.upper);
@@ -131,8 +131,7 @@ std::string return_level_figure(const Diagnostics& d, const std::string& unit,
   chart.draw({corrected ? dashes : line, colour::blue, corrected ? "plain" : "plain estimate"},
              r.period, r.estimate);
   std::string caption =
-      "The level exceeded once in so many observations, on average: so many years, "
-      "for annual maxima.";
+      "The level that one in T observations exceeds, against T. For annual maxima, T is in years.";
   caption += draw_observations(chart, d, r.observed_period, r.observed);
   if (std::ranges::any_of(r.lower, open) || std::ranges::any_of(r.upper, open)) {
     caption += " The interval is open: the data set no limit on one side.";
@@ -160,8 +159,7 @@ std::string transport_figure(const Diagnostics& d, const std::string& unit) {
     outline.insert(outline.end(), {to, to});
     Numbers heights(outline.size());
     std::transform(outline.begin() + 1, outline.end() - 1, heights.begin() + 1, height_at);
-    chart.draw({area, i % 2 == 0 ? colour::blue : "#b9d7f2", i == 0 ? "cells" : ""}, outline,
-               heights);
+    chart.draw({area, i % 2 == 0 ? "#003f8a" : "#cfe5f8", i == 0 ? "cells" : ""}, outline, heights);
   }
   chart.draw({line, colour::blue, "fitted model"}, d.curve.x, d.curve.density);
   chart.links({hairline, colour::soft}, t.model, 0, t.observed, row);
@@ -196,7 +194,7 @@ std::string ranking_figure(const Ranking& ranking) {
   const auto rows = static_cast<double>(distances.size());
   const double longest = Extent{0, 0}.cover(distances).high;
   const double end = longest > 0 ? longest : 1;
-  Chart chart(Axis::linear({0, 1.35 * end}, "distance"), Axis::blank({-rows, 0}), 17 * rows);
+  Chart chart(Axis::linear({0, 1.35 * end}, "distance"), Axis::blank({-rows, 0}), 21 * rows);
   for (std::size_t i = 0; i < distances.size(); ++i) {
     const std::string& name = ranking.fits[i].family.name();
     const bool chosen = name == ranking.recommended;

@@ -36,7 +36,7 @@ void add_option_facts(std::vector<std::string>& facts, const FitOptions& options
 }
 
 std::string quantile_name(const QuantileEstimate& quantile) {
-  return quantile.return_period ? fmt::format("level of return period {}", *quantile.return_period)
+  return quantile.return_period ? fmt::format("level for return period {}", *quantile.return_period)
                                 : fmt::format("{} quantile", quantile.probability);
 }
 
@@ -55,7 +55,7 @@ class FitView {
     const double unit = quantile_resolution(q);
     const std::string range = interval(q, unit);
     return fmt::format(
-        " The {} is <b>{}</b> ({}{}).", quantile_name(q),
+        "The {} is <b>{}</b> ({}{}). ", quantile_name(q),
         phrases_.number(q.corrected.value_or(q.estimate), unit),
         q.corrected ? "corrected" : "plain estimate, not corrected",
         range.empty() ? ""
@@ -103,10 +103,12 @@ class FitView {
     const bool corrected =
         std::ranges::any_of(rows, [](const html::Row& one) { return !one.cells[1].empty(); });
     std::string aside =
-        corrected ? "Use the corrected value: it is as likely to be too low as too high, while the "
-                    "plain estimate leans to light tails in small samples."
-                  : "These are plain estimates, which lean to light tails in small samples. No "
-                    "corrected values were computed.";
+        corrected
+            ? "Use the corrected value: it is as likely to be too low as too high, while the "
+              "plain estimate leans to light tails in small samples. Each row is corrected on its "
+              "own, so take a quantile from its row, not from the corrected parameters."
+            : "These are plain estimates, which lean to light tails in small samples. This fit has "
+              "no corrected values.";
     if (fit_.options.log) {
       aside +=
           " The parameters, mean and sd describe the natural logarithms; quantiles are in the "
@@ -148,7 +150,7 @@ class FitView {
 
   std::string interval(const Estimate& estimate, double unit) const {
     return estimate.lower && estimate.upper
-               ? fmt::format("<span>{} to {}</span>", phrases_.number(*estimate.lower, unit),
+               ? fmt::format("{} to {}", phrases_.number(*estimate.lower, unit),
                              phrases_.number(*estimate.upper, unit))
                : "";
   }
@@ -206,7 +208,7 @@ std::string fit_report(const Origin& origin, const Sample& sample, const Fit& fi
       fit_figures(diagnose(sample, fit, options, execution), unit_of(origin), phrases);
   return html::page(fmt::format("{} fitted to {}", html::escape(fit.model.name()), name_of(origin)),
                     facts,
-                    html::paragraph("result", view.verdict() + view.answer()) + view.warnings() +
+                    html::paragraph("result", view.answer() + view.verdict()) + view.warnings() +
                         html::section("Estimates", view.estimates()) + phrases.notes(view.notes()) +
                         html::section("Figures", html::gallery(figures)));
 }
@@ -220,7 +222,9 @@ std::string rank_report(const Origin& origin, const Sample& sample, const Rankin
                            ? fmt::format("Use <b>{}</b>. ", html::escape(*ranking.recommended))
                            : "<b>No family is recommended.</b> ";
   result += phrases.sentence(ranking.reason);
-  std::string body = html::section("Families, closest first", ranking_table(ranking, phrases));
+  std::string body =
+      html::section("Families, closest first",
+                    html::gallery(ranking_table(ranking, phrases) + ranking_figure(ranking)));
 
   const auto shown = std::ranges::find_if(ranking.fits, [&](const Candidate& candidate) {
     return candidate.fit && candidate.inference &&
@@ -229,10 +233,10 @@ std::string rank_report(const Origin& origin, const Sample& sample, const Rankin
   if (shown != ranking.fits.end()) {
     const FitView view(*shown->fit, *shown->inference, phrases);
     add_option_facts(facts, shown->fit->options, phrases);
-    result += ranking.recommended ? view.answer() : "";
+    result += ranking.recommended ? " " + view.answer() : "";
     const std::string figures =
         fit_figures(diagnose(sample, *shown->fit, options, execution), unit_of(origin), phrases);
-    body += ranking_figure(ranking);
+
     body += html::section(
         fmt::format(fmt::runtime(ranking.recommended ? "The recommended fit: {}"
                                                      : "The closest fit, not recommended: {}"),

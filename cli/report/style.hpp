@@ -33,12 +33,14 @@ thead th { border-bottom: 2px solid var(--ink); color: var(--soft); font-size: .
   vertical-align: bottom; }
 tbody th { font-weight: 500; }
 tr { break-inside: avoid; }
-td span { white-space: nowrap; }
 .use, .chosen > * { background: var(--tint); font-weight: 700; }
 thead .use { color: var(--blue); }
 td.minor, td.words { color: var(--soft); }
-td.words { font-size: .875rem; }
+.ranking td.words { font-size: .75rem; }
 .gallery { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); gap: 1.8rem 2.5rem; }
+.gallery:has(> table) { grid-template-columns: auto minmax(0, 38%); column-gap: 1.5rem;
+  align-items: start; }
+.ranking th, .ranking td { padding: .2rem .4rem; font-size: .875rem; }
 figure { max-width: 34rem; margin: 0; break-inside: avoid; }
 figure > svg { display: block; width: 100%; height: auto; margin-bottom: .3rem; }
 footer { margin-top: 2.5rem; padding-top: .8rem; border-top: 1px solid var(--rule); }
@@ -46,20 +48,22 @@ footer { margin-top: 2.5rem; padding-top: .8rem; border-top: 1px solid var(--rul
   body { padding: 1.5rem 1rem; }
   h1 { font-size: 1.5rem; }
   .result, .warnings li { padding: .8rem 1rem; font-size: 1rem; }
-  .gallery { grid-template-columns: minmax(0, 1fr); }
+  .facts li { display: block; }
+  .facts li + li::before { content: none; }
+  .gallery, .gallery:has(> table) { grid-template-columns: minmax(0, 1fr); }
   th, td { padding: .4rem .35rem; }
   .stacked thead, .stacked td:empty { display: none; }
   .stacked, .stacked tbody, .stacked tr, .stacked th { display: block; }
   .stacked tr { padding: .5rem 0; border-top: 1px solid var(--rule); }
   .stacked th, .stacked td { padding: .1rem .5rem; border: 0; font-size: .95rem; }
   .stacked th { font-weight: 700; }
-  .stacked td { display: flex; justify-content: space-between; gap: 1rem; }
-  .stacked td::before { content: attr(data-label); color: var(--soft); text-align: left; }
+  .stacked td { display: flex; flex-wrap: wrap; justify-content: flex-end; column-gap: 1rem; }
+  .stacked td::before { content: attr(data-label); margin-right: auto; color: var(--soft); }
   .ranking thead, .ranking tbody, .ranking { display: block; font-size: .875rem; }
   .ranking tr { display: flex; flex-wrap: wrap; border-bottom: 1px solid var(--rule); }
-  .ranking tr > * { flex: 1 1 0; border: 0; font-size: .8rem; white-space: nowrap; }
-  .ranking tr > :first-child { flex-grow: 1.2; }
-  .ranking td.words { flex-basis: 100%; padding-top: 0; white-space: normal; }
+  .ranking tr > :is(th, td) { flex: 1 1 0; border: 0; font-size: .8rem; white-space: nowrap; }
+  .ranking tr > th:first-child { flex-grow: 1.2; }
+  .ranking tr > td.words { flex-basis: 100%; padding-top: 0; white-space: normal; }
   .ranking th.words, .ranking .words:empty { display: none; }
 }
 @page { margin: 16mm; }

@@ -118,7 +118,7 @@ def _return_levels(panel: Axes, diagnostics: Diagnostics) -> None:
     core = np.append(levels.observed[kept], levels.estimate[-1])
     low, high = _limits(core, levels.observed, 0.5)
     high = _limits(np.array([low, high]), levels.corrected, 1)[1]
-    high = _limits(np.array([low, high]), levels.upper, 0.6)[1]
+    high = _limits(np.array([low, high]), levels.upper, 0.3)[1]
     scale, ylim = _scale(low, high, _long_tailed(low, high, levels.observed))
     panel.set(xscale="log", yscale=scale)
     panel.set(xlim=(0.93, levels.period[-1]), ylim=ylim)
