@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-    from ._core import Diagnostics
-    from ._results import Ranking
+    from ._diagnostics import Diagnostics
+    from ._rank import Ranking
 
 _Array = NDArray[np.float64]
 

@@ -1,0 +1,227 @@
+#include "report/report.hpp"
+
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <cmath>
+#include <sstream>
+
+#include "report/chart.hpp"
+#include "report/html.hpp"
+
+namespace wasserfit::cli {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+using Numbers = std::vector<double>;
+
+std::string printed(double value, double /*resolution*/ = 0) {
+  std::ostringstream text;
+  text << value;
+  return text.str();
+}
+
+Wording wording() {
+  return {[](std::string_view message) { return "[" + std::string(message) + "]"; }, printed};
+}
+
+Sample drawn(std::string_view model, std::size_t n) {
+  return Sample(distribution_of(parse_model(model)).draw(n, 7));
+}
+
+std::string page_of(const Sample& sample, std::string_view name, const FitOptions& how = {},
+                    const Origin& origin = {"data.csv", "x"}) {
+  const InferenceOptions options{.quantiles = {0.99}, .draws = 49};
+  const Fit fitted = fit(sample, family(name), how);
+  return fit_report(origin, sample, fitted, infer(sample, fitted, options), options, wording());
+}
+
+std::size_t occurrences(const std::string& text, std::string_view part) {
+  std::size_t count = 0;
+  for (auto at = text.find(part); at != std::string::npos; at = text.find(part, at + 1)) {
+    ++count;
+  }
+  return count;
+}
+
+/// Tags that nest, nothing that runs or is fetched, and paths made of finite numbers.
+void expect_sound(const std::string& page, std::size_t figures) {
+  EXPECT_EQ(occurrences(page, "<figure>"), figures);
+  EXPECT_LT(page.size(), 200'000);
+  for (const char* banned : {"<script", "href=", "src=", "url(", "@import", "http:", "https:"}) {
+    EXPECT_EQ(occurrences(page, banned), 0) << banned;
+  }
+  std::vector<std::string> open;
+  for (auto at = page.find('<'); at != std::string::npos; at = page.find('<', at + 1)) {
+    const std::string tag = page.substr(at + 1, page.find('>', at) - at - 1);
+    const std::string name = tag.substr(0, tag.find(' '));
+    if (name == "path") {
+      EXPECT_EQ(tag.find_first_not_of("Mhv0123456789.,- ", tag.find(" d=\"") + 4), tag.size() - 2);
+    } else if (name[0] == '/') {
+      ASSERT_FALSE(open.empty());
+      ASSERT_EQ("/" + open.back(), name);
+      open.pop_back();
+    } else if (name != "meta" && name != "!DOCTYPE") {
+      open.push_back(name);
+    }
+  }
+  EXPECT_TRUE(open.empty());
+}
+
+std::vector<std::string> labels_of(const Axis& axis) {
+  std::vector<std::string> labels;
+  for (const Tick& tick : axis.ticks()) {
+    labels.push_back(tick.label);
+  }
+  return labels;
+}
+
+TEST(Escape, KeepsTextAsText) {
+  EXPECT_EQ(html::escape("<b a=\"'&\">"), "&lt;b a=&quot;&#39;&amp;&quot;&gt;");
+  EXPECT_EQ(html::escape("Höhe 水 🌊"), "Höhe 水 🌊");
+  EXPECT_EQ(html::escape("äöüä", 3), "äöü…");
+}
+
+TEST(Escape, ReplacesWhatIsNotPrintableUtf8) {
+  EXPECT_EQ(html::escape("H\xF6he"), "H\uFFFDhe");
+  EXPECT_EQ(html::escape("\xE2<"), "\uFFFD&lt;");
+  EXPECT_EQ(html::escape("\xC0\xBC"), "\uFFFD\uFFFD");
+  EXPECT_EQ(html::escape("\xED\xA0\x80"), "\uFFFD\uFFFD\uFFFD");
+  EXPECT_EQ(html::escape(std::string_view("a\0\x1B", 3)), "a\uFFFD\uFFFD");
+}
+
+TEST(Axis, HasRoundTicks) {
+  const Axis axis = Axis::linear({-0.31, 0.62}, "x");
+  EXPECT_THAT(labels_of(axis), ElementsAre("−0.2", "0.0", "0.2", "0.4", "0.6"));
+  EXPECT_EQ(axis.title(), "x");
+  EXPECT_THAT(labels_of(Axis::logarithmic({0.93, 1000}, "")),
+              ElementsAre("1", "10", "100", "1000"));
+}
+
+TEST(Axis, MovesAPowerOfTenOrAnOffsetIntoItsTitle) {
+  const Axis tiny = Axis::linear({0.5e-150, 4.2e-150}, "x");
+  EXPECT_THAT(labels_of(tiny), ElementsAre("1", "2", "3", "4"));
+  EXPECT_EQ(tiny.title(), "x (×10⁻¹⁵⁰)");
+  const Axis offset = Axis::linear({1.7e9 - 0.15, 1.7e9 + 0.25}, "t");
+  EXPECT_THAT(labels_of(offset), ElementsAre("−0.1", "0.0", "0.1", "0.2"));
+  EXPECT_EQ(offset.title(), "t − 1700000000");
+  EXPECT_NEAR(offset.share(offset.ticks()[1].value), 0.375, 1e-5);
+}
+
+TEST(Axis, HasAFewDistinctTicksOnAnyExtent) {
+  for (const Extent extent : {Extent{}, Extent{0, 0}, Extent{-3, -3}, Extent{-1.7e308, 1.7e308},
+                              Extent{0, 5e-324}, Extent{1, std::nextafter(1.0, 2.0)},
+                              Extent{1e-150, 1.0000001e-150}, Extent{-1e9 - 1, -1e9}}) {
+    const Axis axis = Axis::linear(extent, "x");
+    auto labels = labels_of(axis);
+    EXPECT_GE(labels.size(), 2) << extent.low;
+    EXPECT_LE(labels.size(), 8);
+    EXPECT_EQ(std::ranges::adjacent_find(labels), labels.end());
+    for (const Tick& tick : axis.ticks()) {
+      EXPECT_NEAR(axis.share(tick.value), 0.5, 0.51);
+    }
+  }
+}
+
+TEST(Chart, PlacesPointsAndSkipsThoseThatAreAbsent) {
+  Chart chart(Axis::blank({0, 4}), Axis::blank({0, 10}), 100);
+  chart.draw({}, Numbers{0, 1, 4}, Numbers{0, std::nan(""), 10});
+  chart.draw({.label = "absent"}, Numbers{1}, Numbers{std::nan("")});
+  EXPECT_THAT(chart.svg(""), HasSubstr(R"(d="M0.0,100.0 396.0,0.0 ")"));
+  EXPECT_THAT(chart.svg(""), Not(HasSubstr("absent")));
+}
+
+TEST(FitReport, LeadsWithTheCorrectedValue) {
+  const Sample sample = drawn("gumbel(loc=100,scale=20)", 50);
+  const Fit fitted = fit(sample, family("gumbel"));
+  const InferenceOptions options{.return_periods = {100}, .draws = 99};
+  const Inference inference = infer(sample, fitted, options);
+  const QuantileEstimate& level = inference.quantiles[0];
+  const std::string page =
+      fit_report({"floods.csv", "peak", 3}, sample, fitted, inference, options, wording());
+  expect_sound(page, 4);
+  EXPECT_THAT(page, HasSubstr("return period 100 is <b>" + printed(*level.corrected) + "</b>"));
+  EXPECT_THAT(page, HasSubstr(printed(*level.lower) + " to " + printed(*level.upper)));
+  EXPECT_THAT(page, HasSubstr("Corrected (use this)"));
+  EXPECT_THAT(page, HasSubstr("50 values from floods.csv</li><li>3 missing"));
+}
+
+TEST(FitReport, SaysWhenNothingIsCorrected) {
+  const Sample sample = drawn("normal", 20);
+  const Fit fitted = fit(sample, family("normal"));
+  const InferenceOptions options{.quantiles = {0.9}, .draws = 0};
+  const std::string page =
+      fit_report({"a"}, sample, fitted, infer(sample, fitted, options), options, wording());
+  EXPECT_THAT(page, HasSubstr("plain estimate, not corrected"));
+  EXPECT_THAT(page, Not(HasSubstr("use this")));
+}
+
+TEST(FitReport, ShowsWarningsInTheCommandLinesWords) {
+  const std::string page = page_of(drawn("cauchy", 300), "normal");
+  EXPECT_THAT(page, HasSubstr("Warning (heavy_tail).</b> ["));
+  EXPECT_THAT(page, HasSubstr("<b>rejects</b>"));
+}
+
+TEST(FitReport, IsSoundAndSmallOnAwkwardData) {
+  expect_sound(page_of(drawn("normal", 200'000), "normal"), 4);
+  expect_sound(page_of(drawn("normal(scale=1e-150)", 30), "normal"), 4);
+  expect_sound(page_of(drawn("normal(loc=1.7e9,scale=0.001)", 30), "normal"), 4);
+  expect_sound(page_of(drawn("cauchy", 100), "cauchy", {.trim = {0.1, 0.1}}), 4);
+  expect_sound(page_of(drawn("lognormal(s=3)", 100), "normal", {.log = true}), 4);
+  expect_sound(page_of(drawn("gamma(a=0.1)", 30), "gamma"), 4);
+  expect_sound(page_of(Sample(Numbers{1, 2}), "uniform", {.trim = {0.4, 0.4}}), 4);
+}
+
+TEST(Reports, KeepNamesAsText) {
+  const Origin origin{"</title><script>\xFF", "\"><i x='{}'>" + std::string(1'000'000, 'x')};
+  const Sample sample = drawn("normal", 20);
+  const InferenceOptions options{.draws = 0};
+  const Ranking ranking = rank(sample, {.families = {family("normal")}, .inference = options});
+  const std::vector<std::pair<std::string, std::size_t>> pages{
+      {page_of(sample, "normal", {}, origin), 4},
+      {rank_report(origin, sample, ranking, options, wording()), 5},
+      {compare_report(origin, sample, origin, sample, compare(sample, sample), wording()), 4}};
+  for (const auto& [page, figures] : pages) {
+    expect_sound(page, figures);
+    EXPECT_THAT(page, HasSubstr("&lt;/title&gt;&lt;script&gt;\uFFFD"));
+    EXPECT_THAT(page, Not(HasSubstr("<i ")));
+  }
+}
+
+TEST(RankReport, ShowsTheRecommendedFitOrElseTheClosest) {
+  const Sample sample = drawn("normal", 60);
+  const RankOptions options{.families = {family("exponential"), family("normal")},
+                            .inference = {.draws = 99}};
+  Ranking ranking = rank(sample, options);
+  const auto page = [&] {
+    return rank_report({"a"}, sample, ranking, options.inference, wording());
+  };
+  expect_sound(page(), 5);
+  EXPECT_THAT(page(), HasSubstr("Use <b>normal</b>"));
+  ranking.recommended.reset();
+  EXPECT_THAT(page(), HasSubstr("The closest fit, not recommended: normal"));
+  ranking.fits = {{.family = family("beta"), .error = "too few"}};
+  expect_sound(page(), 0);
+  EXPECT_THAT(page(), HasSubstr("Not fitted. [too few]"));
+}
+
+TEST(CompareReport, NamesTheLargestPart) {
+  const Distribution a = distribution_of(parse_model("normal"));
+  const Distribution b = distribution_of(parse_model("normal(loc=3,scale=5)"));
+  const std::string page = compare_report({"a"}, a, {"b"}, b, compare(a, b), wording());
+  expect_sound(page, 4);
+  EXPECT_THAT(page, HasSubstr("<b>5</b>. Of its square, 64% is a change of spread."));
+}
+
+TEST(CompareReport, CopesWithOneValueAndAnInfiniteDistance) {
+  const Sample a(Numbers{2});
+  const Distribution b = family("cauchy").distribution();
+  const std::string page = compare_report({"a"}, a, {"b"}, b, compare(a, b), wording());
+  expect_sound(page, 4);
+  EXPECT_THAT(page, HasSubstr("<b>∞</b>"));
+}
+
+}  // namespace
+}  // namespace wasserfit::cli
