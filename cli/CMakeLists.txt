@@ -1,5 +1,15 @@
-foreach(part table report)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
-    add_subdirectory(${part})
-  endif()
-endforeach()
+wasserfit_require(CLI11 libcli11-dev CONFIG)
+wasserfit_require(nlohmann_json nlohmann-json3-dev CONFIG)
+wasserfit_require(fmt libfmt-dev CONFIG)
+
+add_subdirectory(table)
+add_subdirectory(report)
+
+file(GLOB sources CONFIGURE_DEPENDS arguments/*.cpp commands/*.cpp io/*.cpp output/*.cpp)
+add_executable(wasserfit_cli main.cpp ${sources})
+set_target_properties(wasserfit_cli PROPERTIES OUTPUT_NAME wasserfit)
+target_include_directories(wasserfit_cli PRIVATE .)
+target_link_libraries(wasserfit_cli PRIVATE wasserfit wasserfit_table wasserfit_report CLI11::CLI11
+                                            nlohmann_json::nlohmann_json fmt::fmt)
+# It runs once, and builds three times as fast.
+set_source_files_properties(arguments/parser.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "table/options.hpp"
+#include "wasserfit/inference.hpp"
+
+namespace wasserfit::cli {
+
+/// A command that is wrong whatever the data: exit status 2.
+class UsageError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Calls `check`, which must not depend on the data, so that its `Error` is one of usage.
+auto as_usage(const auto& check, const std::string& prefix = {}) {
+  try {
+    return check();
+  } catch (const Error& error) {
+    throw UsageError(prefix + error.what());
+  }
+}
+
+enum class Format : std::uint8_t { text, json, csv };
+
+/// A file or a model, with the column to read if it is a table.
+struct Operand {
+  std::string text = {};
+  std::string column = {};
+  /// The option that sets `column`. If it is not given, --column serves.
+  std::string column_option = {};
+};
+
+/// The command line, with each value read but not yet checked against the others.
+struct Arguments {
+  /// Null after --help or --version.
+  void (*run)(const Arguments&) = nullptr;
+  /// The options that were given, such as "--seed".
+  std::vector<std::string> given;
+
+  std::vector<std::string> files;
+  /// The sides of `compare` and `map`; `a` is also the model of `study`.
+  Operand a;
+  Operand b;
+  /// The sample of --family-from.
+  Operand reference = {.column_option = "--family-column"};
+  TableOptions table;
+  bool stream = false;
+
+  std::optional<Family> family;
+  std::vector<Family> families;
+  FitOptions fit;
+  InferenceOptions inference;
+
+  std::vector<Method> methods;
+  std::vector<std::uint64_t> sizes;
+  std::uint64_t repetitions = 0;
+
+  Format format = Format::text;
+  std::string report;
+  std::string output;
+  unsigned threads = 0;
+
+  bool has(std::string_view option) const;
+  /// Throws "OPTION `why`" if one of these was given: no option is ever ignored.
+  void refuse(std::initializer_list<std::string_view> options, std::string_view why) const;
+  /// The same for the options that say how to read a table.
+  void refuse_reading(std::string_view why) const;
+  /// Throws if `inference` is out of range, or if a part of it would have no effect.
+  void check_inference() const;
+};
+
+/// Prints the help or the version, if that is what was asked for.
+Arguments parse_arguments(int argc, const char* const* argv);
+
+}  // namespace wasserfit::cli

@@ -1,0 +1,131 @@
+#include <CLI/CLI.hpp>
+
+#include "arguments/grammar.hpp"
+#include "io/console.hpp"
+#include "wasserfit/version.hpp"
+
+namespace wasserfit::cli {
+namespace {
+
+constexpr const char* overview = R"(Examples:
+  wasserfit rank peaks.csv --column peak_cfs
+  wasserfit fit peaks.csv --column peak_cfs --family gev --return-period 100
+  wasserfit compare before.csv after.csv
+
+'wasserfit COMMAND --help' gives a command's options, with examples.
+Exit status: 0 done, 1 bad data, 2 bad usage.)";
+
+/// Leaves out what CLI11 says of a value's number, which the help puts in words.
+class HelpFormatter : public CLI::Formatter {
+ public:
+  HelpFormatter() {
+    column_width(25);
+    label("SUBCOMMAND", "COMMAND");
+    label("Positionals", "Arguments");
+  }
+
+  std::string make_option_opts(const CLI::Option* option) const override {
+    return option->get_type_name().empty() ? "" : " " + option->get_type_name();
+  }
+};
+
+CLI::Option* declare(CLI::App& app, const Option& option, Arguments& arguments) {
+  const auto store = [&](const CLI::results_t& texts) {
+    arguments.given.push_back(option.name);
+    if (texts.size() > 1 && option.times == Option::once) {
+      throw UsageError(option.name + " is given more than once");
+    }
+    for (const std::string& text : texts) {
+      // An unset variable in a script must not pass for a default.
+      if (text.empty() && option.name != "--missing") {
+        throw UsageError(option.name + " is empty");
+      }
+      as_usage([&] { option.store(arguments, text); }, option.name + ": ");
+    }
+    return true;
+  };
+  return app.add_option(option.name, CLI::callback_t(store), option.help)
+      ->type_name(option.value)
+      ->take_all();
+}
+
+void declare(CLI::App& app, const Command& command, Arguments& arguments) {
+  CLI::App& sub = *app.add_subcommand(command.name, command.help);
+  sub.group("Commands")->footer("Examples:\n" + command.examples);
+  sub.preparse_callback([&](std::size_t) { arguments.run = command.run; });
+  for (const Option& operand : command.operands) {
+    CLI::Option* added = declare(sub, operand, arguments)->required();
+    if (operand.times == Option::repeatable) {
+      added->expected(1, -1)->allow_extra_args();
+    }
+  }
+  for (const auto& [title, options] : command.groups) {
+    for (const Option& option : options) {
+      if (option.value.empty()) {
+        const auto store = [&] {
+          arguments.given.push_back(option.name);
+          option.store(arguments, {});
+        };
+        sub.add_flag_callback(option.name, store, option.help)->group(title);
+      } else {
+        declare(sub, option, arguments)->group(title);
+      }
+    }
+  }
+}
+
+/// CLI11 lists unexpected arguments backwards, with the values that follow them.
+std::string unexpected(const CLI::App& app) {
+  const std::vector<std::string> extra = app.remaining(true);
+  const auto option = std::ranges::find_if(
+      extra, [](const std::string& word) { return word.size() > 1 && word.starts_with('-'); });
+  if (option != extra.end()) {
+    return "there is no option " + *option + " here";
+  }
+  return app.get_subcommands().empty() ? "there is no command '" + extra.at(0) + "'"
+                                       : "'" + extra.at(0) + "' is one argument too many";
+}
+
+}  // namespace
+
+Arguments parse_arguments(int argc, const char* const* argv) {
+  const std::vector<Command> commands = grammar();
+  Arguments arguments;
+  CLI::App app("Fit probability distributions to one-dimensional data by optimal transport.",
+               "wasserfit");
+  app.formatter(std::make_shared<HelpFormatter>());
+  app.set_help_flag("-h,--help", "Print this help");
+  app.set_version_flag("--version", "wasserfit " + std::string(version()), "Print the version");
+  for (const Command& command : commands) {
+    declare(app, command, arguments);
+  }
+  app.require_subcommand(0, 1)->footer(overview);
+
+  const auto misuse = [&](const std::string& message) {
+    const auto chosen = app.get_subcommands();
+    return UsageError(message + "; see 'wasserfit " +
+                      (chosen.empty() ? "" : chosen[0]->get_name() + " ") + "--help'");
+  };
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::CallForHelp&) {
+    print(CLI::detail::find_and_replace(app.help(), "\n\n\n", "\n\n"));
+    return {};
+  } catch (const CLI::CallForVersion& request) {
+    print(std::string(request.what()) + "\n");
+    return {};
+  } catch (const CLI::ExtrasError&) {
+    throw misuse(unexpected(app));
+  } catch (const CLI::ParseError& error) {
+    throw misuse(error.what());
+  }
+  if (arguments.run == nullptr) {
+    throw misuse("name a command, such as fit, rank or compare");
+  }
+  if (arguments.has("--counts")) {
+    arguments.refuse({"--weights"}, "and --counts exclude each other");
+  }
+  return arguments;
+}
+
+}  // namespace wasserfit::cli

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <string_view>
+#include <vector>
+
+#include "arguments/arguments.hpp"
+
+// The text of one option as a value. Each function throws `Error` for what it cannot read.
+
+namespace wasserfit::cli {
+
+/// The parts between commas.
+std::vector<std::string_view> parse_list(std::string_view text);
+
+/// A finite number.
+double parse_real(std::string_view text);
+
+/// Such as 5000 or 1e4.
+std::uint64_t parse_whole(std::string_view text, std::uint64_t least = 0,
+                          std::uint64_t most = std::numeric_limits<std::uint64_t>::max());
+
+Trim parse_trim(std::string_view text);
+Format parse_format(std::string_view text);
+
+/// Adds a list such as "loc=0,xi=0.1".
+void add_fixed(std::string_view text, Params& fixed);
+
+}  // namespace wasserfit::cli

@@ -1,0 +1,134 @@
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "commands/commands.hpp"
+#include "io/console.hpp"
+#include "io/rows.hpp"
+#include "io/source.hpp"
+#include "io/summaries.hpp"
+#include "output/csv.hpp"
+#include "output/fit_text.hpp"
+#include "output/json.hpp"
+#include "output/report_file.hpp"
+
+namespace wasserfit::cli {
+namespace {
+
+constexpr const char* reference_name = "reference";
+
+Arguments checked_for_fit(Arguments arguments) {
+  if (arguments.has("--family-from")) {
+    arguments.refuse({"--family"}, "and --family-from exclude each other");
+  } else if (arguments.family) {
+    arguments.refuse({"--family-column"}, "needs --family-from");
+  } else {
+    throw UsageError(
+        "name a family, as in --family gev; 'wasserfit rank' tries them all and says which to use");
+  }
+  if (arguments.has("--by")) {
+    arguments.refuse({"--stream", "--report"}, "cannot be used with --by");
+    if (!arguments.has("--draws")) {
+      arguments.inference.draws = 0;
+    }
+  }
+  // A reference sample gives a family without shapes, which takes the options that this one does.
+  const Family model =
+      arguments.family ? *arguments.family : Family(reference_name, Sample(std::array{0.0, 1.0}));
+  as_usage([&] { check_options(model, arguments.fit); });
+  arguments.check_inference();
+  return arguments;
+}
+
+Sample logarithms_of(const Sample& sample) {
+  std::vector<double> values(sample.values().begin(), sample.values().end());
+  if (values.front() <= 0) {
+    throw Error("--log needs positive values, and the smallest is " + exact_text(values.front()));
+  }
+  for (double& value : values) {
+    value = std::log(value);
+  }
+  return Sample(values, {.counts = sample.counts(), .weights = sample.weights()});
+}
+
+/// The reference is data of the same kind, so a fit of logarithms takes the shape of its
+/// logarithms.
+Family family_from(const Data& reference, bool log) {
+  return about(reference.origin.name, [&] {
+    if (reference.logs && !log) {
+      throw Error("this summary holds logarithms, and so needs --log");
+    }
+    return Family(reference_name,
+                  log && !reference.logs ? logarithms_of(reference.sample) : reference.sample);
+  });
+}
+
+void print_fit(const Origin& origin, const Fit& fitted, const Inference& inference,
+               const Arguments& arguments) {
+  const Record record = record_of(origin, fitted, inference);
+  if (arguments.format == Format::json) {
+    print(fit_json(record));
+  } else if (arguments.format == Format::csv) {
+    const FitColumns columns{.params = parameter_names(fitted.model),
+                             .inference = arguments.inference,
+                             .summary = fitted.summary_distance.has_value()};
+    print(csv_line(columns.header()) + csv_line(columns.row(record)));
+  } else {
+    print(fmt::format("{} fitted to {}: {}\n\n{}", fitted_name(arguments),
+                      subject_text(origin, fitted.options), values_text(record.n, record.missing),
+                      fit_text(record, arguments.inference)));
+  }
+  tell_doubts(record);
+}
+
+}  // namespace
+
+std::string fitted_name(const Arguments& arguments) {
+  return arguments.family ? arguments.family->name()
+                          : "The shape of " + printable(arguments.reference.text);
+}
+
+void run_fit(const Arguments& given) {
+  const Arguments arguments = checked_for_fit(given);
+  const std::string& path = arguments.files.at(0);
+  Inputs inputs(arguments.family ? std::vector{path} : std::vector{path, arguments.reference.text});
+  ReportFile report(arguments, inputs.paths());
+  Input input = inputs.open(path);
+
+  std::optional<Data> reference;
+  if (!arguments.family) {
+    Input source = inputs.open(arguments.reference.text);
+    reference = read_operand(source, arguments.reference, arguments);
+  }
+  const auto model = [&](bool log) {
+    return reference ? family_from(*reference, log) : *arguments.family;
+  };
+  if (holds_summary(input)) {
+    const std::string why = not_a_table(input.name(), "summary");
+    arguments.refuse({"--by"}, why);
+    if (!reference || reference->origin.column.empty()) {
+      arguments.refuse_reading(why);
+    }
+  }
+  if (arguments.has("--by")) {
+    fit_groups(input, model(arguments.fit.log), arguments);
+    return;
+  }
+
+  const Data data = read_data(input, arguments);
+  FitOptions options = arguments.fit;
+  options.log = options.log || data.logs;
+  const Family chosen = model(options.log);
+  const Execution execution = execution_for("fitting", arguments.threads);
+  const Fit fitted =
+      about(input.name(), [&] { return fit(data.sample, chosen, options, execution); });
+  const Inference inference = about(
+      input.name(), [&] { return infer(data.sample, fitted, arguments.inference, execution); });
+  report.write([&](const Wording& wording) {
+    return fit_report(data.origin, data.sample, fitted, inference, arguments.inference, wording,
+                      execution);
+  });
+  print_fit(data.origin, fitted, inference, arguments);
+}
+
+}  // namespace wasserfit::cli

@@ -1,0 +1,113 @@
+#include "io/source.hpp"
+
+#include "io/file_status.hpp"
+#include "io/rows.hpp"
+#include "io/summaries.hpp"
+
+namespace wasserfit::cli {
+namespace {
+
+Data data_of(const Summary& summary, Origin origin) {
+  Sample sample = about(origin.name, [&] { return summary.sample(); });
+  origin.missing = summary.missing();
+  return {std::move(origin), std::move(sample), summary.holds_logs()};
+}
+
+Data read_whole(Input& input, const TableOptions& options, unsigned threads) {
+  Rows rows;
+  const TableReport report =
+      read_aloud(input, options, [&](const Batch& batch) { rows.append(batch); }).report;
+  return {{input.name(), report.column, report.missing}, about(input.name(), [&] {
+            return Sample(rows.values.span(), weighting(rows.weights.span(), options),
+                          {.threads = threads});
+          })};
+}
+
+/// A file that exists comes first. Of the rest, a name with a folder or an extension is a file.
+bool names_model(const std::string& text) {
+  if (text == "-" || status_of(text) || text.find('/') < text.find('(')) {
+    return false;
+  }
+  const std::size_t dot = text.rfind('.');
+  const std::size_t open = text.find('(');
+  return dot == std::string::npos || (open < dot && text.find(").", open) == std::string::npos);
+}
+
+}  // namespace
+
+Data read_data(Input& input, const Arguments& arguments) {
+  if (holds_summary(input)) {
+    const Summary summary = read_summary(input);
+    if (arguments.fit.log && !summary.holds_logs()) {
+      throw Error(input.name() + ": --log needs a summary that was made by summarize --log");
+    }
+    return data_of(summary, {input.name()});
+  }
+  if (arguments.stream) {
+    Summary summary({.log = arguments.fit.log});
+    const TableReport report = add_table(summary, input, arguments.table, arguments.threads);
+    return data_of(summary, {input.name(), report.column});
+  }
+  return read_whole(input, arguments.table, arguments.threads);
+}
+
+Data read_operand(Input& input, const Operand& operand, const Arguments& arguments) {
+  if (holds_summary(input)) {
+    arguments.refuse({operand.column_option}, not_a_table(input.name(), "summary"));
+    return data_of(read_summary(input), {input.name()});
+  }
+  TableOptions options = arguments.table;
+  options.by.clear();
+  options.column_option = operand.column_option;
+  if (!operand.column.empty()) {
+    options.column = operand.column;
+  }
+  return read_whole(input, options, arguments.threads);
+}
+
+std::string not_a_table(const std::string& name, const std::string& kind) {
+  return "is for a table, and " + name + " is a " + kind;
+}
+
+Source::Source(Operand operand, std::string column_option, const Arguments& arguments)
+    : operand_(std::move(operand)), arguments_(arguments) {
+  operand_.column_option = std::move(column_option);
+  const std::string& text = operand_.text;
+  if (names_model(text)) {
+    model_ = as_usage([&] { return distribution_of(parse_model(text)); },
+                      "'" + text + "' is neither a file nor a model: ");
+    arguments.refuse({operand_.column_option}, not_a_table(text, "model"));
+  }
+}
+
+std::optional<std::string> Source::path() const {
+  return model_ ? std::nullopt : std::optional(operand_.text);
+}
+
+void Source::open(Inputs& inputs) {
+  if (!model_) {
+    input_ = inputs.open(operand_.text);
+    table_ = !holds_summary(*input_);
+  }
+}
+
+Source::Contents Source::read() {
+  if (model_) {
+    return {{operand_.text}, *model_};
+  }
+  const Data data = read_operand(*input_, operand_, arguments_);
+  input_.reset();
+  return {data.origin, data.sample, data.sample.n(), data.logs};
+}
+
+std::vector<std::string> paths_of(std::initializer_list<const Source*> sources,
+                                  std::vector<std::string> first) {
+  for (const Source* source : sources) {
+    if (const auto path = source->path()) {
+      first.push_back(*path);
+    }
+  }
+  return first;
+}
+
+}  // namespace wasserfit::cli

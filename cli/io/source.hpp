@@ -1,0 +1,63 @@
+#pragma once
+
+#include <optional>
+
+#include "arguments/arguments.hpp"
+#include "io/inputs.hpp"
+#include "report/report.hpp"
+
+namespace wasserfit::cli {
+
+/// The values of a table or a summary.
+struct Data {
+  Origin origin;
+  Sample sample;
+  /// Whether `sample` holds logarithms already, as that of a summary may.
+  bool logs = false;
+};
+
+/// The FILE of `fit` and `rank`, as --stream and --log say.
+Data read_data(Input& input, const Arguments& arguments);
+
+/// Any other table or summary.
+Data read_operand(Input& input, const Operand& operand, const Arguments& arguments);
+
+/// Why a reading option is refused for `name`, which is a "summary" or a "model".
+std::string not_a_table(const std::string& name, const std::string& kind);
+
+/// An operand that is a table, a summary or a model. Making one reads no data.
+class Source {
+ public:
+  /// Throws `UsageError` for a bad model.
+  Source(Operand operand, std::string column_option, const Arguments& arguments);
+
+  /// Empty for a model.
+  std::optional<std::string> path() const;
+  /// Opens the file, and finds which kind it is.
+  void open(Inputs& inputs);
+  bool is_table() const { return table_; }
+
+  struct Contents {
+    Origin origin;
+    Distribution distribution;
+    /// Empty for a model.
+    std::optional<std::uint64_t> n = {};
+    bool logs = false;
+  };
+
+  /// Once, after `open`.
+  Contents read();
+
+ private:
+  Operand operand_;
+  const Arguments& arguments_;
+  std::optional<Distribution> model_;
+  std::optional<Input> input_;
+  bool table_ = false;
+};
+
+/// The paths of those that are files, after `first`.
+std::vector<std::string> paths_of(std::initializer_list<const Source*> sources,
+                                  std::vector<std::string> first = {});
+
+}  // namespace wasserfit::cli

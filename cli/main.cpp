@@ -1,0 +1,33 @@
+#include <csignal>
+#include <exception>
+#include <new>
+
+#include "arguments/arguments.hpp"
+#include "io/console.hpp"
+#include "output/text.hpp"
+
+int main(int argc, char** argv) {
+  using namespace wasserfit::cli;
+  // A closed pipe or a limit on file size then fails the write, which is checked.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  try {
+    const Arguments arguments = parse_arguments(argc, argv);
+    if (arguments.run != nullptr) {
+      arguments.run(arguments);
+    }
+    return 0;
+  } catch (const UsageError& error) {
+    tell("error", with_flags(error.what()));
+    return 2;
+  } catch (const ClosedPipe&) {
+    // As after `| head`: not a success, but nothing that the user needs to be told.
+    return 1;
+  } catch (const std::bad_alloc&) {
+    tell("error", "there is not enough memory; fit --stream and summarize read any number of rows");
+    return 1;
+  } catch (const std::exception& error) {
+    tell("error", with_flags(error.what()));
+    return 1;
+  }
+}

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "arguments/arguments.hpp"
+#include "output/aligned.hpp"
+#include "output/csv.hpp"
+
+namespace wasserfit::cli {
+
+/// Prints the fits of --by as they come, in memory that does not grow with their number.
+class GroupWriter {
+ public:
+  /// `title` heads the text format.
+  GroupWriter(const Model& model, const Arguments& arguments, const std::string& title);
+
+  void add(const Record& record);
+  /// Prints what was added.
+  void flush();
+  /// Ends the output, and writes the first few doubts of each kind to standard error.
+  void finish();
+
+  std::uint64_t fitted() const { return fitted_; }
+
+ private:
+  /// The groups that share a warning's code, a note, or having failed.
+  struct Tally {
+    std::uint64_t groups = 0;
+    std::vector<std::string> first = {};
+
+    void add(const Record& record, const std::string& message);
+    void tell_as(const std::string& kind) const;
+  };
+
+  void add_text(const Record& record);
+  std::string advice() const;
+
+  const Arguments& arguments_;
+  FitColumns columns_;
+  Aligned table_;
+  std::string pending_;
+  std::uint64_t added_ = 0;
+  std::uint64_t fitted_ = 0;
+  std::map<IntervalMethod, std::uint64_t> methods_;
+  bool starred_ = false;
+  std::map<std::string, Tally> warnings_;
+  Tally notes_;
+  Tally failures_;
+};
+
+}  // namespace wasserfit::cli

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+
+#include "arguments/arguments.hpp"
+#include "io/output_file.hpp"
+#include "output/text.hpp"
+#include "report/report.hpp"
+
+namespace wasserfit::cli {
+
+/// The page of --report. It is opened before the work, so that a bad path costs none.
+class ReportFile {
+ public:
+  ReportFile(const Arguments& arguments, const std::vector<std::string>& inputs) {
+    if (arguments.report == "-") {
+      throw UsageError("--report needs a file, since the result goes to standard output");
+    }
+    if (!arguments.report.empty()) {
+      file_.emplace(arguments.report, inputs);
+    }
+  }
+
+  /// Writes `page(wording)`, if a report was asked for.
+  void write(const auto& page) {
+    if (file_) {
+      file_->write(page(Wording{with_flags, [](double value, double resolution) {
+                                  return number_text(value, resolution);
+                                }}));
+      file_->commit();
+    }
+  }
+
+ private:
+  std::optional<OutputFile> file_;
+};
+
+}  // namespace wasserfit::cli

@@ -1,0 +1,159 @@
+#include "output/text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+namespace wasserfit::cli {
+namespace {
+
+/// The length of the printable UTF-8 character that `text` starts with, or 0.
+std::size_t printable_length(std::string_view text) {
+  const auto lead = static_cast<unsigned char>(text[0]);
+  if (lead < 0x80) {
+    return lead >= 0x20 && lead != 0x7f ? 1 : 0;
+  }
+  const std::size_t length = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
+  if (lead < 0xc0 || lead > 0xf4 || text.size() < length) {
+    return 0;
+  }
+  unsigned code = lead & (0x7fU >> length);
+  for (const char next : text.substr(1, length - 1)) {
+    const auto byte = static_cast<unsigned char>(next);
+    if ((byte & 0xc0U) != 0x80) {
+      return 0;
+    }
+    code = (code << 6) | (byte & 0x3fU);
+  }
+  const unsigned least = length == 2 ? 0xa0 : length == 3 ? 0x800 : 0x10000;
+  const bool surrogate = code >= 0xd800 && code <= 0xdfff;
+  // These would reverse the rest of the line, numbers included.
+  const bool reorders = (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+  return code < least || code > 0x10ffff || surrogate || reorders ? 0 : length;
+}
+
+int exponent_of(double value) { return static_cast<int>(std::floor(std::log10(std::abs(value)))); }
+
+}  // namespace
+
+std::string printable(std::string_view text, std::string_view kept) {
+  std::string result;
+  while (!text.empty()) {
+    const std::size_t length =
+        kept.find(text[0]) == std::string_view::npos ? printable_length(text) : 1;
+    if (length == 0) {
+      result += fmt::format("\\x{:02x}", static_cast<unsigned char>(text[0]));
+    }
+    result += text.substr(0, length);
+    text.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  return result;
+}
+
+std::string with_flags(std::string_view message) {
+  static constexpr auto flags = std::to_array<std::pair<std::string_view, std::string_view>>({
+      {"`fixed`", "--fix"},
+      {"`return_periods`", "--return-period"},
+      {"`quantiles`", "--quantile"},
+      {"`quantile`", "--quantile"},
+      {"`methods`", "--method"},
+      {"`method`", "--method"},
+      {"`trim`", "--trim"},
+      {"`log`", "--log"},
+      {"`level`", "--level"},
+      {"`draws`", "--draws"},
+      {"`robust`", "--robust"},
+      {"`seed`", "--seed"},
+      {"`counts`", "--counts"},
+      {"`weights`", "--weights"},
+      {"`family`", "--family"},
+      {"`families`", "--families"},
+      {"`n`", "--n"},
+      {"`repetitions`", "--repetitions"},
+      {"`threads`", "--threads"},
+  });
+  std::string result;
+  for (std::size_t tick = 0; (tick = message.find('`')) != std::string_view::npos;) {
+    result += message.substr(0, tick);
+    message.remove_prefix(tick);
+    const auto* found = std::ranges::find_if(
+        flags, [&](const auto& flag) { return message.starts_with(flag.first); });
+    result += found == flags.end() ? "`" : found->second;
+    message.remove_prefix(found == flags.end() ? 1 : found->first.size());
+  }
+  return result.append(message);
+}
+
+std::string number_text(double value, double resolution) {
+  if (std::isnan(value)) {
+    return "-";
+  }
+  const bool resolved = resolution > 0 && std::isfinite(resolution);
+  if (value == 0 || (resolved && std::abs(value) < 1e-9 * resolution)) {
+    return "0";
+  }
+  if (std::isinf(value)) {
+    return value > 0 ? "inf" : "-inf";
+  }
+  const int first = exponent_of(value);
+  const int digits = resolved ? std::clamp(first - exponent_of(resolution) + 3, 2, 16) : 4;
+  if (first < -5 || first >= std::max(digits, 10)) {
+    return fmt::format("{:.{}e}", value, digits - 1);
+  }
+  return fmt::format("{:.{}f}", value, std::max(digits - 1 - first, 0));
+}
+
+std::string number_text(const std::optional<double>& value, double resolution) {
+  return value ? number_text(*value, resolution) : "-";
+}
+
+std::string exact_text(double value) { return fmt::format("{}", value); }
+
+std::string percent_text(const std::optional<double>& share) {
+  if (!share || std::isnan(*share)) {
+    return "-";
+  }
+  return *share >= 0.00995 ? fmt::format("{:.1f}%", 100 * *share)
+                           : fmt::format("{:.2g}%", 100 * *share);
+}
+
+std::string exact_percent_text(double share) { return fmt::format("{:.12g}%", 100 * share); }
+
+std::string p_value_text(const std::optional<double>& p) {
+  if (!p) {
+    return "-";
+  }
+  return *p >= 0.001 ? fmt::format("{:.3f}", *p) : fmt::format("{:.1g}", *p);
+}
+
+std::string counted(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string values_text(std::uint64_t n, std::uint64_t missing) {
+  return counted(n, "value") + (missing > 0 ? fmt::format(" ({} missing)", missing) : "");
+}
+
+std::string wrapped(std::string_view paragraph) {
+  constexpr std::size_t width = 90;
+  std::string text;
+  while (paragraph.size() > width && paragraph.rfind(' ', width) != std::string_view::npos) {
+    const std::size_t space = paragraph.rfind(' ', width);
+    text.append(paragraph.substr(0, space)).append("\n");
+    paragraph.remove_prefix(space + 1);
+  }
+  return text.append(paragraph).append("\n");
+}
+
+std::string joined(const std::vector<std::string>& items, std::string_view separator) {
+  std::string text;
+  for (const std::string& item : items) {
+    text.append(&item == items.data() ? "" : separator).append(item);
+  }
+  return text;
+}
+
+}  // namespace wasserfit::cli

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace wasserfit::cli {
+
+/// With each control character but those in `kept`, and each byte that is not UTF-8, as \xNN.
+std::string printable(std::string_view text, std::string_view kept = {});
+
+/// A message of the library, with the options that it puts in backticks as flags.
+std::string with_flags(std::string_view message);
+
+/// With the digits to show a small part of `resolution`, such as a standard error; if that is 0,
+/// with four significant digits. Whole digits are never rounded away.
+std::string number_text(double value, double resolution = 0);
+/// The same, or "-".
+std::string number_text(const std::optional<double>& value, double resolution = 0);
+
+/// A number that the user gave, as short as reads back.
+std::string exact_text(double value);
+/// A measured share, such as "1.2%", or "-".
+std::string percent_text(const std::optional<double>& share);
+/// A share that the user gave, such as "97.5%".
+std::string exact_percent_text(double share);
+std::string p_value_text(const std::optional<double>& p);
+
+/// Such as "1 group" or "8 groups".
+std::string counted(std::uint64_t count, std::string_view noun);
+/// Such as "404 values (1 missing)".
+std::string values_text(std::uint64_t n, std::uint64_t missing);
+
+/// As lines of at most 90 bytes, broken at spaces.
+std::string wrapped(std::string_view paragraph);
+
+/// The items, with `separator` between them.
+std::string joined(const std::vector<std::string>& items, std::string_view separator);
+
+}  // namespace wasserfit::cli

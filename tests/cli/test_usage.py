@@ -1,0 +1,103 @@
+"""Help, and the commands that are wrong whatever the data."""
+
+import re
+import shlex
+
+import pytest
+
+COMMANDS = ["fit", "rank", "compare", "map", "study", "summarize", "merge", "families"]
+
+
+def test_version_and_overview(wasserfit):
+    assert re.fullmatch(r"wasserfit \d+\.\d+\.\d+\n", wasserfit("--version")[0])
+    output, errors = wasserfit("--help")
+    assert all(f"\n  {command} " in output for command in COMMANDS)
+    assert errors == ""
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_help_fits_a_terminal_and_its_examples_use_its_options(wasserfit, command):
+    output, _ = wasserfit(command, "--help")
+    options, examples = output.split("Examples:")
+    assert max(map(len, output.splitlines())) <= 100
+    own = [line for line in examples.splitlines() if f"wasserfit {command}" in line]
+    assert own
+    for option in re.findall(r"--[a-z-]+", " ".join(own)):
+        assert f"  {option} " in options
+
+
+# No file exists, so status 2 shows that the fault was found before any was opened.
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("", "name a command"),
+        ("fitt x.csv", "no command 'fitt'"),
+        ("fit", "FILE is required"),
+        ("fit x.csv", "wasserfit rank"),
+        ("fit x.csv y.csv --family gev", "'y.csv' is one argument too many"),
+        ("fit x.csv --family gumble", "gumbel"),
+        ("fit x.csv --family gev --colum a", "no option --colum"),
+        ("fit x.csv --family gev --family normal", "more than once"),
+        ("fit x.csv --family gev --column ''", "--column is empty"),
+        ("fit x.csv --family cauchy", "--trim"),
+        ("fit x.csv --family gev --fix shape=1", "xi, loc, scale"),
+        ("fit x.csv --family gev --fix loc=0 --fix loc=1", "twice"),
+        ("fit x.csv --family gev --trim 0.1", "0,0.02"),
+        ("fit x.csv --family gev --trim 0,0.5", "--trim"),
+        ("fit x.csv --family gev --method score", "score"),
+        ("fit x.csv --family gev --quantile 99", "--quantile"),
+        ("fit x.csv --family gev --quantile nan", "not a number"),
+        ("fit x.csv --family gev --return-period 1", "--return-period"),
+        ("fit x.csv --family gev --level 95", "--level"),
+        ("fit x.csv --family gev --draws 1e12", "200000"),
+        ("fit x.csv --family gev --draws -1", "--draws"),
+        ("fit x.csv --family gev --draws 9.5", "whole"),
+        ("fit x.csv --family gev --threads 1e9", "--threads"),
+        ("fit x.csv --family gev --format xml", "json"),
+        ("fit x.csv --family gev --separator ab", "--separator"),
+        ("fit x.csv --family gev --counts a --weights b", "exclude"),
+        ("fit x.csv --family gev --draws 0 --level 0.9", "no effect"),
+        ("fit x.csv --family gev --by g --level 0.9", "--draws 999"),
+        ("fit x.csv --family gev --by g --stream", "--by"),
+        ("fit x.csv --family gev --by g --report r.html", "--by"),
+        ("fit x.csv --family gev --family-from y.csv", "exclude"),
+        ("fit x.csv --family gev --family-column a", "--family-from"),
+        ("fit x.csv --family-from y.csv --fix xi=0", "loc, scale"),
+        ("rank x.csv --families gev,nope", "nope"),
+        ("rank x.csv --fix nope=1", "nope"),
+        ("rank x.csv --trim 0.6,0", "--trim"),
+        ("rank x.csv --by g", "no option --by"),
+        ("compare x.csv", "B is required"),
+        ("compare x.csv 'gev(loc=1.5)'", "xi"),
+        ("compare x.csv 'gumbel(loc=1.5'", "')'"),
+        ("compare x.csv normal --column-b a", "is a model"),
+        ("compare x.csv normal --seed 1", "two samples"),
+        ("compare normal gumbel --column a", "neither side"),
+        ("map x.csv --from normal", "--to"),
+        ("map x.csv --from normal --to gumbel --format json", "no option --format"),
+        ("study gev", "xi"),
+        ("study normal --n 30,", "empty item"),
+        ("study normal --n 1e15", "--n"),
+        ("study normal --repetitions 1e15", "--repetitions"),
+        ("study normal --quantile 0.9,0.99", "one --quantile"),
+        ("summarize x.csv", "--output"),
+        ("merge a.wfs b.wfs", "--output"),
+        ("families gev", "too many"),
+    ],
+)
+def test_bad_usage(wasserfit, line, expected):
+    assert expected in wasserfit.fails(2, *shlex.split(line))
+    assert wasserfit.files() == []
+
+
+def test_families(wasserfit):
+    listed = {entry["name"]: entry for entry in wasserfit.json("families")}
+    assert len(listed) == 20
+    assert listed["weibull"]["scipy_name"] == "weibull_min"
+    xi, loc, scale = listed["gev"]["parameters"]
+    assert xi["lower"] < 0 < xi["upper"] < 0.5
+    assert loc == {"name": "loc", "lower": "-inf", "upper": "inf"}
+    assert scale["lower"] == 0
+    assert {row["name"] for row in wasserfit.csv("families")} == set(listed)
+    text, _ = wasserfit("families")
+    assert all(f"\n{name} " in text for name in listed)
