@@ -37,7 +37,7 @@ def _panels(
         for panel in made.flat:
             panel.spines[["top", "right"]].set_visible(False)
         return figure, list(made.flat)
-    panels = list(np.ravel(np.asarray(axes, dtype=object)))
+    panels = list(np.ravel(np.array([*axes] if isinstance(axes, Iterable) else [axes], object)))
     if len(panels) != count or not all(isinstance(panel, Axes) for panel in panels):
         raise ValueError(f"`axes` must be {count} Matplotlib Axes")
     # The figure of a subfigure is the whole.
@@ -142,7 +142,8 @@ def plot_fit(diagnostics: Diagnostics, axes: Iterable[Axes] | None = None) -> Fi
     _density(panels[0], diagnostics, unit)
     _qq(panels[1], diagnostics, unit)
     _return_levels(panels[2], diagnostics)
-    for panel, place in zip(panels, ("best", "upper left", "upper left"), strict=True):
+    for panel in panels:
+        place = None if panel is panels[0] else 2  # Upper left, away from a rising curve.
         panel.legend(loc=place, frameon=False, fontsize="small")
     panels[0].locator_params(axis="x", nbins=5)
     if panels[1].get_xscale() == "linear":
