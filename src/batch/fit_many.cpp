@@ -2,6 +2,8 @@
 #include <cmath>
 #include <map>
 
+#include "batch/lanes.hpp"
+#include "batch/length_plan.hpp"
 #include "batch/recorder.hpp"
 #include "batch/series.hpp"
 #include "numerics/parallel.hpp"
@@ -12,6 +14,9 @@
 namespace wasserfit {
 namespace detail {
 namespace {
+
+using lanes::tile_width;
+using SeriesList = std::span<const std::uint32_t>;
 
 void check_batch(std::size_t size, const Model& model, const BatchOptions& options) {
   check_options(model, options.fit);
@@ -48,7 +53,12 @@ class BatchJob {
   Batch run() && {
     std::vector<std::uint32_t> singles;
     for (const auto& [length, series] : by_length()) {
-      singles.insert(singles.end(), series.begin(), series.end());
+      if (const auto plan =
+              LengthPlan::make(model_, options_.fit, length, series.size(), stage(0))) {
+        fit_by_plan(*plan, length, series);
+      } else {
+        singles.insert(singles.end(), series.begin(), series.end());
+      }
     }
     // Empty series are so cheap that threads would only queue for them.
     std::erase_if(singles, [&](std::uint32_t series) { return record_if_empty(series); });
@@ -147,6 +157,69 @@ class BatchJob {
                           execution);
       recorder_.count(series, sample.n(), sample.missing());
       recorder_.record(series, sample, fit(sample, model_, options_.fit, execution), execution);
+    } catch (const Error& error) {
+      recorder_.record_failure(series, SeriesStatus::failed, error.what());
+    }
+  }
+
+  void fit_by_plan(const LengthPlan& plan, std::size_t length, SeriesList series) {
+    const auto network = length <= lanes::max_network_length ? lanes::sorting_network(length)
+                                                             : std::vector<lanes::Exchange>();
+    const std::size_t per_task = options_.inference ? 1 : 32 * tile_width;
+    const auto task = [&](std::size_t i, const Execution& inner) {
+      SeriesList left = series.subspan(i * per_task);
+      left = left.first(std::min(per_task, left.size()));
+      LengthPlan::Solver solver(plan, !options_.quantiles.empty());
+      // One row more, where a gap at the end of a series is written.
+      lanes::Lines tile((length + 1) * tile_width);
+      Vector sorted(length);
+      while (!left.empty()) {
+        const SeriesList group = left.first(std::min(tile_width, left.size()));
+        left = left.subspan(group.size());
+        load(group, tile);
+        lanes::sort_columns(tile, network);
+        for (std::size_t column = 0; column < group.size(); ++column) {
+          for (std::size_t row = 0; row < length; ++row) {
+            sorted[row] = tile[row * tile_width + column];
+          }
+          if (network.empty()) {
+            sort_finite(sorted);
+          }
+          fit_sorted(group[column], sorted, solver, inner);
+        }
+      }
+    };
+    parallel_for((series.size() + per_task - 1) / per_task, stage(series.size()), task);
+  }
+
+  /// Puts each series, without its gaps, in a column of the tile.
+  void load(SeriesList group, std::span<double> tile) const {
+    for (std::size_t column = 0; column < group.size(); ++column) {
+      double* place = &tile[column];
+      index_.for_each(group[column], [&place, values = values_](std::size_t i) {
+        const double x = values[i];
+        *place = x + 0.0;  // -0 becomes 0.
+        place += std::isnan(x) ? 0 : tile_width;
+      });
+    }
+  }
+
+  void fit_sorted(std::size_t series, Vector& sorted, LengthPlan::Solver& solver,
+                  const Execution& execution) {
+    if (options_.fit.log) {
+      std::ranges::transform(sorted, sorted.begin(), [](double x) { return std::log(x); });
+    }
+    try {
+      const QuickFit* quick = solver.solve(sorted);
+      if (quick == nullptr) {
+        fit_singly(series, execution);
+      } else if (!recorder_.record_quickly(series, sorted, *quick)) {
+        const Sample sample(options_.fit.log ? index_.gather(series, values_) : sorted,
+                            {.nan_policy = NanPolicy::omit}, execution);
+        const Problem problem(sample, model_, options_.fit, execution);
+        recorder_.record(series, sample, complete_fit(problem, options_.fit, quick->solution),
+                         execution);
+      }
     } catch (const Error& error) {
       recorder_.record_failure(series, SeriesStatus::failed, error.what());
     }

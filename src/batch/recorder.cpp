@@ -22,6 +22,8 @@ constexpr unsigned flag_if(bool raised) {
 
 Recorder::Recorder(const Model& model, const BatchOptions& options, std::size_t series)
     : options_(options),
+      quick_(!options.inference && options.fit.trim.low == 0 && options.fit.trim.high == 0),
+      fixed_loc_(options.fit.fixed.contains("loc")),
       params_(model.parameters().size()) {
   batch_.quantiles.resize(options.quantiles.size());
   for (std::vector<Vector>* group : {&params_, &batch_.quantiles}) {
@@ -78,6 +80,44 @@ void Recorder::record(std::size_t series, const Sample& sample, Fit fit,
     const std::scoped_lock lock(mutex_);
     batch_.warnings.emplace(series, std::move(fit.warnings));
   }
+}
+
+bool Recorder::record_quickly(std::size_t series, std::span<const double> sorted,
+                              const QuickFit& fit) {
+  if (!quick_) {
+    return false;
+  }
+  const auto& [values, unexplained] = fit.solution;
+  const double loc = values[values.size() - 2];
+  const double scale = values.back();
+  // A pointer that owns nothing, since threads would contend for the count of a shared Q0.
+  const AffineLaw law(LawPointer(LawPointer(), fit.base.get()), loc, scale);
+  const std::size_t excluded =
+      fit.all_possible ? 0 : sorted.size() - possible_values(sorted, law).size();
+  const DataDoubts doubts = doubts_about(sorted, fit.moments.sd);
+  const unsigned flags = flag_if<flag_of("shape_at_limit")>(fit.at_limit) |
+                         flag_if<flag_of("outside_support")>(outside_support(
+                             static_cast<double>(excluded) / static_cast<double>(sorted.size()))) |
+                         flag_if<flag_of("heavy_tail")>(doubts.heavy_tail) |
+                         flag_if<flag_of("outlier")>(doubts.outlier) |
+                         flag_if<flag_of("few_distinct_values")>(doubts.few_distinct_values);
+  if (flags != 0 && options_.warning_messages) {
+    return false;
+  }
+  for (std::size_t k = 0; k < options_.quantiles.size(); ++k) {
+    const double x = law.quantile(Probability::from_lower(options_.quantiles[k]));
+    batch_.quantiles[k][series] = options_.fit.log ? std::exp(x) : x;
+  }
+  for (std::size_t k = 0; k < values.size(); ++k) {
+    params_[k][series] = values[k];
+  }
+  batch_.mean[series] = fixed_loc_ ? loc + scale * fit.overlap.mean : fit.moments.mean();
+  batch_.sd[series] = scale * fit.overlap.sd;
+  batch_.distance[series] = fit.moments.sd * std::sqrt(unexplained);
+  batch_.unexplained[series] = unexplained;
+  batch_.excluded[series] = excluded;
+  batch_.warning_flags[series] = static_cast<std::uint8_t>(flags);
+  return true;
 }
 
 void Recorder::record_failure(std::size_t series, SeriesStatus status, const std::string& message) {

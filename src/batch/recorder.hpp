@@ -5,8 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "numerics/matrix.hpp"
-#include "numerics/probability.hpp"
+#include "batch/length_plan.hpp"
 #include "wasserfit/batch.hpp"
 
 namespace wasserfit::detail {
@@ -22,12 +21,19 @@ class Recorder {
   /// Runs the inference if it is asked for. If either throws, nothing is recorded.
   void record(std::size_t series, const Sample& sample, Fit fit, const Execution& execution);
 
+  /// The same without making a `Fit`, from the values or logarithms that were fitted. Returns false
+  /// if one is needed after all: for trimming, inference or the sentences of warnings.
+  bool record_quickly(std::size_t series, std::span<const double> sorted, const QuickFit& fit);
+
   void record_failure(std::size_t series, SeriesStatus status, const std::string& message);
 
   Batch finish() &&;
 
  private:
   const BatchOptions& options_;
+  /// Whether the options let a result be recorded quickly, and whether loc is among the fixed.
+  bool quick_;
+  bool fixed_loc_;
   Batch batch_;
   std::vector<Vector> params_;
 

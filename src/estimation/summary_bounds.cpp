@@ -158,8 +158,28 @@ Interval correlation_bounds(const Problem& problem, const Uncertainty& unknown,
   const double low = shrinkage * gauge.exact(*fitted).correlation;
   double high = low + unknown.gap(*fitted);
 
-  if (!problem.free_shapes().empty()) {
-    high = low + unknown.distance();
+  const std::vector<std::size_t> free = problem.free_shapes();
+  if (!free.empty() && unknown.distance() > evaluation_error / 2) {
+    std::vector<Interval> box;
+    box.reserve(free.size());
+    for (const std::size_t index : free) {
+      box.push_back(problem.axis(index).box());
+    }
+    const auto cost_by = [&](Overlap (OverlapGauge::*measure)(const Law&)) {
+      return [&, measure](std::span<const double> t) {
+        Vector shapes = fitted_shapes;
+        for (std::size_t j = 0; j < free.size(); ++j) {
+          shapes[free[j]] = problem.axis(free[j]).shape_at(t[j]);
+        }
+        const LawPointer law = problem.family().standard(shapes);
+        const double correlation = shrinkage * (gauge.*measure)(*law).correlation;
+        // No gap can lift a shape that is this far behind.
+        const bool behind = correlation + unknown.distance() + 1e-5 < low;
+        return -(correlation + (behind ? 0 : unknown.gap(*law)));
+      };
+    };
+    const Objective exact = cost_by(&OverlapGauge::exact);
+    high = std::max(high, -exact(best_coordinates(cost_by(&OverlapGauge::rough), exact, box)));
   }
   const double margin = (evaluation_error + unknown.weight_error()) * high + 2 * unknown.drift();
   return {low - margin, high + margin};
