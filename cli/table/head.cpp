@@ -77,12 +77,14 @@ bool collect_rows(Head& head, Lines& source, std::size_t bytes, const TableOptio
   return true;
 }
 
+// Rows that were not cut at all count only if there are no others.
 std::size_t usual_width(const std::vector<HeadRow>& rows) {
   std::map<std::size_t, std::size_t> votes;
   std::size_t usual = 0;
   for (const HeadRow& row : rows) {
-    if (row.count(Kind::number) > 0 && ++votes[row.cells.size()] >= votes[usual]) {
-      usual = row.cells.size();
+    const std::size_t width = row.cells.size();
+    if (row.count(Kind::number) > 0 && (votes[width] += width > 1 ? 1 : 0) >= votes[usual]) {
+      usual = width;
     }
   }
   return usual;

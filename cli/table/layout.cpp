@@ -9,6 +9,7 @@
 
 #include "table/number.hpp"
 #include "table/separator.hpp"
+#include "table/splitter.hpp"
 #include "table/text.hpp"
 
 namespace wasserfit::cli::table {
@@ -41,22 +42,40 @@ bool is_format_row(const HeadRow& row) {
          });
 }
 
-// A row with a number, a date or a damaged number in it is data, and must not vanish as units.
-bool could_be_units(const HeadRow& row, const Head& head) {
-  bool word_over_numbers = false;
-  for (std::size_t i = 0; i < std::min(row.cells.size(), head.width); ++i) {
-    const std::string& cell = row.cells[i];
-    const bool date = row.kinds[i] == Kind::code && std::ranges::none_of(cell, is_letter);
-    const bool scaled = cell.starts_with("1000 ");
-    if (row.kinds[i] == Kind::number || date || cell.starts_with('#') ||
-        (row.kinds[i] == Kind::code && head.kinds[i] == Kind::code) ||
-        (resembles_number(cell) && !scaled)) {
-      return is_format_row(row);
-    }
-    word_over_numbers =
-        word_over_numbers || (row.kinds[i] != Kind::missing && head.kinds[i] == Kind::number);
+// Whether a cell may be a number or a date, even a damaged one: "<5", "about 5", "#DIV/0!". The
+// digits in units such as m3/s, s-1, 1/s and 1000 m^3 do not count.
+bool may_hold_data(std::string_view cell) {
+  if (spell(cell) || (cell.size() > 1 && cell.front() == '#' && !is_comment(cell))) {
+    return true;
   }
-  return word_over_numbers;
+  for (const std::string_view factor : {"1000 ", "10^", "1/"}) {
+    if (cell.starts_with(factor) && std::ranges::any_of(cell, is_letter)) {
+      return false;
+    }
+  }
+  bool in_word = false;
+  for (std::size_t i = 0; i < cell.size(); ++i) {
+    const bool full_width_digit =
+        cell.substr(i, 3) >= "\xef\xbc\x90" && cell.substr(i, 3) <= "\xef\xbc\x99";
+    if (!in_word && (is_digit(cell[i]) || full_width_digit)) {
+      return true;
+    }
+    in_word = is_letter(cell[i]) || (in_word && cell[i] != ' ');
+  }
+  return false;
+}
+
+bool may_be_data(const HeadRow& row) {
+  return !is_format_row(row) && std::ranges::any_of(row.cells, may_hold_data);
+}
+
+bool could_be_units(const HeadRow& row, const Head& head) {
+  for (std::size_t i = 0; i < std::min(row.cells.size(), head.width); ++i) {
+    if (row.kinds[i] != Kind::missing && head.kinds[i] == Kind::number) {
+      return !may_be_data(row);
+    }
+  }
+  return false;
 }
 
 // Two rows of text are a header over units, or a title over a header.
@@ -112,15 +131,10 @@ std::optional<std::size_t> find_header(const Head& head, const TableOptions& opt
   }
   auto header = head.row_above_data();
   // Text just above the first sound row may be a damaged row of data, under the true header.
-  const auto damaged = [&](const HeadRow& row) {
-    return !is_format_row(row) && std::ranges::any_of(row.cells, [](const std::string& cell) {
-      return spell(cell) || resembles_number(cell) || (!cell.empty() && is_digit(cell.front()));
-    });
-  };
-  for (std::size_t i = header.value_or(0); i > 0 && damaged(head.rows[i]); --i) {
+  for (std::size_t i = header.value_or(0); i > 0 && may_be_data(head.rows[i]); --i) {
     const HeadRow& upper = head.rows[i - 1];
     if (upper.cells.size() == head.rows[i].cells.size() && head.could_be_header(upper) &&
-        upper.last_line + 1 == head.rows[i].line && !damaged(upper)) {
+        upper.last_line + 1 == head.rows[i].line && !may_be_data(upper)) {
       return i - 1;
     }
   }

@@ -218,12 +218,11 @@ std::optional<std::string> NumberReader::finish() const {
   if (given_ || proof_ || !doubt_ || table_mark_ == doubt_->mark) {
     return std::nullopt;
   }
-  // Nothing but 1.234 is the usual look of three decimals. Where commas may be decimal marks, 987
-  // beside it is the look of thousands.
-  if (doubt_->mark == ',' || table_mark_ || (separator_ == ';' && whole_seen_)) {
+  // 1.234 is the usual look of three decimals, except where commas may be the decimal marks.
+  if (doubt_->mark == ',' || table_mark_ || separator_ == ';') {
     refuse_doubt(*doubt_);
   }
-  if (separator_ == ',' || (separator_ != ';' && !whole_seen_)) {
+  if (separator_ == ',' || (separator_ != '\t' && !whole_seen_)) {
     return std::nullopt;
   }
   return at_line(file_, doubt_->line,

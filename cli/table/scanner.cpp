@@ -165,8 +165,9 @@ bool Scanner::is_total() const {
 
 std::string Scanner::not_a_number() const {
   const std::string text = shown(cell(columns_.value));
-  return fmt::format("{} in {} is not a number; correct it, or skip it with --missing={}", text,
-                     shown(layout_.name(columns_.value)), text);
+  return fmt::format("{} in {} is not a number; correct it, or skip it with --missing={}{}", text,
+                     shown(layout_.name(columns_.value)), text,
+                     remarks_.values() == 0 ? "; --skip passes over lines above the header" : "");
 }
 
 // Sorts out the rows without a value that are not data either: blank, a header again, or a footer.
@@ -192,13 +193,15 @@ bool Scanner::passes_over_text() {
     return true;
   }
 
+  // A footer is prose in a short row, or stands after a blank row. Nothing in it looks like data.
   const std::string_view first = cells.front();
+  const bool prose = contains_any(first, " :");
+  const bool short_row = cells.size() < layout_.width;
   const bool set_apart = recent_blanks_.count > 0 || !footer_fault_.empty();
-  const bool prose = cells.size() < layout_.width && contains_any(first, " :");
-  if (first.empty() || is_digit(first.front()) || spell(first) || hides_a_number(first) ||
-      resembles_number(text) || is_missing(first, options_.missing) || !(set_apart || prose) ||
-      (!missing && columns_.value > 0 && cells.size() == layout_.width &&
-       !contains_any(first, " :"))) {
+  const bool like_data = is_missing(first, options_.missing) || is_digit(first.front()) ||
+                         spell(first) || hides_a_number(first) || resembles_number(text) ||
+                         (!missing && !short_row && !prose && columns_.value > 0);
+  if (like_data || !(set_apart || (prose && short_row))) {
     return false;
   }
   if (footer_fault_.empty()) {

@@ -60,6 +60,11 @@ struct Candidate {
     in_first_row = !head.rows.empty() && head.rows.front().cells.size() > 1;
   }
 
+  // It must cut most of the rows that have numbers, unless a header vouches for it.
+  bool suits(std::size_t most_rows) const {
+    return rows > 0 && ((header && separator != ' ') || (rows > uncut && 2 * rows >= most_rows));
+  }
+
   // Tabs, semicolons and bars are rare within cells, so with a header they are beyond doubt.
   double score() const {
     const bool rare = separator != ',' && separator != ' ';
@@ -104,12 +109,9 @@ Head choose_separator(Lines& lines, const TableOptions& options) {
   const std::size_t most =
       std::max(whole_rows, std::ranges::max(candidates, {}, &Candidate::rows).rows);
 
-  // A header with few data rows under it is still a header if the other lines are not numbers.
   const Candidate* best = nullptr;
   for (const Candidate& candidate : candidates) {
-    const bool suits = candidate.rows > 0 && (2 * candidate.rows >= most ||
-                                              (candidate.header && candidate.separator != ' '));
-    if (suits && (best == nullptr || candidate.score() > best->score())) {
+    if (candidate.suits(most) && (best == nullptr || candidate.score() > best->score())) {
       best = &candidate;
     }
   }

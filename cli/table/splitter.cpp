@@ -11,7 +11,7 @@ namespace wasserfit::cli::table {
 bool is_comment(std::string_view line) {
   line.remove_prefix(std::min(line.find_first_not_of(' '), line.size()));
   if (!line.starts_with('#')) {
-    return false;
+    return line.starts_with("```");
   }
   const std::size_t end = line.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ/0", 1);
   const std::string_view word = line.substr(0, end);

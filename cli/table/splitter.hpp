@@ -19,7 +19,8 @@ inline constexpr std::size_t most_columns = 100'000;
 /// The separator of a table with one column: a byte that `Lines` never lets through.
 inline constexpr char no_separator = '\0';
 
-/// Whether a line starts with a `#` that is not part of a spreadsheet's `#N/A` or `#DIV/0!`.
+/// Whether a line starts with a `#` that is not part of a spreadsheet's `#N/A` or `#DIV/0!`, or is
+/// a Markdown code fence.
 bool is_comment(std::string_view line);
 
 /// Cuts rows into cells, without their quotes and padding.

@@ -1,0 +1,98 @@
+// The first three bytes choose the options, and the rest is the table. "000" sets none.
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "check.hpp"
+#include "table/copy.hpp"
+#include "table/reader.hpp"
+#include "wasserfit/error.hpp"
+
+namespace {
+
+using namespace wasserfit::cli;
+using wasserfit::fuzz::check;
+
+TableOptions options_from(const std::uint8_t* bytes) {
+  unsigned bits = (bytes[0] | bytes[1] << 8 | bytes[2] << 16) ^ 0x303030;
+  const auto pick = [&](auto... choices) {
+    const std::array all = {choices...};
+    const auto choice = all[bits % all.size()];
+    bits /= static_cast<unsigned>(all.size());
+    return choice;
+  };
+  const auto name = [&] { return std::string(pick(+"", +"x", +"1", +"2")); };
+  using Mark = std::optional<char>;
+  using Count = std::optional<std::uint64_t>;
+  TableOptions options;
+  options.column = name();
+  options.by = name();
+  options.counts = name();
+  options.weights = name();
+  options.separator = pick(Mark(), Mark(','), Mark(';'), Mark('\t'), Mark(' '));
+  options.decimal = pick(Mark(), Mark('.'), Mark(','));
+  options.skip = pick(Count(), Count(0), Count(2));
+  if (pick(false, true)) {
+    options.missing = {"-99", "?"};
+  }
+  return options;
+}
+
+std::optional<std::vector<double>> values_read(const std::string& text,
+                                               const TableOptions& options) {
+  Input input = Input::from_memory("input", text);
+  std::vector<double> values;
+  std::size_t groups = 0;
+  const bool weighted = !options.counts.empty() || !options.weights.empty();
+  try {
+    const TableContents contents = read_table(input, options, [&](const Batch& batch) {
+      const std::size_t size = batch.values.size();
+      check(size > 0 && batch.weights.size() == (weighted ? size : 0) &&
+                batch.groups.size() == (options.by.empty() ? 0 : size),
+            "the columns of a batch are of one length");
+      check(std::ranges::all_of(batch.values, [](double x) { return std::isfinite(x); }) &&
+                std::ranges::all_of(batch.weights, [](double w) { return w >= 0; }),
+            "values are finite and weights not negative");
+      for (const std::size_t group : batch.groups) {
+        groups = std::max(groups, group + 1);
+      }
+      values.insert(values.end(), batch.values.begin(), batch.values.end());
+    });
+    check(!values.empty() && groups <= contents.groups.size(), "there are values, in known groups");
+  } catch (const wasserfit::Error&) {
+    return std::nullopt;
+  }
+  return values;
+}
+
+std::optional<std::vector<double>> values_copied(const std::string& text,
+                                                 const TableOptions& options) {
+  Input input = Input::from_memory("input", text);
+  std::vector<double> values;
+  try {
+    copy_table(input, options,
+               {[](const std::string& name) { return name; },
+                [&](double value) { return values.emplace_back(value); }},
+               [](std::string_view) {});
+  } catch (const wasserfit::Error&) {
+    return std::nullopt;
+  }
+  return values;
+}
+
+}  // namespace
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  if (size >= 3) {
+    const TableOptions options = options_from(data);
+    const std::string text(data + 3, data + size);
+    check(values_read(text, options) == values_copied(text, options), "reading and copying agree");
+  }
+  return 0;
+}
