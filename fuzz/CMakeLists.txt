@@ -1,4 +1,4 @@
-# Each is run as: fuzz_NAME CORPUS fuzz/seeds/NAME, where CORPUS is a folder for new inputs.
+# Each is run as: fuzz_NAME FOLDER fuzz/corpus/NAME, where FOLDER takes the new inputs.
 function(wasserfit_fuzzer name library)
   add_executable(fuzz_${name} ${name}.cpp)
   target_link_libraries(fuzz_${name} PRIVATE ${library})
