@@ -1,0 +1,200 @@
+#include <nanobind/stl/function.h>
+#include <nanobind/stl/tuple.h>
+
+#include "binding.hpp"
+#include "wasserfit/model.hpp"
+#include "wasserfit/summary.hpp"
+
+namespace wasserfit::python {
+namespace {
+
+using namespace nb::literals;
+using Function = std::optional<Distribution::Function>;
+
+template <double (Distribution::*Evaluate)(double) const>
+nb::object at_each(const Distribution& distribution, const Values& points) {
+  return array_of(run(1, [&](const Execution& execution) {
+    std::vector<double> results(points.size());
+    for (std::size_t i = 0; i < results.size(); ++i) {
+      if (i % 256 == 255) {
+        execution.progress(0);
+      }
+      results[i] = (distribution.*Evaluate)(points(i));
+    }
+    return results;
+  }));
+}
+
+/// The library passes over a density that fails far from its mass. Only overflow and its like may
+/// be passed over: not a mistake in the function, and not Ctrl-C.
+Distribution from_density(const Distribution::Function& density, double lower, double upper) {
+  const auto strict = [density](double x) {
+    try {
+      return density(x);
+    } catch (nb::python_error& error) {
+      const nb::gil_scoped_acquire acquire;
+      if (error.matches(PyExc_ArithmeticError)) {
+        throw;
+      }
+      throw Escaping{std::make_shared<nb::python_error>(std::move(error))};
+    }
+  };
+  return Distribution::from_density(strict, lower, upper);
+}
+
+void bind_distribution(nb::module_& module) {
+  nb::class_<Distribution>(module, "Distribution")
+      .def("quantile", at_each<&Distribution::quantile>)
+      .def("upper_quantile", at_each<&Distribution::upper_quantile>)
+      .def("cdf", at_each<&Distribution::cdf>)
+      .def("upper_cdf", at_each<&Distribution::upper_cdf>)
+      .def("density", at_each<&Distribution::density>)
+      .def("log_density", at_each<&Distribution::log_density>)
+      .def("quantile_integral", at_each<&Distribution::quantile_integral>)
+      .def("upper_quantile_integral", at_each<&Distribution::upper_quantile_integral>)
+      .def("mean", &Distribution::mean, WithoutGil())
+      .def("sd", &Distribution::sd, WithoutGil())
+      .def("skewness", &Distribution::skewness, WithoutGil())
+      .def("kurtosis", &Distribution::kurtosis, WithoutGil())
+      .def("breakpoints", &Distribution::breakpoints, WithoutGil())
+      .def("draw",
+           [](const Distribution& self, std::size_t n, std::uint64_t seed, std::uint64_t stream) {
+             return array_of(run(1, [&](const Execution&) { return self.draw(n, seed, stream); }));
+           })
+      .def("member", [](const Distribution& self) -> nb::object {
+        const auto member = member_of(self);
+        if (!member) {
+          return nb::none();
+        }
+        return nb::make_tuple(member->model.name(), dict_of(member->params), member->log);
+      });
+  module.def(
+      "from_quantile",
+      [](const Distribution::Function& lower, const Function& upper) {
+        return Distribution::from_quantile(lower, upper.value_or(nullptr));
+      },
+      "quantile"_a, "upper_quantile"_a.none(), WithoutGil());
+  module.def("from_density", from_density, WithoutGil());
+}
+
+/// A read-only array over memory that the sample owns.
+template <std::span<const double> (Sample::*Part)() const>
+auto view(const Sample& sample) {
+  const auto part = (sample.*Part)();
+  return nb::ndarray<nb::numpy, const double, nb::ndim<1>>(part.data(), {part.size()});
+}
+
+void bind_sample(nb::module_& module) {
+  nb::class_<Sample, Distribution>(module, "Sample")
+      .def_prop_ro("n", &Sample::n)
+      .def_prop_ro("effective_n", &Sample::effective_n)
+      .def_prop_ro("missing", &Sample::missing)
+      .def_prop_ro("values", view<&Sample::values>, nb::rv_policy::reference_internal)
+      .def_prop_ro("counts", view<&Sample::counts>, nb::rv_policy::reference_internal)
+      .def_prop_ro("weights", view<&Sample::weights>, nb::rv_policy::reference_internal);
+  module.def(
+      "sample",
+      [](const Values& values, const OptionalValues& counts, const OptionalValues& weights,
+         bool omit, unsigned threads) {
+        return run(threads, [&](const Execution& execution) {
+          return Sample(span_of(values), sample_options(counts, weights, omit), execution);
+        });
+      },
+      "values"_a.noconvert(), "counts"_a.none(), "weights"_a.none(), "omit"_a, "threads"_a);
+}
+
+using ParameterFields = std::tuple<std::string, double, double, std::optional<double>>;
+using ModelFunction = std::function<double(double, std::vector<double>)>;
+
+Model::QuantileFunction with_span(const ModelFunction& function) {
+  return [function](double u, std::span<const double> theta) {
+    return function(u, {theta.begin(), theta.end()});
+  };
+}
+
+Model general_model(const std::string& name, const std::vector<ParameterFields>& fields,
+                    const ModelFunction& lower, const std::optional<ModelFunction>& upper) {
+  std::vector<Parameter> parameters;
+  parameters.reserve(fields.size());
+  for (const auto& [label, least, most, start] : fields) {
+    parameters.push_back({label, least, most, start});
+  }
+  return {name, parameters, with_span(lower), upper ? with_span(*upper) : nullptr};
+}
+
+std::vector<ParameterFields> parameter_fields(const Model& model) {
+  std::vector<ParameterFields> fields;
+  for (const auto& [name, lower, upper, start] : model.parameters()) {
+    fields.emplace_back(name, lower, upper, start);
+  }
+  return fields;
+}
+
+void bind_models(nb::module_& module) {
+  nb::class_<Model>(module, "Model")
+      .def_prop_ro("name", &Model::name)
+      .def_prop_ro("parameters", parameter_fields)
+      .def(
+          "distribution",
+          [](const Model& self, const Pairs& params, bool log) {
+            return distribution_of({self, params_of(params), log});
+          },
+          WithoutGil());
+  nb::class_<Family, Model>(module, "Family")
+      .def_prop_ro("scipy_name", &Family::scipy_name)
+      .def_prop_ro("description", &Family::description);
+  module.def("general_model", general_model, "name"_a, "parameters"_a, "quantile"_a,
+             "upper_quantile"_a.none());
+  module.def(
+      "family_from",
+      [](const std::string& name, const Distribution& base) { return Family(name, base); },
+      WithoutGil());
+  module.def("family", [](std::string_view name) { return family(name); });
+  module.def("families", [] { return families(); });
+  module.def("parse_model", [](std::string_view expression) {
+    const Member member = parse_model(expression);
+    return nb::make_tuple(member.model.name(), dict_of(member.params));
+  });
+}
+
+// The package holds a lock around each use of a summary, the only mutable object.
+void bind_summary(nb::module_& module) {
+  module.attr("max_summary_bytes") = Summary::max_bytes;
+  nb::class_<Summary>(module, "Summary")
+      .def("__init__", [](Summary* self, bool log) { new (self) Summary({.log = log}); })
+      .def(
+          "update",
+          [](Summary& self, const Values& values, const OptionalValues& counts,
+             const OptionalValues& weights, bool omit, unsigned threads) {
+            self.update(span_of(values), sample_options(counts, weights, omit),
+                        interruptible(threads));
+          },
+          "values"_a.noconvert(), "counts"_a.none(), "weights"_a.none(), "omit"_a, "threads"_a,
+          WithoutGil())
+      .def("merge", &Summary::merge, WithoutGil())
+      .def("sample", &Summary::sample, WithoutGil())
+      .def("copy", [](const Summary& self) { return self; })
+      .def_prop_ro("n", &Summary::n)
+      .def_prop_ro("missing", &Summary::missing)
+      .def_prop_ro("holds_logs", &Summary::holds_logs)
+      .def_prop_ro("weighted", &Summary::weighted)
+      .def("serialize", [](const Summary& self) {
+        const auto bytes = run(1, [&](const Execution&) { return self.serialize(); });
+        return nb::bytes(bytes.data(), bytes.size());
+      });
+  module.def("deserialize", [](const nb::bytes& bytes) {
+    const std::span view(static_cast<const std::byte*>(bytes.data()), bytes.size());
+    return run(1, [&](const Execution&) { return Summary::deserialize(view); });
+  });
+}
+
+}  // namespace
+
+void bind_distributions(nb::module_& module) {
+  bind_distribution(module);
+  bind_sample(module);
+  bind_models(module);
+  bind_summary(module);
+}
+
+}  // namespace wasserfit::python

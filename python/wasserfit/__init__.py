@@ -1,0 +1,85 @@
+"""Fit probability distributions to one-dimensional data by optimal transport.
+
+>>> import wasserfit as wf
+>>> x = wf.distribution("gumbel", loc=10, scale=2).draw(500)
+>>> fit = wf.fit(x, "gumbel")
+>>> round(fit.params["loc"]), round(fit.params["scale"])
+(10, 2)
+"""
+
+from . import _core
+from ._batch import fit_many
+from ._batch_result import Batch, BatchInference, Estimates
+from ._convert import as_sample, distribution
+from ._core import Error
+from ._diagnostics import Diagnostics
+from ._distribution import Distribution, Sample
+from ._fit import Fit, FitWarning, fit
+from ._geometry import (
+    Comparison,
+    CostSplit,
+    MetricTensor,
+    barycenter,
+    coefficients,
+    compare,
+    cost,
+    distance,
+    geodesic,
+    metric_tensor,
+    partition,
+    split_cost,
+)
+from ._inference import Estimate, Inference
+from ._model import Family, Model, Parameter, families, family
+from ._rank import Candidate, Ranking, rank
+from ._study import Performance, Study, StudyRow, study
+from ._summary import Summary
+from ._transport import TransportMap, TransportPlan, transport_plan
+
+__version__: str = _core.version
+
+__all__ = [
+    "Batch",
+    "BatchInference",
+    "Candidate",
+    "Comparison",
+    "CostSplit",
+    "Diagnostics",
+    "Distribution",
+    "Error",
+    "Estimate",
+    "Estimates",
+    "Family",
+    "Fit",
+    "FitWarning",
+    "Inference",
+    "MetricTensor",
+    "Model",
+    "Parameter",
+    "Performance",
+    "Ranking",
+    "Sample",
+    "Study",
+    "StudyRow",
+    "Summary",
+    "TransportMap",
+    "TransportPlan",
+    "as_sample",
+    "barycenter",
+    "coefficients",
+    "compare",
+    "cost",
+    "distance",
+    "distribution",
+    "families",
+    "family",
+    "fit",
+    "fit_many",
+    "geodesic",
+    "metric_tensor",
+    "partition",
+    "rank",
+    "split_cost",
+    "study",
+    "transport_plan",
+]

@@ -1,0 +1,135 @@
+"""Turns what users hold into the arrays of doubles that the library reads."""
+
+from __future__ import annotations
+
+import decimal
+import numbers
+import sys
+from collections.abc import Callable, Sequence
+from typing import Any, Protocol, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._core import Error
+
+
+class _HasArray(Protocol):
+    def __array__(self) -> NDArray[Any]: ...
+    def __len__(self) -> int: ...
+
+
+Array: TypeAlias = NDArray[np.float64]
+#: Anything array-like but a scalar.
+Points: TypeAlias = _HasArray | Sequence[Any]
+
+_DOUBLE = np.dtype(np.float64)
+_REAL = (numbers.Real, decimal.Decimal, np.bool_)
+_TIMES = "times; express them as numbers of one unit, as in x / np.timedelta64(1, 's')"
+_REFUSED = {
+    "c": "complex numbers; take their real parts or their magnitudes",
+    "M": _TIMES,
+    "m": _TIMES,
+    "V": "records; choose one field",
+}
+
+
+def is_missing(element: object) -> bool:
+    """Whether an element of a list or an object array is a marker for "no value"."""
+    na = getattr(sys.modules.get("pandas"), "NA", None)
+    return element is None or element is na or element is np.ma.masked
+
+
+def as_array(values: object, name: str) -> NDArray[Any]:
+    try:
+        return np.asarray(values)
+    except ValueError as error:
+        raise Error(f"`{name}` cannot be read as an array: {error}") from None
+
+
+def _real(element: Any, name: str) -> float:
+    if is_missing(element):
+        return np.nan
+    if not isinstance(element, _REAL) or isinstance(element, np.timedelta64):
+        raise Error(f"`{name}` must be real numbers, and {element!r:.40} is not one")
+    try:
+        return float(element)
+    except (OverflowError, ValueError):
+        raise Error(f"`{name}` holds a number that no double can; use a larger unit") from None
+
+
+def _check_integers(array: NDArray[Any], name: str) -> None:
+    """Above 2**53 doubles skip integers. That is harmless unless it blurs their spread."""
+    if array.dtype.kind == "O":
+        array = np.array([int(x) for x in array.flat if isinstance(x, numbers.Integral)], object)
+    if array.size == 0:
+        return
+    low, high = int(array.min()), int(array.max())
+    size = max(-low, high)
+    blurred = size > 2**53 and np.spacing(float(size)) > 1e-6 * (float(high) - float(low))
+    if blurred and any(int(float(x)) != int(x) for x in np.unique(array)):
+        raise Error(
+            f"`{name}` holds integers near {float(size):.3g} that are too close together for "
+            "doubles to tell apart; subtract an offset first"
+        )
+
+
+def reals(values: ArrayLike, name: str) -> Array:
+    """Doubles in the same shape, with NaN for what is masked or missing. Doubles are not copied."""
+    array = as_array(values, name)
+    mask = np.ma.getmask(values) if isinstance(values, np.ma.MaskedArray) else np.ma.nomask
+    kind = array.dtype.kind
+    if kind not in "fiubO":
+        holds = _REFUSED.get(kind, "text; convert it first, as with pandas.to_numeric")
+        raise Error(f"`{name}` must be real numbers, but holds {holds}")
+    if kind == "O":
+        array = np.where(mask, np.array(None), array)
+        doubles = np.array([_real(x, name) for x in array.flat], _DOUBLE).reshape(array.shape)
+    else:
+        with np.errstate(over="ignore", invalid="ignore"):
+            doubles = array.astype(_DOUBLE, copy=False)
+    if kind in "iuO":
+        _check_integers(array[~mask] if mask.any() else array, name)
+    return np.where(mask, np.nan, doubles) if mask.any() else doubles
+
+
+def flat(array: Array) -> Array:
+    """The elements in C order, contiguous and aligned; a view if they are so already."""
+    return np.require(array, requirements=("C", "A")).reshape(-1)
+
+
+def vector(values: ArrayLike, name: str = "values") -> Array:
+    """One contiguous series."""
+    if (
+        type(values) is np.ndarray
+        and values.dtype is _DOUBLE
+        and values.ndim == 1
+        and values.flags.carray
+    ):
+        return values
+    array = reals(values, name)
+    if array.ndim == 0:
+        raise Error(f"`{name}` must be a series of numbers, not a single one")
+    if array.ndim > 1:
+        raise Error(
+            f"`{name}` must be one series, but has shape {array.shape}; choose a column, pool "
+            "them with ravel(), or fit each with fit_many"
+        )
+    return flat(array)
+
+
+def companion(amounts: ArrayLike | None, values: Array, name: str) -> Array | None:
+    """The counts or weights that go with a series."""
+    if amounts is None:
+        return None
+    array = vector(amounts, name)
+    if len(array) != len(values):
+        raise Error(f"there are {len(values)} values but {len(array)} `{name}`")
+    return array
+
+
+def elementwise(function: Callable[[Array], NDArray[Any]], points: ArrayLike, name: str) -> Any:
+    """An array in the shape of `points`, or a Python scalar for a scalar."""
+    array = reals(points, name)
+    results = function(flat(array))
+    return results.item() if array.ndim == 0 else results.reshape(array.shape)

@@ -1,0 +1,121 @@
+"""The results of many fits, as arrays."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._arrays import Array
+from ._display import Result, Table, figure
+from ._inference import LOG_NOTE
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Estimates(Result):
+    """An `Estimate` for each series, with NaN for what is absent."""
+
+    estimate: Array
+    standard_error: Array
+    corrected: Array
+    lower: Array
+    upper: Array
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class BatchInference(Result):
+    """An `Inference` for each series, as arrays."""
+
+    params: dict[str, Estimates]
+    mean: Estimates
+    sd: Estimates
+    quantiles: dict[float, Estimates]
+    return_levels: dict[float, Estimates]
+    p_value: Array
+    interval_method: NDArray[np.str_]
+    level: float
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Batch(Result):
+    """What `fit_many` returns: the members of `Fit` as arrays, with an element for each series.
+
+    A series that was not fitted has NaN for each real number.
+    """
+
+    family: str
+    log: bool
+    #: With `groups`: the label of each series, ascending.
+    groups: NDArray[Any] | None
+    #: "fitted", "empty" or "failed".
+    status: NDArray[np.str_]
+    n: NDArray[np.int64]
+    missing: NDArray[np.int64]
+    params: dict[str, Array]
+    mean: Array
+    sd: Array
+    distance: Array
+    unexplained: Array
+    excluded: NDArray[np.int64]
+    #: The plain estimates, by probability and by return period, in the data's own unit.
+    quantiles: dict[float, Array]
+    return_levels: dict[float, Array]
+    #: For each code, which series have that warning.
+    warnings: dict[str, NDArray[np.bool_]]
+    #: Why a series was not fitted; "" if it was.
+    error: NDArray[np.object_]
+    #: Set if `draws` was given.
+    inference: BatchInference | None
+
+    def to_dict(self) -> dict[str, Any]:
+        """One array under each name: the columns of a data frame, or the variables of a grid."""
+        columns: dict[str, Any] = {} if self.groups is None else {"group": self.groups}
+        columns |= {"status": self.status, "n": self.n, "missing": self.missing}
+        columns |= _quantities(self)
+        columns |= {name: getattr(self, name) for name in ("distance", "unexplained", "excluded")}
+        if self.inference is not None:
+            for name, estimates in _quantities(self.inference).items():
+                figures = vars(estimates).items()
+                columns |= {f"{name}_{key}": array for key, array in figures if key != "estimate"}
+            columns["p_value"] = self.inference.p_value
+            columns["interval_method"] = self.inference.interval_method
+        return columns | self.warnings | {"error": self.error}
+
+    def _table(self) -> Table:
+        shape = self.status.shape
+        title = f"{self.family} fits of {math.prod(shape)} series"
+        if len(shape) > 1:
+            title += f" in shape {shape}"
+        if not isinstance(self.status, np.ndarray):
+            return Table(f"{title}, not yet computed", (), [])
+        columns = _quantities(self) | {"distance": self.distance}
+        rows = [
+            (
+                str(i if self.groups is None else self.groups[i]),
+                str(self.status.flat[i]),
+                str(self.n.flat[i]),
+                *(figure(column.flat[i]) for column in columns.values()),
+            )
+            for i in range(min(self.status.size, 10))
+        ]
+        flags = {name: self.status == name for name in ("fitted", "empty", "failed")}
+        counts = {name: np.count_nonzero(flag) for name, flag in (flags | self.warnings).items()}
+        tally = ", ".join(f"{count} {name}" for name, count in counts.items() if count)
+        shown = "The first 10 are shown. " if self.status.size > len(rows) else ""
+        notes = [f"{shown}In all: {tally or 'none'}."] + [LOG_NOTE] * self.log
+        return Table(title, ("", "status", "n", *columns), rows, notes)
+
+
+def _quantities(result: Batch | BatchInference) -> dict[str, Any]:
+    # A general model may call a parameter what a column is called.
+    taken = {*Batch.__annotations__, "group", "p_value"}
+    return {
+        **{f"param_{name}" if name in taken else name: x for name, x in result.params.items()},
+        "mean": result.mean,
+        "sd": result.sd,
+        **{f"quantile_{p:.15g}": x for p, x in result.quantiles.items()},
+        **{f"return_level_{period:.15g}": x for period, x in result.return_levels.items()},
+    }

@@ -1,0 +1,97 @@
+"""How results show themselves: as text, as a notebook's table and as a dictionary."""
+
+from __future__ import annotations
+
+import dataclasses
+import html
+import math
+import textwrap
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+
+def figure(value: float | None, resolution: float | None = None) -> str:
+    """Six digits, or as many more as show a hundredth of `resolution` beside a large offset."""
+    if value is None:
+        return ""
+    digits = 6
+    if resolution and value and math.isfinite(value) and math.isfinite(resolution):
+        magnitudes = math.log10(abs(value)) - math.log10(abs(resolution))
+        digits = min(max(digits, math.ceil(magnitudes) + 3), 17)
+    return f"{value:.0f}" if 10**digits <= abs(value) < 1e12 else f"{value:.{digits}g}"
+
+
+@dataclasses.dataclass(frozen=True)
+class Table:
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    notes: Sequence[str] = ()
+
+    def _lines(self) -> list[tuple[str, ...]]:
+        """The header and the rows, without the columns that are empty."""
+        columns = zip(self.header, *self.rows, strict=True)
+        return list(zip(*(column for column in columns if any(column[1:])), strict=True))
+
+    def text(self) -> str:
+        lines = [line for line in self._lines() if any(line)]
+        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+        body = [
+            "  ".join(["", line[0].ljust(widths[0]), *map(str.rjust, line[1:], widths[1:])])
+            for line in lines
+        ]
+        notes = [textwrap.fill(note, 100, subsequent_indent="  ") for note in self.notes]
+        return "\n".join([self.title, *map(str.rstrip, body), *notes])
+
+    def html(self) -> str:
+        def wrap(tag: str, texts: Sequence[str]) -> str:
+            return "".join(f"<{tag}>{html.escape(text)}</{tag}>" for text in texts)
+
+        header, *rows = self._lines() or [()]
+        head = f"<thead><tr>{wrap('th', header)}</tr></thead>" if any(header) else ""
+        body = "".join(f"<tr>{wrap('th', row[:1])}{wrap('td', row[1:])}</tr>" for row in rows)
+        table = f"<table>{head}<tbody>{body}</tbody></table>"
+        return f"<div>{wrap('strong', [self.title])}{table}{wrap('p', self.notes)}</div>"
+
+
+def plain(value: Any) -> Any:
+    """The same in dictionaries, lists, strings and numbers."""
+    if isinstance(value, Result):
+        return value.to_dict()
+    if isinstance(value, dict):
+        return {key: plain(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(each) for each in value]
+    return value.tolist() if isinstance(value, np.ndarray) else value
+
+
+def _brief(value: object) -> str:
+    if isinstance(value, Result):
+        return ", ".join(vars(value))
+    if isinstance(value, np.ndarray):
+        return np.array2string(value, threshold=6, max_line_width=1000).replace("\n", "")
+    return figure(value) if isinstance(value, float) else str(value)
+
+
+class Result:
+    """By default, a dataclass shown field by field."""
+
+    __slots__ = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        """The result as plain Python values."""
+        return {name: plain(value) for name, value in vars(self).items()}
+
+    def _table(self) -> Table:
+        fields = dict(vars(self))
+        notes = fields.pop("notes", ())
+        rows = [(name, _brief(value)) for name, value in fields.items() if value is not None]
+        return Table(type(self).__name__, ("", ""), rows, notes)
+
+    def __repr__(self) -> str:
+        return self._table().text()
+
+    def _repr_html_(self) -> str:
+        return self._table().html()

@@ -1,0 +1,308 @@
+"""Distributions, and samples as distributions."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Self, TypeAlias, overload
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _core
+from ._arrays import Array, Points, companion, elementwise, vector
+from ._display import figure
+from ._options import NanPolicy, number, omits, thread_count, whole
+
+if TYPE_CHECKING:
+    from ._model import Model
+
+Function: TypeAlias = Callable[[float], float]
+#: A call that makes an object again, as `__reduce__` returns it.
+Recipe: TypeAlias = tuple[Callable[..., Any], tuple[Any, ...]]
+
+
+def returning_float(function: Callable[..., Any]) -> Callable[..., float]:
+    if not callable(function):
+        raise _core.Error(f"a function was expected, not {type(function).__name__}")
+    return lambda *arguments: float(function(*arguments))
+
+
+class Distribution:
+    """An immutable distribution on the line, known by its quantile function.
+
+    Get one from `distribution`, from a fit, or from `from_quantile` or `from_density`. A method
+    given an array returns one of that shape.
+
+    >>> wf.distribution("uniform", loc=10, scale=4).quantile([0.25, 0.5])
+    array([11., 12.])
+    """
+
+    __slots__ = ("_handle", "_model", "_recipe")
+    _handle: _core.Distribution
+    _model: Model | None
+    _recipe: Recipe | None
+
+    def __init__(self) -> None:
+        raise TypeError("use wasserfit.distribution, Distribution.from_quantile or from_density")
+
+    @classmethod
+    def _of(cls, handle: _core.Distribution, recipe: Recipe, model: Model | None = None) -> Self:
+        self = object.__new__(cls)
+        self._handle, self._recipe, self._model = handle, recipe, model
+        return self
+
+    def __reduce__(self) -> Recipe:
+        assert self._recipe is not None
+        return self._recipe
+
+    @staticmethod
+    def from_quantile(quantile: Function, upper_quantile: Function | None = None) -> Distribution:
+        """From Q on (0, 1). Give `upper_quantile(p)` = Q(1 - p) too for a heavy upper tail.
+
+        The functions take one float, and may be called from any thread.
+
+        >>> round(wf.Distribution.from_quantile(lambda u: u**2).mean, 9)
+        0.333333333
+        """
+        upper = None if upper_quantile is None else returning_float(upper_quantile)
+        handle = _core.from_quantile(returning_float(quantile), upper)
+        return Distribution._of(handle, (Distribution.from_quantile, (quantile, upper_quantile)))
+
+    @staticmethod
+    def from_density(
+        density: Function, lower: float = -math.inf, upper: float = math.inf
+    ) -> Distribution:
+        """From a density on (lower, upper), which need not be normalised.
+
+        >>> round(wf.Distribution.from_density(lambda x: x, 0, 1).cdf(0.5), 9)
+        0.25
+        """
+        bounds = number(lower, "lower"), number(upper, "upper")
+        handle = _core.from_density(returning_float(density), *bounds)
+        return Distribution._of(handle, (Distribution.from_density, (density, *bounds)))
+
+    @overload
+    def quantile(self, p: float) -> float: ...
+    @overload
+    def quantile(self, p: Points) -> Array: ...
+    def quantile(self, p: ArrayLike) -> Any:
+        """Q(p): the value that is not exceeded with probability p."""
+        return elementwise(self._handle.quantile, p, "p")
+
+    @overload
+    def upper_quantile(self, p: float) -> float: ...
+    @overload
+    def upper_quantile(self, p: Points) -> Array: ...
+    def upper_quantile(self, p: ArrayLike) -> Any:
+        """Q(1 - p), accurate for the smallest p."""
+        return elementwise(self._handle.upper_quantile, p, "p")
+
+    @overload
+    def cdf(self, x: float) -> float: ...
+    @overload
+    def cdf(self, x: Points) -> Array: ...
+    def cdf(self, x: ArrayLike) -> Any:
+        """The probability of a value at or below x."""
+        return elementwise(self._handle.cdf, x, "x")
+
+    @overload
+    def upper_cdf(self, x: float) -> float: ...
+    @overload
+    def upper_cdf(self, x: Points) -> Array: ...
+    def upper_cdf(self, x: ArrayLike) -> Any:
+        """1 - cdf(x), accurate far into the tail."""
+        return elementwise(self._handle.upper_cdf, x, "x")
+
+    @overload
+    def density(self, x: float) -> float: ...
+    @overload
+    def density(self, x: Points) -> Array: ...
+    def density(self, x: ArrayLike) -> Any:
+        """The probability density. A sample has none."""
+        return elementwise(self._handle.density, x, "x")
+
+    @overload
+    def log_density(self, x: float) -> float: ...
+    @overload
+    def log_density(self, x: Points) -> Array: ...
+    def log_density(self, x: ArrayLike) -> Any:
+        """The natural logarithm of the density."""
+        return elementwise(self._handle.log_density, x, "x")
+
+    @overload
+    def quantile_integral(self, p: float) -> float: ...
+    @overload
+    def quantile_integral(self, p: Points) -> Array: ...
+    def quantile_integral(self, p: ArrayLike) -> Any:
+        """L(p), the integral of Q - mean over (0, p)."""
+        return elementwise(self._handle.quantile_integral, p, "p")
+
+    @overload
+    def upper_quantile_integral(self, p: float) -> float: ...
+    @overload
+    def upper_quantile_integral(self, p: Points) -> Array: ...
+    def upper_quantile_integral(self, p: ArrayLike) -> Any:
+        """L(1 - p)."""
+        return elementwise(self._handle.upper_quantile_integral, p, "p")
+
+    @property
+    def mean(self) -> float:
+        """Like the other moments, infinite if it diverges and NaN if it is undefined."""
+        return self._handle.mean()
+
+    @property
+    def sd(self) -> float:
+        """The standard deviation. A sample's has divisor n."""
+        return self._handle.sd()
+
+    @property
+    def skewness(self) -> float:
+        """The third standardised moment."""
+        return self._handle.skewness()
+
+    @property
+    def kurtosis(self) -> float:
+        """The fourth standardised moment: 3 for the normal."""
+        return self._handle.kurtosis()
+
+    @property
+    def breakpoints(self) -> Array:
+        """The probabilities between which Q is smooth."""
+        return np.array(self._handle.breakpoints())
+
+    @property
+    def model(self) -> Model | None:
+        """The family or model that made it, if one did."""
+        return self._model
+
+    @property
+    def params(self) -> dict[str, float]:
+        """Its parameters in `model`; empty without one."""
+        member = self._handle.member()
+        return {} if member is None else member[1]
+
+    @property
+    def log(self) -> bool:
+        """Whether `model` and `params` describe its natural logarithm."""
+        member = self._handle.member()
+        return member is not None and member[2]
+
+    def draw(self, n: int, *, seed: int = 0, stream: int = 0) -> Array:
+        """`n` independent values. The same seed and stream give the same values."""
+        return self._handle.draw(whole(n, "n", 40), whole(seed, "seed"), whole(stream, "stream"))
+
+    def to_scipy(self) -> Any:
+        """The equal frozen distribution of scipy.stats. The GEV's `c` is `-xi`.
+
+        >>> frozen = wf.distribution("gev", xi=0.1).to_scipy()
+        >>> frozen.dist.name, frozen.args
+        ('genextreme', (-0.1,))
+        """
+        from ._scipy import to_scipy
+
+        return to_scipy(self)
+
+    def __repr__(self) -> str:
+        if self._model is None:
+            return f"<Distribution with median {figure(self.quantile(0.5))}>"
+        params = self.params
+        shown = (f"{name}={figure(value, params.get('scale'))}" for name, value in params.items())
+        member = f"{self._model.name}({', '.join(shown)})"
+        return f"exp({member})" if self.log else member
+
+
+class Sample(Distribution):
+    """Observations, checked and sorted once, and their empirical distribution.
+
+    Whatever takes data takes a sample: make one to use the same values several times.
+
+    `counts` mean repeated rows. `weights` are relative, and give standard errors but no
+    simulation. NaN and masked values are skipped and counted, or refused with
+    `nan_policy="raise"`. The input is never changed.
+
+    >>> sample = wf.Sample([3, 1, None, 2])
+    >>> sample.n, sample.missing, sample.values
+    (3, 1, array([1., 2., 3.]))
+    """
+
+    __slots__ = ("_missing",)
+    _handle: _core.Sample
+    _missing: int
+
+    def __init__(
+        self,
+        values: ArrayLike,
+        *,
+        counts: ArrayLike | None = None,
+        weights: ArrayLike | None = None,
+        nan_policy: NanPolicy = "omit",
+        threads: int | None = None,
+    ) -> None:
+        self._adopt(sort(values, counts, weights, nan_policy, thread_count(threads)))
+
+    def _adopt(self, handle: _core.Sample, recipe: Recipe | None = None) -> Self:
+        self._handle, self._recipe, self._model = handle, recipe, None
+        self._missing = handle.missing
+        return self
+
+    def __reduce__(self) -> Recipe:
+        return self._recipe or (_restore, (self.values, self.counts, self.weights, self._missing))
+
+    @property
+    def n(self) -> int:
+        """The number of observations: the sum of the counts, if there are any."""
+        return self._handle.n
+
+    @property
+    def effective_n(self) -> float:
+        """n, or (sum of weights)**2 / (sum of squared weights)."""
+        return self._handle.effective_n
+
+    @property
+    def missing(self) -> int:
+        """How many values were skipped."""
+        return self._missing
+
+    @property
+    def values(self) -> Array:
+        """Ascending, and read-only."""
+        return self._handle.values
+
+    @property
+    def counts(self) -> Array | None:
+        """The count of each of `values`, if counts were given."""
+        return self._handle.counts if len(self._handle.counts) else None
+
+    @property
+    def weights(self) -> Array | None:
+        """The weight of each of `values`, if weights were given."""
+        return self._handle.weights if len(self._handle.weights) else None
+
+    def __repr__(self) -> str:
+        low, high = (figure(end, self.sd) for end in self.values[[0, -1]])
+        return f"<Sample of {self.n} values from {low} to {high}, {self.missing} missing>"
+
+
+def sort(
+    values: ArrayLike,
+    counts: ArrayLike | None,
+    weights: ArrayLike | None,
+    nan_policy: NanPolicy,
+    threads: int,
+) -> _core.Sample:
+    series = vector(values)
+    if counts is None and weights is None:
+        return _core.sample(series, None, None, omits(nan_policy), threads)
+    amounts = companion(counts, series, "counts"), companion(weights, series, "weights")
+    return _core.sample(series, *amounts, omits(nan_policy), threads)
+
+
+def wrap_sample(handle: _core.Sample, recipe: Recipe | None = None) -> Sample:
+    return object.__new__(Sample)._adopt(handle, recipe)
+
+
+def _restore(values: Array, counts: Array | None, weights: Array | None, missing: int) -> Sample:
+    sample = Sample(values, counts=counts, weights=weights)
+    sample._missing = missing
+    return sample

@@ -1,0 +1,115 @@
+"""Where each series of a batch lies among the values."""
+
+from __future__ import annotations
+
+import math
+import numbers
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _core
+from ._arrays import Array, as_array, companion, flat, is_missing, reals, vector
+from ._core import Error
+
+
+@dataclass(frozen=True)
+class Arrangement:
+    values: Array
+    layout: _core.Layout
+    #: Of each array of results.
+    shape: tuple[int, ...]
+    #: Lays counts or weights out like the values.
+    alike: Callable[[Any, str], Array | None]
+    groups: NDArray[Any] | None = None
+
+
+def checked_axis(axis: int, dimensions: int) -> int:
+    if not isinstance(axis, numbers.Integral) or not -dimensions <= axis < dimensions:
+        raise Error(f"there is no `axis` {axis} in an array with {dimensions} dimensions")
+    return axis % dimensions
+
+
+def _nested(values: Any, name: str) -> Array | list[Array]:
+    """An array, or a list of series of different lengths. The masks of rows are kept."""
+    if not isinstance(values, list | tuple) or not values or not hasattr(values[0], "__len__"):
+        return reals(values, name)
+    rows = [reals(row, name) for row in values]
+    if len({row.shape for row in rows}) == 1:
+        return np.stack(rows)
+    return [vector(row, name) for row in rows]
+
+
+def _shape(values: Array | list[Array]) -> object:
+    return [len(row) for row in values] if isinstance(values, list) else values.shape
+
+
+def along_axis(data: Any, axis: int) -> Arrangement:
+    values = _nested(data, "values")
+    if isinstance(values, list):
+        if checked_axis(axis, 2) != 1:
+            raise Error("series of different lengths must be the rows; leave `axis` out")
+        shape: tuple[int, ...] = (len(values),)
+        layout = _core.Layout.ragged(np.cumsum([0, *map(len, values)], dtype=np.uintp))
+        flatten: Callable[[Any], Array] = np.concatenate
+    else:
+        axis = checked_axis(axis, values.ndim)
+        shape = values.shape[:axis] + values.shape[axis + 1 :]
+        series, length = math.prod(shape), values.shape[axis]
+        # Values that lie time first in memory are read where they are.
+        first = axis == 0 and values.flags.c_contiguous and series > 1
+        layout = _core.Layout.grid(series, length, *((1, series) if first else (length, 1)))
+
+        def flatten(array: Array) -> Array:
+            return flat(np.moveaxis(array, axis, 0 if first else -1))
+
+    def alike(amounts: Any, name: str) -> Array | None:
+        if amounts is None:
+            return None
+        array = _nested(amounts, name)
+        if _shape(array) != _shape(values):
+            raise Error(f"`{name}` must have the same shape as the values")
+        return flatten(array)
+
+    return Arrangement(flatten(values), layout, shape, alike)
+
+
+def _labels(groups: Any, size: int) -> tuple[NDArray[Any], NDArray[np.uintp]]:
+    """The distinct labels in ascending order, and the place of each value's among them."""
+    labels = as_array(groups, "groups")
+    if isinstance(groups, list | tuple) and labels.dtype.kind in "USf":
+        labels = np.array(groups, object)  # NumPy would turn 1 and NaN into "1" and "nan".
+    if labels.shape != (size,):
+        raise Error(f"there are {size} values, but `groups` has shape {labels.shape}")
+    objects = labels.dtype.kind == "O"
+    missing = [is_missing(x) or x != x for x in labels] if objects else labels != labels
+    if isinstance(groups, np.ma.MaskedArray):
+        missing = np.ma.getmaskarray(groups) | missing
+    if np.any(missing):
+        raise Error(
+            f"the label at index {np.argmax(missing)} of `groups` is missing; drop such rows, or "
+            "give them a label"
+        )
+    if not objects:
+        distinct, places = np.unique(labels, return_inverse=True)
+        return distinct, places.astype(np.uintp)
+    try:
+        index = {label: place for place, label in enumerate(sorted(set(labels)))}
+    except TypeError as error:
+        raise Error(f"the labels of `groups` must be of one sortable type: {error}") from None
+    return np.fromiter(index, object), np.fromiter(map(index.get, labels), np.uintp, size)
+
+
+def by_group(data: Any, groups: Any) -> Arrangement:
+    values = vector(data)
+    distinct, places = _labels(groups, len(values))
+    return Arrangement(
+        values,
+        _core.Layout.groups(len(distinct), places),
+        distinct.shape,
+        lambda amounts, name: companion(amounts, values, name),
+        distinct,
+    )
