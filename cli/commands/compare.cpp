@@ -9,6 +9,7 @@
 #include "output/csv.hpp"
 #include "output/json.hpp"
 #include "output/report_file.hpp"
+#include "output/text.hpp"
 
 namespace wasserfit::cli {
 namespace {
@@ -119,8 +120,8 @@ void run_compare(const Arguments& arguments) {
   check_logs(b, a);
   const Comparison comparison = compare(a.distribution, b.distribution, options,
                                         execution_for("comparing", arguments.threads));
-  report.write([&](const Wording& wording) {
-    return compare_report(a.origin, a.distribution, b.origin, b.distribution, comparison, wording);
+  report.write([&] {
+    return compare_report(a.origin, a.distribution, b.origin, b.distribution, comparison);
   });
   print(arguments.format == Format::json  ? compare_json(comparison)
         : arguments.format == Format::csv ? compare_csv(comparison)

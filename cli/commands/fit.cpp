@@ -11,6 +11,7 @@
 #include "output/fit_text.hpp"
 #include "output/json.hpp"
 #include "output/report_file.hpp"
+#include "output/text.hpp"
 
 namespace wasserfit::cli {
 namespace {
@@ -124,9 +125,8 @@ void run_fit(const Arguments& given) {
       about(input.name(), [&] { return fit(data.sample, chosen, options, execution); });
   const Inference inference = about(
       input.name(), [&] { return infer(data.sample, fitted, arguments.inference, execution); });
-  report.write([&](const Wording& wording) {
-    return fit_report(data.origin, data.sample, fitted, inference, arguments.inference, wording,
-                      execution);
+  report.write([&] {
+    return fit_report(data.origin, data.sample, fitted, inference, arguments.inference, execution);
   });
   print_fit(data.origin, fitted, inference, arguments);
 }

@@ -13,6 +13,7 @@
 #include "output/fit_text.hpp"
 #include "output/json.hpp"
 #include "output/report_file.hpp"
+#include "output/text.hpp"
 
 namespace wasserfit::cli {
 namespace {
@@ -146,9 +147,8 @@ void run_rank(const Arguments& arguments) {
   const Record& chosen =
       *std::ranges::find(records, ranking.recommended.value_or(records[0].family), &Record::family);
 
-  report.write([&](const Wording& wording) {
-    return rank_report(data.origin, data.sample, ranking, options.inference, wording, execution);
-  });
+  report.write(
+      [&] { return rank_report(data.origin, data.sample, ranking, options.inference, execution); });
   print(arguments.format == Format::json ? rank_json(ranking, records)
         : arguments.format == Format::csv
             ? rank_csv(ranking, records, options)

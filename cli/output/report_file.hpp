@@ -4,7 +4,6 @@
 
 #include "arguments/arguments.hpp"
 #include "io/output_file.hpp"
-#include "output/text.hpp"
 #include "report/report.hpp"
 
 namespace wasserfit::cli {
@@ -21,12 +20,10 @@ class ReportFile {
     }
   }
 
-  /// Writes `page(wording)`, if a report was asked for.
+  /// Writes `page()`, if a report was asked for.
   void write(const auto& page) {
     if (file_) {
-      file_->write(page(Wording{with_flags, [](double value, double resolution) {
-                                  return number_text(value, resolution);
-                                }}));
+      file_->write(page());
       file_->commit();
     }
   }

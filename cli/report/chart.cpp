@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "report/html.hpp"
+
 namespace wasserfit::cli {
 namespace {
 
@@ -16,8 +18,7 @@ constexpr double bottom_margin = 42;
 constexpr double character_width = 7.6;
 
 double width_of(std::string_view text) {
-  const auto starts_character = [](char c) { return (c & 0xC0) != 0x80; };
-  return character_width * static_cast<double>(std::ranges::count_if(text, starts_character));
+  return character_width * static_cast<double>(std::ranges::count_if(text, html::starts_character));
 }
 
 double left_margin(const Axis& y) {

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 
+#include "output/text.hpp"
 #include "report/chart.hpp"
 #include "report/html.hpp"
 
@@ -55,21 +56,21 @@ void draw_histogram(Chart& chart, const Histogram& histogram, const Pen& pen) {
   chart.draw({hairline, pen.colour}, x, y);
 }
 
-std::string beyond(const Histogram& histogram, std::string_view whose, const Phrases& phrases) {
+std::string beyond(const Histogram& histogram, std::string_view whose) {
   const double share = histogram.below + histogram.above;
   return share == 0 ? ""
                     : fmt::format(" The farthest {} of {} lie outside the picture.",
-                                  phrases.percent(share), whose);
+                                  percent_text(share), whose);
 }
 
-std::string density_figure(const Diagnostics& d, const std::string& unit, const Phrases& phrases) {
+std::string density_figure(const Diagnostics& d, const std::string& unit) {
   Chart chart(Axis::linear(Extent().cover(d.histogram.edges).cover(d.curve.x), unit),
               Axis::linear({0, height_of(d.histogram, d.curve)}, "density"));
   draw_histogram(chart, d.histogram, {area, colour::soft, "observed"});
   chart.draw({line, colour::blue, "fitted model"}, d.curve.x, d.curve.density);
-  return figure_of(chart, "Density",
-                   "The fitted density over the histogram of the values." +
-                       beyond(d.histogram, "the values", phrases));
+  return figure_of(
+      chart, "Density",
+      "The fitted density over the histogram of the values." + beyond(d.histogram, "the values"));
 }
 
 /// One column of the order statistics, with NaN for those on the other side of the trim.
@@ -90,7 +91,7 @@ std::string draw_observations(Chart& chart, const Diagnostics& d, const Numbers&
   return d.trim.low + d.trim.high > 0 ? " Trimmed values may lie outside the picture." : "";
 }
 
-std::string qq_figure(const Diagnostics& d, const std::string& unit, const Phrases& phrases) {
+std::string qq_figure(const Diagnostics& d, const std::string& unit) {
   const QuantilePlot& qq = d.qq;
   const Extent x = Extent().cover(only(true, d, qq.model)).stretch(qq.model, 0.5);
   const Extent y = Extent()
@@ -103,7 +104,7 @@ std::string qq_figure(const Diagnostics& d, const std::string& unit, const Phras
   const double median = log ? 0 : y.high;
   Chart chart(value_axis(x, median, "model's quantile"),
               log ? value_axis(y, median, unit) : Axis::linear(y.padded(padding), unit));
-  const std::string level = phrases.percent(d.level);
+  const std::string level = exact_percent_text(d.level);
   chart.band({area, colour::blue, level + " band"}, qq.model, qq.lower, qq.upper);
   chart.draw({line, colour::blue, "perfect fit"}, qq.model, qq.model);
   const std::string trimmed = draw_observations(chart, d, qq.model, qq.observed);
@@ -114,8 +115,7 @@ std::string qq_figure(const Diagnostics& d, const std::string& unit, const Phras
                   level, trimmed));
 }
 
-std::string return_level_figure(const Diagnostics& d, const std::string& unit,
-                                const Phrases& phrases) {
+std::string return_level_figure(const Diagnostics& d, const std::string& unit) {
   const ReturnLevels& r = d.return_levels;
   const auto present = [](double value) { return !std::isnan(value); };
   const auto open = [](double value) { return std::isinf(value); };
@@ -125,7 +125,7 @@ std::string return_level_figure(const Diagnostics& d, const std::string& unit,
   y.high = Extent(y).stretch(r.corrected, 1).stretch(r.upper, 0.3).high;
   Chart chart(Axis::logarithmic({0.93, std::min(r.period.back(), 1e308)}, "return period T"),
               value_axis(y, middle_of(r.observed), unit));
-  chart.band({area, colour::blue, phrases.percent(d.level) + " interval"}, r.period, r.lower,
+  chart.band({area, colour::blue, exact_percent_text(d.level) + " interval"}, r.period, r.lower,
              r.upper);
   chart.draw({line, colour::blue, "corrected"}, r.period, r.corrected);
   chart.draw({corrected ? dashes : line, colour::blue, corrected ? "plain" : "plain estimate"},
@@ -174,11 +174,10 @@ std::string transport_figure(const Diagnostics& d, const std::string& unit) {
 
 }  // namespace
 
-std::string fit_figures(const Diagnostics& diagnostics, const std::string& unit,
-                        const Phrases& phrases) {
+std::string fit_figures(const Diagnostics& diagnostics, const std::string& unit) {
   const std::string fitted = diagnostics.log ? "ln " + unit : unit;
-  return density_figure(diagnostics, fitted, phrases) + qq_figure(diagnostics, fitted, phrases) +
-         return_level_figure(diagnostics, unit, phrases) + transport_figure(diagnostics, fitted);
+  return density_figure(diagnostics, fitted) + qq_figure(diagnostics, fitted) +
+         return_level_figure(diagnostics, unit) + transport_figure(diagnostics, fitted);
 }
 
 std::string ranking_figure(const Ranking& ranking) {
@@ -212,8 +211,7 @@ std::string ranking_figure(const Ranking& ranking) {
                    "the closest need not be the one to use.");
 }
 
-std::string comparison_figures(const ComparisonDiagnostics& diagnostics, const std::string& unit,
-                               const Phrases& phrases) {
+std::string comparison_figures(const ComparisonDiagnostics& diagnostics, const std::string& unit) {
   const auto& [probability, a, b] = diagnostics;
   Chart density(
       Axis::linear(Extent()
@@ -257,13 +255,12 @@ std::string comparison_figures(const ComparisonDiagnostics& diagnostics, const s
 
   return figure_of(density, "Density",
                    "A sample is drawn as a histogram, and a model as a curve." +
-                       beyond(a.histogram, "A's values", phrases) +
-                       beyond(b.histogram, "B's values", phrases)) +
+                       beyond(a.histogram, "A's values") + beyond(b.histogram, "B's values")) +
          figure_of(
              quantiles, "Quantile functions",
              fmt::format("The distance is the root mean square of the gap between the curves. "
                          "The outer {} at each end counts too, but is not drawn.",
-                         phrases.percent(probability.front()))) +
+                         exact_percent_text(probability.front()))) +
          figure_of(
              qq, "Quantiles (Q–Q)",
              "This is the optimal map from A to B. A shift moves it off the diagonal, a change "

@@ -4,38 +4,15 @@
 
 #include <algorithm>
 
+#include "output/text.hpp"
 #include "report/style.hpp"
 #include "wasserfit/version.hpp"
 
 namespace wasserfit::cli::html {
 namespace {
 
-/// The length of the printable UTF-8 character that starts `text`, or 0 if there is none.
-std::size_t character_length(std::string_view text) {
-  const auto byte = [&](std::size_t i) { return static_cast<unsigned char>(text[i]); };
-  if (byte(0) < 0x80) {
-    return (byte(0) >= ' ' && byte(0) != 0x7F) || text[0] == '\t' || text[0] == '\n' ? 1 : 0;
-  }
-  const std::size_t length = byte(0) >= 0xF0 ? 4 : byte(0) >= 0xE0 ? 3 : 2;
-  if (byte(0) < 0xC0 || byte(0) > 0xF4 || text.size() < length) {
-    return 0;
-  }
-  unsigned code = byte(0) & (0x7FU >> length);
-  for (std::size_t i = 1; i < length; ++i) {
-    if ((byte(i) & 0xC0U) != 0x80) {
-      return 0;
-    }
-    code = code << 6U | (byte(i) & 0x3FU);
-  }
-  const unsigned least = length == 4 ? 0x10000 : length == 3 ? 0x800 : 0xA0;
-  const bool surrogate = code >= 0xD800 && code <= 0xDFFF;
-  // A change of writing direction would reverse the numbers that follow a name.
-  const bool direction = (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
-  return code < least || code > 0x10FFFF || surrogate || direction ? 0 : length;
-}
-
-std::string_view entity_for(std::string_view character) {
-  switch (character[0]) {
+std::string_view entity_for(const char& byte) {
+  switch (byte) {
     case '&':
       return "&amp;";
     case '<':
@@ -47,7 +24,7 @@ std::string_view entity_for(std::string_view character) {
     case '\'':
       return "&#39;";
     default:
-      return character;
+      return {&byte, 1};
   }
 }
 
@@ -59,12 +36,14 @@ std::string class_of(std::string_view style) {
 
 std::string escape(std::string_view text, std::size_t most) {
   std::string markup;
-  for (std::size_t count = 0; !text.empty() && count < most; ++count) {
-    const std::size_t length = character_length(text);
-    markup += length == 0 ? "\uFFFD" : entity_for(text.substr(0, length));
-    text.remove_prefix(std::max<std::size_t>(length, 1));
+  std::size_t characters = 0;
+  for (const char& byte : printable(text.substr(0, 4 * most + 4))) {
+    if (starts_character(byte) && ++characters > most) {
+      return markup + "…";
+    }
+    markup += entity_for(byte);
   }
-  return text.empty() ? markup : markup + "…";
+  return markup;
 }
 
 std::string table(std::string_view style, const std::vector<Column>& columns,

@@ -7,8 +7,10 @@
 
 namespace wasserfit::cli::html {
 
-/// Text as markup, cut after `most` characters. Control characters, and bytes that are not UTF-8,
-/// become U+FFFD.
+/// Whether this byte of UTF-8 is the first of its character.
+inline bool starts_character(char byte) { return (byte & 0xC0) != 0x80; }
+
+/// `printable` text as markup, cut after `most` characters.
 std::string escape(std::string_view text, std::size_t most = 2000);
 
 // Every string that the rest take is markup.

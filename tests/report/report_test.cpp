@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <sstream>
 
+#include "output/text.hpp"
 #include "report/chart.hpp"
 #include "report/html.hpp"
 
@@ -17,16 +17,6 @@ using testing::HasSubstr;
 using testing::Not;
 using Numbers = std::vector<double>;
 
-std::string printed(double value, double /*resolution*/ = 0) {
-  std::ostringstream text;
-  text << value;
-  return text.str();
-}
-
-Wording wording() {
-  return {[](std::string_view message) { return "[" + std::string(message) + "]"; }, printed};
-}
-
 Sample drawn(std::string_view model, std::size_t n) {
   return Sample(distribution_of(parse_model(model)).draw(n, 7));
 }
@@ -35,7 +25,7 @@ std::string page_of(const Sample& sample, std::string_view name, const FitOption
                     const Origin& origin = {"data.csv", "x"}) {
   const InferenceOptions options{.quantiles = {0.99}, .draws = 49};
   const Fit fitted = fit(sample, family(name), how);
-  return fit_report(origin, sample, fitted, infer(sample, fitted, options), options, wording());
+  return fit_report(origin, sample, fitted, infer(sample, fitted, options), options);
 }
 
 std::size_t occurrences(const std::string& text, std::string_view part) {
@@ -85,11 +75,10 @@ TEST(Escape, KeepsTextAsText) {
 }
 
 TEST(Escape, ReplacesWhatIsNotPrintableUtf8) {
-  EXPECT_EQ(html::escape("H\xF6he"), "H\uFFFDhe");
-  EXPECT_EQ(html::escape("\xE2<"), "\uFFFD&lt;");
-  EXPECT_EQ(html::escape("\xC0\xBC"), "\uFFFD\uFFFD");
-  EXPECT_EQ(html::escape("\xED\xA0\x80"), "\uFFFD\uFFFD\uFFFD");
-  EXPECT_EQ(html::escape(std::string_view("a\0\x1B", 3)), "a\uFFFD\uFFFD");
+  EXPECT_EQ(html::escape("H\xF6he"), R"(H\xf6he)");
+  EXPECT_EQ(html::escape("\xE2<"), R"(\xe2&lt;)");
+  EXPECT_EQ(html::escape("\xC0\xBC"), R"(\xc0\xbc)");
+  EXPECT_EQ(html::escape(std::string_view("a\0\x1B", 3)), R"(a\x00\x1b)");
 }
 
 TEST(Axis, HasRoundTicks) {
@@ -140,10 +129,12 @@ TEST(FitReport, LeadsWithTheCorrectedValue) {
   const Inference inference = infer(sample, fitted, options);
   const QuantileEstimate& level = inference.quantiles[0];
   const std::string page =
-      fit_report({"floods.csv", "peak", 3}, sample, fitted, inference, options, wording());
+      fit_report({"floods.csv", "peak", 3}, sample, fitted, inference, options);
   expect_sound(page, 4);
-  EXPECT_THAT(page, HasSubstr("return period 100 is <b>" + printed(*level.corrected) + "</b>"));
-  EXPECT_THAT(page, HasSubstr(printed(*level.lower) + " to " + printed(*level.upper)));
+  EXPECT_THAT(page, HasSubstr("return period 100 is <b>" +
+                              number_text(*level.corrected, *level.standard_error) + "</b>"));
+  EXPECT_THAT(page, HasSubstr(number_text(*level.lower, *level.standard_error) + " to " +
+                              number_text(*level.upper, *level.standard_error)));
   EXPECT_THAT(page, HasSubstr("Corrected (use this)"));
   EXPECT_THAT(page, HasSubstr("50 values from floods.csv</li><li>3 missing"));
 }
@@ -153,14 +144,15 @@ TEST(FitReport, SaysWhenNothingIsCorrected) {
   const Fit fitted = fit(sample, family("normal"));
   const InferenceOptions options{.quantiles = {0.9}, .draws = 0};
   const std::string page =
-      fit_report({"a"}, sample, fitted, infer(sample, fitted, options), options, wording());
+      fit_report({"a"}, sample, fitted, infer(sample, fitted, options), options);
   EXPECT_THAT(page, HasSubstr("plain estimate, not corrected"));
   EXPECT_THAT(page, Not(HasSubstr("use this")));
 }
 
 TEST(FitReport, ShowsWarningsInTheCommandLinesWords) {
   const std::string page = page_of(drawn("cauchy", 300), "normal");
-  EXPECT_THAT(page, HasSubstr("Warning (heavy_tail).</b> ["));
+  EXPECT_THAT(page, HasSubstr("Warning (heavy_tail).</b>"));
+  EXPECT_THAT(page, HasSubstr("--trim"));
   EXPECT_THAT(page, HasSubstr("<b>rejects</b>"));
 }
 
@@ -181,11 +173,11 @@ TEST(Reports, KeepNamesAsText) {
   const Ranking ranking = rank(sample, {.families = {family("normal")}, .inference = options});
   const std::vector<std::pair<std::string, std::size_t>> pages{
       {page_of(sample, "normal", {}, origin), 4},
-      {rank_report(origin, sample, ranking, options, wording()), 5},
-      {compare_report(origin, sample, origin, sample, compare(sample, sample), wording()), 4}};
+      {rank_report(origin, sample, ranking, options), 5},
+      {compare_report(origin, sample, origin, sample, compare(sample, sample)), 4}};
   for (const auto& [page, figures] : pages) {
     expect_sound(page, figures);
-    EXPECT_THAT(page, HasSubstr("&lt;/title&gt;&lt;script&gt;\uFFFD"));
+    EXPECT_THAT(page, HasSubstr("&lt;/title&gt;&lt;script&gt;\\xff"));
     EXPECT_THAT(page, Not(HasSubstr("<i ")));
   }
 }
@@ -195,30 +187,28 @@ TEST(RankReport, ShowsTheRecommendedFitOrElseTheClosest) {
   const RankOptions options{.families = {family("exponential"), family("normal")},
                             .inference = {.draws = 99}};
   Ranking ranking = rank(sample, options);
-  const auto page = [&] {
-    return rank_report({"a"}, sample, ranking, options.inference, wording());
-  };
+  const auto page = [&] { return rank_report({"a"}, sample, ranking, options.inference); };
   expect_sound(page(), 5);
   EXPECT_THAT(page(), HasSubstr("Use <b>normal</b>"));
   ranking.recommended.reset();
   EXPECT_THAT(page(), HasSubstr("The closest fit, not recommended: normal"));
   ranking.fits = {{.family = family("beta"), .error = "too few"}};
   expect_sound(page(), 0);
-  EXPECT_THAT(page(), HasSubstr("Not fitted. [too few]"));
+  EXPECT_THAT(page(), HasSubstr("Not fitted. Too few."));
 }
 
 TEST(CompareReport, NamesTheLargestPart) {
   const Distribution a = distribution_of(parse_model("normal"));
   const Distribution b = distribution_of(parse_model("normal(loc=3,scale=5)"));
-  const std::string page = compare_report({"a"}, a, {"b"}, b, compare(a, b), wording());
+  const std::string page = compare_report({"a"}, a, {"b"}, b, compare(a, b));
   expect_sound(page, 4);
-  EXPECT_THAT(page, HasSubstr("<b>5</b>. Of its square, 64% is a change of spread."));
+  EXPECT_THAT(page, HasSubstr("<b>5.000</b>. Of its square, 64.0% is a change of spread."));
 }
 
 TEST(CompareReport, CopesWithOneValueAndAnInfiniteDistance) {
   const Sample a(Numbers{2});
   const Distribution b = family("cauchy").distribution();
-  const std::string page = compare_report({"a"}, a, {"b"}, b, compare(a, b), wording());
+  const std::string page = compare_report({"a"}, a, {"b"}, b, compare(a, b));
   expect_sound(page, 4);
   EXPECT_THAT(page, HasSubstr("<b>∞</b>"));
 }
