@@ -32,6 +32,10 @@ Arguments checked_for_fit(Arguments arguments) {
     if (!arguments.has("--draws")) {
       arguments.inference.draws = 0;
     }
+    if (arguments.format == Format::text && arguments.inference.draws == 0) {
+      arguments.refuse({"--robust"},
+                       "has no effect here: --by gives standard errors in csv or json");
+    }
   }
   // A reference sample gives a family without shapes, which takes the options that this one does.
   const Family model =

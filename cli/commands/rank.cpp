@@ -94,8 +94,10 @@ std::string rank_table(const std::vector<Record>& records, const InferenceOption
 
 std::string rank_text(const Ranking& ranking, const std::vector<Record>& records,
                       const Record& chosen, const Origin& origin, const RankOptions& options) {
+  const Params& fixed = options.fit.fixed;
   const std::string text = fmt::format(
-      "Families fitted to {}: {}, closest first\n\n{}", subject_text(origin, options.fit),
+      "Families{} fitted to {}: {}, closest first\n\n{}",
+      fixed.empty() ? "" : " with " + params_text(fixed), subject_text(origin, options.fit),
       values_text(chosen.n, chosen.missing), rank_table(records, options.inference));
   const std::string verdict =
       fmt::format("\nRecommended: {}\n{}", ranking.recommended.value_or("none"),

@@ -121,15 +121,10 @@ std::string size_text(std::span<const StudyRow> rows, double probability) {
 
 std::string study_text(const Member& truth, const StudyOptions& options,
                        std::vector<StudyRow> rows) {
-  std::vector<std::string> params;
-  params.reserve(truth.params.size());
-  for (const auto& [name, value] : truth.params) {
-    params.push_back(name + "=" + exact_text(value));
-  }
-  std::string text =
-      fmt::format("{} fitted to {} of each size from {}({})\n",
-                  options.family ? options.family->name() : truth.model.name(),
-                  counted(options.repetitions, "sample"), truth.model.name(), joined(params, ", "));
+  std::string text = fmt::format("{} fitted to {} of each size from {}({})\n",
+                                 options.family ? options.family->name() : truth.model.name(),
+                                 counted(options.repetitions, "sample"), truth.model.name(),
+                                 params_text(truth.params));
   std::ranges::stable_sort(rows, {}, &StudyRow::n);
   for (auto first = rows.begin(); first != rows.end();) {
     const auto last = std::ranges::upper_bound(rows, first->n, {}, &StudyRow::n);

@@ -18,6 +18,8 @@ struct Line {
   bool fixed = false;
 };
 
+bool is_rejected(const Inference& inference) { return inference.p_value.value_or(1) <= 0.05; }
+
 /// The fitted model's spread, which is finite even where its sd is not.
 double spread_of(const Record& record) {
   const Estimate* scale = record.inference.params.find("scale");
@@ -77,7 +79,7 @@ std::string table_of(const std::vector<Line>& lines, const Record& record, bool 
   for (const auto& [name, estimate, resolution, fixed] : lines) {
     if (fixed) {
       table.add({name + " (fixed)", exact_text(estimate.estimate)});
-    } else {
+    } else if (!std::isnan(estimate.estimate)) {
       add({name, number_text(estimate.corrected, resolution), interval_text(estimate, resolution),
            number_text(estimate.estimate, resolution),
            number_text(estimate.standard_error, resolution)});
@@ -93,9 +95,8 @@ std::string quality_of(const Record& record, const InferenceOptions& options) {
             fmt::format("{} ({} of the variance unexplained)", number_text(record.distance),
                         percent_text(record.unexplained)));
   if (inference.p_value) {
-    table.add({"test of fit"},
-              fmt::format("p = {} ({} at 5%)", p_value_text(inference.p_value),
-                          *inference.p_value > 0.05 ? "not rejected" : "rejected"));
+    table.add({"test of fit"}, fmt::format("p = {} ({} at 5%)", p_value_text(inference.p_value),
+                                           is_rejected(inference) ? "rejected" : "not rejected"));
   }
   if (record.excluded > 0) {
     table.add({"excluded"}, counted(record.excluded, "value") + " impossible under this fit");
@@ -129,6 +130,10 @@ std::string fit_text(const Record& record, const InferenceOptions& options) {
     advice += "Use the corrected values: each is as likely to be too low as too high.\n";
   } else if (options.draws == 0 && record.options.method == Method::wasserstein) {
     advice += "These are plain estimates: --draws 0 gives no corrected values or intervals.\n";
+  }
+  if (is_rejected(record.inference)) {
+    advice +=
+        "The test rejects this model, which every figure assumes; 'wasserfit rank' tries others.\n";
   }
   if (record.options.log) {
     advice += log_advice(options);
@@ -184,7 +189,12 @@ std::string interval_text(const Estimate& estimate, double resolution) {
   if (!estimate.lower && !estimate.upper) {
     return "-";
   }
-  return number_text(estimate.lower, resolution) + " to " + number_text(estimate.upper, resolution);
+  // A bound very far from the estimate needs none of its fine digits.
+  const auto bound = [&](const std::optional<double>& value) {
+    const double reach = value ? std::abs(*value - estimate.estimate) : 0;
+    return number_text(value, reach > 1000 * resolution ? reach / 10 : resolution);
+  };
+  return bound(estimate.lower) + " to " + bound(estimate.upper);
 }
 
 std::string interval_title(double level) { return exact_percent_text(level) + " interval"; }

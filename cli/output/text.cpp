@@ -137,6 +137,14 @@ std::string values_text(std::uint64_t n, std::uint64_t missing) {
   return counted(n, "value") + (missing > 0 ? fmt::format(" ({} missing)", missing) : "");
 }
 
+std::string params_text(const Params& params) {
+  std::string text;
+  for (const auto& [name, value] : params) {
+    text += fmt::format("{}{}={}", text.empty() ? "" : ", ", name, value);
+  }
+  return text;
+}
+
 std::string wrapped(std::string_view paragraph) {
   constexpr std::size_t width = 90;
   std::string text;

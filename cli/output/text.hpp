@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "wasserfit/named.hpp"
+
 namespace wasserfit::cli {
 
 /// With each control character but those in `kept`, and each byte that is not UTF-8, as \xNN.
@@ -32,6 +34,9 @@ std::string p_value_text(const std::optional<double>& p);
 std::string counted(std::uint64_t count, std::string_view noun);
 /// Such as "404 values (1 missing)".
 std::string values_text(std::uint64_t n, std::uint64_t missing);
+
+/// Such as "xi=0.1, loc=0".
+std::string params_text(const Params& params);
 
 /// As lines of at most 90 bytes, broken at spaces.
 std::string wrapped(std::string_view paragraph);

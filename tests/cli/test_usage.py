@@ -58,6 +58,8 @@ def test_help_fits_a_terminal_and_its_examples_use_its_options(wasserfit, comman
         ("fit x.csv --family gev --counts a --weights b", "exclude"),
         ("fit x.csv --family gev --draws 0 --level 0.9", "no effect"),
         ("fit x.csv --family gev --by g --level 0.9", "--draws 999"),
+        ("fit x.csv --family gev --by g --robust", "csv or json"),
+        ("fit x.csv --family gev --method mle --level 0.9", "--method wasserstein"),
         ("fit x.csv --family gev --by g --stream", "--by"),
         ("fit x.csv --family gev --by g --report r.html", "--by"),
         ("fit x.csv --family gev --family-from y.csv", "exclude"),
