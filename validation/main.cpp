@@ -60,13 +60,17 @@ void intervals(std::uint64_t repetitions) {
 void asymptotic(std::uint64_t repetitions) {
   std::puts("| model | n | coverage, % | rejected, % |\n| --- | --- | --- | --- |");
   for (const Setting& setting : {Setting{"gev(xi=0.1)", 20'000}, Setting{"beta(a=2,b=3)", 100},
-                                 Setting{"beta(a=2,b=3)", 1000}}) {
+                                 Setting{"beta(a=2,b=3)", 1000}, Setting{"beta(a=1,b=30)", 100}}) {
     const Calibration found = calibrate(setting, repetitions / 4, 199);
     std::printf("| %s | %zu |", setting.model.c_str(), setting.n);
     for (const auto& [name, share] : found.coverage) {
       print_share((name + " ").c_str(), share, 0, 1);
     }
-    print_share("| ", found.rejected, 0, 1);
+    if (setting.n <= max_simulated_n) {
+      print_share("| ", found.rejected, 0, 1);
+    } else {
+      std::printf(" | no test");
+    }
     std::puts(" |");
   }
 }

@@ -71,8 +71,15 @@ Vector scan_points(Interval interval, const ScanOptions& options) {
   const int cells =
       std::max(options.least_cells, static_cast<int>(std::ceil((upper - lower) / options.spacing)));
   Vector points;
-  for (int i = 0; i <= cells; ++i) {
-    points.push_back(std::lerp(lower, upper, static_cast<double>(i) / cells));
+  const auto add = [&](double cell) { points.push_back(std::lerp(lower, upper, cell / cells)); };
+  for (const double cell : {0.0, 0.25, 0.5}) {
+    add(cell);
+  }
+  for (int cell = 1; cell < cells; ++cell) {
+    add(cell);
+  }
+  for (const double cell : {0.5, 0.25, 0.0}) {
+    add(cells - cell);
   }
   return points;
 }

@@ -15,7 +15,8 @@ struct ScanOptions {
 
 inline constexpr ScanOptions one_shape_scan{.spacing = 0.2, .least_cells = 16};
 
-/// Ascending, both ends included.
+/// Ascending, both ends included. The cell at each end is cut finer: towards a limiting family the
+/// cost may turn more than once.
 Vector scan_points(Interval interval, const ScanOptions& options);
 
 /// The least value of `exact` on an interval, with x good to about 1e-5. `rough`, a cheaper form

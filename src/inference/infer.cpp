@@ -142,7 +142,11 @@ class Inquiry {
       note(why, "; without standard errors there are no intervals");
       return;
     }
-    note(why, "; the intervals are asymptotic, and there are no corrected values");
+    note(why, "; the intervals are asymptotic",
+         chart.problem().sample.effective_n() < 1000
+             ? ", which makes them too narrow in a small sample"
+             : "",
+         ", and there are no corrected values");
     result_.interval_method = IntervalMethod::asymptotic;
     for_each_free(chart, [&](std::size_t k, Estimate& estimate) {
       const bool positive = k < quantities_.parameters ? fit_.model.parameters()[k].lower >= 0

@@ -33,6 +33,13 @@ TEST(ShapeSearch, IsNotBeatenByADenseScan) {
   }
 }
 
+TEST(ShapeSearch, FindsADipBesideALimitThatIsADipToo) {
+  const Family& gennormal = family("gennormal");
+  const Sample sample(validation::awkward_values(gennormal, 425));
+  EXPECT_LE(fit(sample, gennormal).unexplained,
+            fit(sample, gennormal, {.fixed = {{"beta", 13}}}).unexplained);
+}
+
 TEST(ShapeSearch, IgnoresTheUnitAndALargeOffset) {
   std::vector<double> floods = samples::column("tests/cases/gev_flood_blowup.csv");
   const double xi = fit(Sample(floods), family("gev")).params["xi"];
