@@ -59,8 +59,6 @@ Lines::Lines(const Lines& source, std::string_view text, bool partial)
   fill();
 }
 
-std::size_t Lines::find(char c) const { return std::min(text_.find(c, start_), text_.size()); }
-
 void Lines::fill() {
   if (input_ != nullptr) {
     constexpr std::size_t step = std::size_t{1} << 18;
@@ -79,15 +77,10 @@ void Lines::fill() {
   next_nul_ = find('\0');
 }
 
-std::optional<std::string_view> Lines::next() {
+// Brings the next line into view and checks it. Returns false if there is none.
+bool Lines::prepare_line() {
   for (;; fill()) {
-    if (next_lf_ < start_) {
-      next_lf_ = find('\n');
-    }
-    if (next_cr_ < start_) {
-      next_cr_ = find('\r');
-    }
-    const std::size_t end = std::min(next_lf_, next_cr_);
+    const std::size_t end = find_end();
     if (next_nul_ < end) {
       fail(file_, number_ + 1,
            "a zero byte, so this is a binary file or UTF-16 text; save it as CSV in UTF-8");
@@ -97,17 +90,10 @@ std::optional<std::string_view> Lines::next() {
            "the line is longer than the limit of 4 MiB; put each value on a line of its own");
     }
     // The byte after a CR must be in view, since it may be an LF.
-    if (end + 1 >= text_.size() && input_ != nullptr) {
-      continue;
+    if (end + 1 < text_.size() || input_ == nullptr) {
+      ended_ = end < text_.size();
+      return start_ < text_.size() && (ended_ || !partial_);
     }
-    if (start_ == text_.size() || (partial_ && end == text_.size())) {
-      return std::nullopt;
-    }
-    const std::string_view line(text_.data() + start_, end - start_);
-    ended_ = end < text_.size();
-    start_ = std::min(end + (next_lf_ == end + 1 ? 2 : 1), text_.size());
-    ++number_;
-    return line;
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -21,7 +22,19 @@ class Lines {
   Lines& operator=(const Lines&) = delete;
 
   /// The next line, without its end. The view lasts until the next call.
-  std::optional<std::string_view> next();
+  std::optional<std::string_view> next() {
+    std::size_t end = find_end();
+    if (end + 1 >= next_nul_ || end - start_ > longest_line) [[unlikely]] {
+      if (!prepare_line()) {
+        return std::nullopt;
+      }
+      end = find_end();
+    }
+    const std::string_view line(text_.data() + start_, end - start_);
+    start_ = std::min(end + (next_lf_ == end + 1 ? 2 : 1), text_.size());
+    ++number_;
+    return line;
+  }
 
   /// Reads the whole lines within the next `bytes` without consuming them here. The result lasts
   /// until this object is next used.
@@ -42,7 +55,19 @@ class Lines {
  private:
   Lines(const Lines& source, std::string_view text, bool partial);
   void fill();
-  std::size_t find(char c) const;
+  bool prepare_line();
+
+  std::size_t find(char c) const { return std::min(text_.find(c, start_), text_.size()); }
+
+  std::size_t find_end() {
+    if (next_lf_ < start_) {
+      next_lf_ = find('\n');
+    }
+    if (next_cr_ < start_) {
+      next_cr_ = find('\r');
+    }
+    return std::min(next_lf_, next_cr_);
+  }
 
   std::string file_;
   Input* input_ = nullptr;  // Null once its end is reached.

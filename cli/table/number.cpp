@@ -20,15 +20,6 @@ constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 
 char other_mark(char mark) { return mark == '.' ? ',' : '.'; }
 
-double parse_exactly(std::string_view text, char mark) {
-  double value = not_a_number;
-  const char* end = text.data() + text.size();
-  const fast_float::parse_options options(fast_float::chars_format::general, mark);
-  return fast_float::from_chars_advanced(text.data(), end, value, options).ptr == end
-             ? value
-             : not_a_number;
-}
-
 // Turns the minus sign U+2212 into '-', and every space or apostrophe that may group digits into
 // ' '. The no-break space is taken both as in UTF-8 and as in Latin-1.
 std::string plain_spelling(std::string_view cell) {
@@ -93,6 +84,15 @@ std::optional<Spelling> spell_unsigned(std::string_view text) {
 
 }  // namespace
 
+[[gnu::flatten]] double parse_exactly(std::string_view text, char mark) {
+  double value = not_a_number;
+  const char* end = text.data() + text.size();
+  const fast_float::parse_options options(fast_float::chars_format::general, mark);
+  return fast_float::from_chars_advanced(text.data(), end, value, options).ptr == end
+             ? value
+             : not_a_number;
+}
+
 std::optional<Spelling> spell(std::string_view cell) {
   const std::string plain = plain_spelling(cell);
   std::string_view text = trim(plain);
@@ -156,15 +156,11 @@ void NumberReader::foresee(std::string_view cell, std::uint64_t line) {
   }
 }
 
-double NumberReader::read(std::string_view cell, std::uint64_t line) {
-  const bool settled = given_ || proof_;
-  const char tried = settled ? mark() : doubt_ ? doubt_->mark : '.';
+double NumberReader::read_unsettled(std::string_view cell, std::uint64_t line) {
+  const char tried = doubt_ ? doubt_->mark : '.';
   const double value = parse_exactly(cell, tried);
   if (std::isnan(value)) {
     return read_slowly(cell, line);
-  }
-  if (settled) {
-    return value;
   }
   if (cell.find(tried) == std::string_view::npos) {
     whole_seen_ = true;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -23,6 +24,9 @@ struct Spelling {
   char mark;
 };
 
+/// NaN unless all the text is a number as programs write it, with this decimal mark.
+double parse_exactly(std::string_view text, char mark);
+
 /// Empty if the cell is not a number in any spelling.
 std::optional<Spelling> spell(std::string_view cell);
 
@@ -44,7 +48,13 @@ class NumberReader {
   void foresee(std::string_view cell, std::uint64_t line);
 
   /// NaN if the cell is not a number. Throws `Error` if it contradicts an earlier cell.
-  double read(std::string_view cell, std::uint64_t line);
+  double read(std::string_view cell, std::uint64_t line) {
+    if (!given_ && !proof_) {
+      return read_unsettled(cell, line);
+    }
+    const double value = parse_exactly(cell, given_ ? *given_ : proof_->mark);
+    return std::isnan(value) ? read_slowly(cell, line) : value;
+  }
 
   /// Throws `Error` if a doubt is left, and returns a note on any assumption that was made.
   std::optional<std::string> finish() const;
@@ -59,6 +69,7 @@ class NumberReader {
     char mark;
   };
 
+  double read_unsettled(std::string_view cell, std::uint64_t line);
   double read_slowly(std::string_view cell, std::uint64_t line);
   [[noreturn]] void refuse_doubt(const Witness& doubt) const;
 

@@ -70,6 +70,38 @@ Scanner::Scanner(Input& input, const TableOptions& options)
 
 void Scanner::refuse(const std::string& cause) const { fail(lines_.file(), line_, cause); }
 
+// This runs for every row, so whatever is rare is left to other functions.
+[[gnu::always_inline]] inline bool Scanner::take_row() {
+  if (const std::string_view first = splitter_.cells().front();
+      !first.empty() && is_letter(first.front()) && is_one_of(first, total_words_)) {
+    remarks_.totals.add(line_);
+    return false;
+  }
+  const std::string_view text = cell(columns_.value);
+  // A mark such as -99.9 must not count as evidence of the decimal mark.
+  const bool marked = !options_.missing.empty() && is_missing(text, options_.missing);
+  value_ = text.empty() || marked ? no_value : values_.read(text, line_);
+  if (std::isnan(value_) && passes_over_text()) {
+    return false;
+  }
+  if (splitter_.cells().size() != layout_.width || !footer_fault_.empty() ||
+      recent_blanks_.count > 0 || !columns_.rivals.empty()) {
+    check_row();
+  }
+  if (columns_.group && label().empty()) {
+    remarks_.unlabelled.add(line_);
+  }
+  if ((!std::isfinite(value_) || !missing_numbers_.empty()) && takes_as_missing()) {
+    return true;
+  }
+  if (columns_.weight) {
+    weight_ = read_weight();
+  }
+  remarks_.see(value_, text.size(), line_,
+               !lines_.ended() && columns_.value + 1 == splitter_.cells().size());
+  return true;
+}
+
 bool Scanner::next() {
   while (const auto text = lines_.next()) {
     line_ = lines_.number();
@@ -87,15 +119,7 @@ bool Scanner::next() {
   return false;
 }
 
-bool Scanner::take_row() {
-  if (is_total()) {
-    remarks_.totals.add(line_);
-    return false;
-  }
-  value_ = read_value();
-  if (std::isnan(value_) && passes_over_text()) {
-    return false;
-  }
+void Scanner::check_row() {
   if (!footer_fault_.empty()) {
     throw Error(footer_fault_);
   }
@@ -109,40 +133,22 @@ bool Scanner::take_row() {
                          options_.column_option));
     }
   }
-  if (recent_blanks_.count > 0) {
-    remarks_.blank.add(recent_blanks_.line, recent_blanks_.count);
-    recent_blanks_ = {};
-  }
-  if (columns_.group && label().empty()) {
-    remarks_.unlabelled.add(line_);
-  }
+  remarks_.blank.add(recent_blanks_.line, recent_blanks_.count);
+  recent_blanks_ = {};
+}
 
+bool Scanner::takes_as_missing() {
   const std::string_view text = cell(columns_.value);
-  if (std::isnan(value_) && !is_missing(text, options_.missing)) {
-    refuse(not_a_number());
-  }
-  if (std::isnan(value_) || std::ranges::find(missing_numbers_, value_) != missing_numbers_.end()) {
+  if (std::isnan(value_) ? is_missing(text, options_.missing)
+                         : std::ranges::count(missing_numbers_, value_) > 0) {
     value_ = no_value;
     remarks_.missing.add(line_);
     return true;
   }
-  if (std::isinf(value_)) {
-    refuse(fmt::format("{} is infinite or too large; correct it, or skip it with --missing={}",
-                       shown(text), shown(text)));
+  if (!std::isfinite(value_)) {
+    refuse(bad_value());
   }
-  if (columns_.weight) {
-    weight_ = read_weight();
-  }
-  remarks_.see(value_, text.size(), line_,
-               !lines_.ended() && columns_.value + 1 == splitter_.cells().size());
-  return true;
-}
-
-double Scanner::read_value() {
-  const std::string_view text = cell(columns_.value);
-  // A mark such as -99.9 says nothing about the decimal mark of the data.
-  const bool marked = std::ranges::find(options_.missing, text) != options_.missing.end();
-  return text.empty() || marked ? no_value : values_.read(text, line_);
+  return false;
 }
 
 double Scanner::read_weight() {
@@ -158,15 +164,11 @@ double Scanner::read_weight() {
   return weight;
 }
 
-bool Scanner::is_total() const {
-  const std::string_view first = cell(0);
-  return !first.empty() && is_letter(first.front()) && is_one_of(first, total_words_);
-}
-
-std::string Scanner::not_a_number() const {
+std::string Scanner::bad_value() const {
   const std::string text = shown(cell(columns_.value));
-  return fmt::format("{} in {} is not a number; correct it, or skip it with --missing={}{}", text,
-                     shown(layout_.name(columns_.value)), text,
+  return fmt::format("{} in {} is {}; correct it, or skip it with --missing={}{}", text,
+                     shown(layout_.name(columns_.value)),
+                     std::isinf(value_) ? "infinite or too large" : "not a number", text,
                      remarks_.values() == 0 ? "; --skip passes over lines above the header" : "");
 }
 
@@ -209,7 +211,7 @@ bool Scanner::passes_over_text() {
                             absent ? shown(splitter_.text()) +
                                          " stands among the rows of data; remove it, or start "
                                          "it with #"
-                                   : not_a_number());
+                                   : bad_value());
   }
   remarks_.footer.add(line_);
   return true;

@@ -48,11 +48,11 @@ class Scanner {
   }
   bool take_row();
   bool passes_over_text();
-  bool is_total() const;
+  bool takes_as_missing();
+  void check_row();
   void check_width();
-  double read_value();
   double read_weight();
-  std::string not_a_number() const;
+  std::string bad_value() const;
   [[noreturn]] void refuse(const std::string& cause) const;
 
   const TableOptions& options_;

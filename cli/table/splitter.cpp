@@ -3,6 +3,7 @@
 #include <csv.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "table/text.hpp"
 
@@ -26,12 +27,6 @@ void Splitter::ParserDeleter::operator()(csv_parser* parser) const {
 
 Splitter::Splitter(char separator) : separator_(separator) {}
 
-Splitter::Outcome Splitter::split(std::string_view line, Lines& lines) {
-  text_ = line;
-  const Outcome outcome = split_plain(line) ? Outcome::done : split_quoted(line, lines);
-  return cells_.size() > most_columns ? Outcome::too_wide : outcome;
-}
-
 std::string Splitter::describe(Outcome outcome) {
   if (outcome == Outcome::too_wide) {
     return "the row has more than the limit of " + counted(most_columns, "column") +
@@ -43,30 +38,46 @@ std::string Splitter::describe(Outcome outcome) {
                "cell as \"\", or give --separator";
 }
 
-// Most rows have no quoted cell, and need no copy. Returns false for one that has.
 bool Splitter::split_plain(std::string_view line) {
+  const char* const last = line.data() + line.size();
+  const auto find = [last](const char* from, char c) {
+    const void* found = std::memchr(from, c, static_cast<std::size_t>(last - from));
+    return found != nullptr ? static_cast<const char*>(found) : last;
+  };
   cells_.clear();
-  const bool runs = separator_ == ' ';
-  if (runs) {
-    line = trim(line);
-  }
-  while (cells_.size() <= most_columns) {
-    const std::size_t end =
-        runs ? static_cast<std::size_t>(std::ranges::find_if(line, is_blank) - line.begin())
-             : std::min(line.find(separator_), line.size());
-    const std::string_view cell = trim({line.data(), end});
-    if (!cell.empty() && cell.front() == '"') {
+  for (const char* start = line.data(); cells_.size() <= most_columns;) {
+    const bool quoted = start != last && *start == '"';
+    const char* end = quoted ? find(++start, '"') : find(start, separator_);
+    std::string_view cell(start, end);
+    if (quoted && (end == last || (++end != last && *end != separator_))) {
       return false;
     }
+    if (!cell.empty() && (cell.front() <= ' ' || cell.back() <= ' ')) {
+      cell = trim(cell);
+      if (cell.starts_with('"')) {
+        return false;
+      }
+    }
     cells_.emplace_back(cell.data(), cell.size());
-    if (end == line.size()) {
+    if (end == last) {
       break;
     }
-    line.remove_prefix(end + 1);
-    if (runs) {
-      line = trim(line);
-    }
+    start = end + 1;
   }
+  return true;
+}
+
+bool Splitter::split_at_spaces(std::string_view line) {
+  cells_.clear();
+  line = trim(line);
+  do {
+    if (line.starts_with('"')) {
+      return false;
+    }
+    const std::string_view cell(line.begin(), std::ranges::find_if(line, is_blank));
+    cells_.emplace_back(cell.data(), cell.size());
+    line = trim(line.substr(cell.size()));
+  } while (!line.empty() && cells_.size() <= most_columns);
   return true;
 }
 

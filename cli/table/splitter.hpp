@@ -31,7 +31,12 @@ class Splitter {
   explicit Splitter(char separator);
 
   /// Splits the row that starts with `line`, taking more of `lines` while a quote is open.
-  Outcome split(std::string_view line, Lines& lines);
+  Outcome split(std::string_view line, Lines& lines) {
+    text_ = line;
+    const bool done = separator_ == ' ' ? split_at_spaces(line) : split_plain(line);
+    const Outcome outcome = done ? Outcome::done : split_quoted(line, lines);
+    return cells_.size() > most_columns ? Outcome::too_wide : outcome;
+  }
   static std::string describe(Outcome outcome);
 
   /// Both last until the next `split`, or the next use of the lines.
@@ -43,7 +48,10 @@ class Splitter {
     void operator()(csv_parser* parser) const;
   };
 
+  // Each cuts a row in place, or returns false if the row needs more than it can do. Only
+  // `split_quoted`, which uses libcsv, takes every row.
   bool split_plain(std::string_view line);
+  bool split_at_spaces(std::string_view line);
   Outcome split_quoted(std::string_view line, Lines& lines);
   void add_unquoted(const char* cell, std::size_t size);
 
