@@ -205,7 +205,7 @@ TEST(FitMany, LayoutsAndThreadsAgree) {
 }
 
 TEST(FitMany, ABadSeriesStopsNoOther) {
-  Values values = draws("gumbel(loc=9)", 30 * 4);
+  Values values = draws("gumbel(loc=9)", 120);
   const auto set = [&](std::size_t series, std::initializer_list<double> items) {
     std::ranges::copy(items, &values[4 * series]);
   };
@@ -250,7 +250,7 @@ TEST(FitMany, KeepsTheSentencesOfWarningsOnRequest) {
 }
 
 TEST(FitMany, InfersAsForASingleSeries) {
-  Values values = draws("gev(xi=0.1)", 26 * 30);
+  Values values = draws("gev(xi=0.1)", 780);
   std::fill_n(values.begin(), 30, 1);
   const InferenceOptions options{.quantiles = {0.9}, .draws = 99, .seed = 4};
   const Batch batch = fit_many(values, GridLayout{26, 30}, family("gev"), {.inference = options});
@@ -285,7 +285,7 @@ TEST(FitMany, RefusesBadLayoutsAndOptions) {
 }
 
 TEST(FitMany, ReportsProgressAndCanBeStopped) {
-  const Values values = draws("normal", 3000 * 5);
+  const Values values = draws("normal", 15'000);
   const GridLayout grid{3000, 5};
   Values shares;
   fit_many(values, grid, family("normal"), {},

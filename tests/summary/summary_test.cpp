@@ -48,7 +48,7 @@ TEST(Summary, BucketsDoNotDependOnOrderOrSplit) {
   Values values = normal(many, 1);
   const Sample whole = summarise(values).sample();
   std::mt19937_64 engine(2);
-  std::sort(values.begin(), values.end());
+  std::ranges::sort(values);
   const Sample pieces = summarise_in_pieces(values, engine).sample();
   EXPECT_TRUE(std::ranges::equal(whole.counts(), pieces.counts()));
   EXPECT_TRUE(std::ranges::equal(whole.values(), pieces.values(),
