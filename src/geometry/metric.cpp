@@ -37,7 +37,7 @@ struct Tangent {
 using LawAt = std::function<LawPointer(double)>;
 
 /// A rough size of f, where most of the probability lies.
-double typical_size(auto f) {
+double typical_size(const auto& f) {
   double size = 0;
   for (const double logit : {-5.0, -2.0, -0.5, 0.5, 2.0, 5.0}) {
     size += std::abs(f(Probability::from_logit(logit))) / 6;

@@ -116,7 +116,7 @@ std::vector<Probability> breakpoints_of(std::span<const Term> terms) {
     all.insert(all.end(), points.begin(), points.end());
   }
   std::ranges::sort(all, std::less());
-  all.erase(std::unique(all.begin(), all.end()), all.end());
+  all.erase(std::ranges::unique(all).begin(), all.end());
   return all;
 }
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "geometry/support.hpp"
+#include "wasserfit/fit.hpp"
 
 namespace wasserfit::testing {
 namespace {
@@ -155,6 +156,19 @@ TEST(Barycenter, RefusesBadWeights) {
   EXPECT_THAT([&] { barycenter(two, Values{1, std::nan("")}); }, refuses("finite"));
   EXPECT_THAT([&] { barycenter(two, Values{0, 0}); }, refuses("positive"));
   EXPECT_DOUBLE_EQ(barycenter(two, Values{1e308, 1e308}).mean(), std::numbers::egamma / 2);
+}
+
+TEST(AsSample, LetsABarycenterBeFitted) {
+  // The estimator is linear in the quantile function, so a barycenter's fit is the mean of the
+  // fits.
+  const Sample a(model("gumbel").draw(30, 1));
+  const Sample b(model("gumbel(scale=3)").draw(47, 2));
+  const auto scale_of = [](const Distribution& d) {
+    return fit(as_sample(d), family("gumbel")).params["scale"];
+  };
+  EXPECT_NEAR(scale_of(geodesic(a, b, 0.25)), 0.75 * scale_of(a) + 0.25 * scale_of(b), 1e-12);
+  EXPECT_NEAR(scale_of(geodesic(a, model("gumbel(scale=2)"), 0.5)), scale_of(a) / 2 + 1, 1e-6);
+  EXPECT_NEAR(fit(as_sample(model("exponential")), family("gamma")).params["a"], 1, 1e-5);
 }
 
 TEST(AsSample, IsCloseToTheDistribution) {
