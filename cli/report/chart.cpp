@@ -10,15 +10,18 @@
 namespace wasserfit::cli {
 namespace {
 
-constexpr double full_width = 420;
 constexpr double top_margin = 28;
 constexpr double right_margin = 12;
 constexpr double bottom_margin = 42;
-/// A generous mean at the font's size, since SVG cannot measure text.
-constexpr double character_width = 7.6;
 
+/// A generous guess at the font's size, since SVG cannot measure text.
 double width_of(std::string_view text) {
-  return character_width * static_cast<double>(std::ranges::count_if(text, html::starts_character));
+  double width = 0;
+  for (const char byte : text) {
+    const bool narrow = std::string_view(" .fijlrt").find(byte) != std::string_view::npos;
+    width += narrow ? 4.2 : byte == '%' ? 11.5 : html::starts_character(byte) ? 7.6 : 0;
+  }
+  return width;
 }
 
 double left_margin(const Axis& y) {
@@ -60,11 +63,12 @@ double within_reach(double share) { return std::clamp(share, -50.0, 50.0); }
 
 }  // namespace
 
-Chart::Chart(Axis x, Axis y, double plot_height)
+Chart::Chart(Axis x, Axis y, double plot_height, double full_width)
     : x_(std::move(x)),
       y_(std::move(y)),
+      full_width_(full_width),
       left_(left_margin(y_)),
-      width_(full_width - left_ - right_margin),
+      width_(full_width_ - left_ - right_margin),
       height_(plot_height) {}
 
 double Chart::x_at(double x) const { return width_ * within_reach(x_.share(x)); }
@@ -128,11 +132,11 @@ std::string Chart::frame() const {
     grid += fmt::format("M{:.1f},{:.1f}h{:.1f}", left_, y, width_);
     labels += text_at(left_ - 6, y + 4, R"(text-anchor="end")", tick.label);
   }
-  double taken = -full_width;
+  double taken = -full_width_;
   for (const Tick& tick : x_.ticks()) {
     const double x = left_ + x_at(tick.value);
     const double half = width_of(tick.label) / 2;
-    const double centre = std::clamp(x, half, full_width - half);
+    const double centre = std::clamp(x, half, full_width_ - half);
     rule += fmt::format("M{:.1f},{:.1f}v4", x, base);
     if (centre - half >= taken) {
       labels += text_at(centre, base + 18, R"(text-anchor="middle")", tick.label);
@@ -151,12 +155,12 @@ std::string Chart::frame() const {
 
 std::string Chart::legend() const {
   constexpr double key = 18;
-  const auto room = [&](const Pen& pen) { return key + 15 + 0.75 * width_of(pen.label); };
+  const auto room = [&](const Pen& pen) { return key + 10 + 0.96 * width_of(pen.label); };
   double length = 0;
   for (const Pen& pen : legend_) {
     length += room(pen);
   }
-  double x = std::clamp(full_width - length, 0.0, left_);
+  double x = std::clamp(full_width_ - length, 0.0, left_);
   std::string markup;
   for (const Pen& pen : legend_) {
     markup +=
@@ -176,7 +180,7 @@ std::string Chart::svg(std::string_view description) const {
       "\n{}{}"
       R"(<svg x="{:.1f}" y="{}" width="{:.1f}" height="{}">)"
       "\n{}</svg>\n</svg>\n",
-      full_width, top_margin + height_ + bottom_margin, description, colour::soft, frame(),
+      full_width_, top_margin + height_ + bottom_margin, description, colour::soft, frame(),
       legend(), left_, top_margin, width_, height_, marks_);
 }
 

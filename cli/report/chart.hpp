@@ -33,7 +33,7 @@ class Chart {
  public:
   using Values = std::span<const double>;
 
-  Chart(Axis x, Axis y, double plot_height = 224);
+  Chart(Axis x, Axis y, double plot_height = 224, double full_width = 420);
 
   /// Dots, a line through the points, or the area inside them.
   void draw(const Pen& pen, Values x, Values y);
@@ -55,6 +55,7 @@ class Chart {
 
   Axis x_;
   Axis y_;
+  double full_width_;
   double left_;
   double width_;
   double height_;

@@ -71,7 +71,7 @@ std::string parts_table(const Comparison& comparison) {
 html::Row side_row(std::string_view letter, const Origin& origin, const Distribution& distribution,
                    const Profile& profile) {
   const double sd = distribution.sd();
-  const double unit = std::isfinite(sd) ? sd : 0;
+  const double unit = std::isfinite(sd) ? sd / 10 : 0;
   return {{fmt::format("<b>{}</b>: {}{}{}", letter, html::escape(origin.column, 80),
                        origin.column.empty() ? "" : " in ", html::escape(origin.name, 200)),
            profile.n ? std::to_string(*profile.n) : "",

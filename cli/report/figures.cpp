@@ -58,9 +58,9 @@ void draw_histogram(Chart& chart, const Histogram& histogram, const Pen& pen) {
 
 std::string beyond(const Histogram& histogram, std::string_view whose) {
   const double share = histogram.below + histogram.above;
-  return share == 0 ? ""
-                    : fmt::format(" The farthest {} of {} lie outside the picture.",
-                                  percent_text(share), whose);
+  return share == 0
+             ? ""
+             : fmt::format(" The farthest {} of {} are not drawn.", percent_text(share), whose);
 }
 
 std::string density_figure(const Diagnostics& d, const std::string& unit) {
@@ -75,9 +75,11 @@ std::string density_figure(const Diagnostics& d, const std::string& unit) {
 
 /// One column of the order statistics, with NaN for those on the other side of the trim.
 Numbers only(bool kept, const Diagnostics& d, Numbers values) {
+  const auto inside = [&](double p) { return p >= d.trim.low && p <= 1 - d.trim.high; };
+  // A narrow window may fall between two plotting positions.
+  const bool all_kept = std::ranges::none_of(d.qq.probability, inside);
   for (std::size_t i = 0; i < values.size(); ++i) {
-    const double p = d.qq.probability[i];
-    if (kept != (p >= d.trim.low && p <= 1 - d.trim.high)) {
+    if (kept != (all_kept || inside(d.qq.probability[i]))) {
       values[i] = std::nan("");
     }
   }
@@ -193,7 +195,7 @@ std::string ranking_figure(const Ranking& ranking) {
   const auto rows = static_cast<double>(distances.size());
   const double longest = Extent{0, 0}.cover(distances).high;
   const double end = longest > 0 ? longest : 1;
-  Chart chart(Axis::linear({0, 1.35 * end}, "distance"), Axis::blank({-rows, 0}), 21 * rows);
+  Chart chart(Axis::linear({0, 1.5 * end}, "distance"), Axis::blank({-rows, 0}), 23 * rows, 290);
   for (std::size_t i = 0; i < distances.size(); ++i) {
     const std::string& name = ranking.fits[i].family.name();
     const bool chosen = name == ranking.recommended;

@@ -64,10 +64,12 @@ class FitView {
 
   std::string verdict() const {
     std::string text = fmt::format(
-        "The fitted {} lies at a distance of {} from the {}, and leaves {} of their variance "
+        "The fitted {} lies at a distance of {} from the {}{}, and leaves {} of their variance "
         "unexplained.",
         html::escape(fit_.model.name()), phrase::number(fit_.distance),
-        fit_.options.log ? "logarithms of the values" : "values", percent_text(fit_.unexplained));
+        fit_.options.log ? "logarithms of the values" : "values",
+        fit_.options.trim.low + fit_.options.trim.high > 0 ? " left by the trim" : "",
+        percent_text(fit_.unexplained));
     if (inference_.p_value) {
       text += fmt::format(" The test of fit {} the family at the 5% level {}.",
                           *inference_.p_value > 0.05 ? "does not reject" : "<b>rejects</b>",

@@ -32,25 +32,31 @@ th:first-child, .words { text-align: left; }
 thead th { border-bottom: 2px solid var(--ink); color: var(--soft); font-size: .875rem;
   vertical-align: bottom; }
 tbody th { font-weight: 500; }
+.stacked tbody th { overflow-wrap: anywhere; }
 tr { break-inside: avoid; }
 .use, .chosen > * { background: var(--tint); font-weight: 700; }
 thead .use { color: var(--blue); }
 td.minor, td.words { color: var(--soft); }
+.ranking th { white-space: nowrap; }
 .ranking td.words { font-size: .75rem; }
 .gallery { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); gap: 1.8rem 2.5rem; }
-.gallery:has(> table) { grid-template-columns: auto minmax(0, 38%); column-gap: 1.5rem;
+.gallery:has(> table) { grid-template-columns: minmax(0, 2.2fr) minmax(0, 1fr); column-gap: 1.5rem;
   align-items: start; }
 .ranking th, .ranking td { padding: .2rem .4rem; font-size: .875rem; }
 figure { max-width: 34rem; margin: 0; break-inside: avoid; }
+table + figure { max-width: 21rem; }
 figure > svg { display: block; width: 100%; height: auto; margin-bottom: .3rem; }
 footer { margin-top: 2.5rem; padding-top: .8rem; border-top: 1px solid var(--rule); }
+@media screen and (max-width: 54rem) {
+  .gallery:has(> table) { grid-template-columns: minmax(0, 1fr); }
+}
 @media screen and (max-width: 44rem) {
   body { padding: 1.5rem 1rem; }
   h1 { font-size: 1.5rem; }
   .result, .warnings li { padding: .8rem 1rem; font-size: 1rem; }
   .facts li { display: block; }
   .facts li + li::before { content: none; }
-  .gallery, .gallery:has(> table) { grid-template-columns: minmax(0, 1fr); }
+  .gallery { grid-template-columns: minmax(0, 1fr); }
   th, td { padding: .4rem .35rem; }
   .stacked thead, .stacked td:empty { display: none; }
   .stacked, .stacked tbody, .stacked tr, .stacked th { display: block; }
@@ -71,6 +77,7 @@ footer { margin-top: 2.5rem; padding-top: .8rem; border-top: 1px solid var(--rul
   html { font-size: 9.5pt; }
   body { max-width: none; padding: 0; }
   h2 { margin-top: 1.5rem; }
+  section:has(.stacked) { break-inside: avoid; }
   th, td { padding-block: .25rem; }
 }
 )css";

@@ -67,7 +67,9 @@ def _scale(low: float, high: float, log: bool) -> tuple[str, tuple[float | None,
 def _kept(diagnostics: Diagnostics) -> NDArray[np.bool_]:
     low, high = diagnostics.trim
     probability = diagnostics.qq.probability
-    return np.asarray((probability >= low) & (probability <= 1 - high))
+    kept = (probability >= low) & (probability <= 1 - high)
+    # A narrow window may fall between two plotting positions.
+    return np.asarray(kept if kept.any() else ~kept)
 
 
 def _observations(panel: Axes, x: _Array, y: _Array, kept: NDArray[np.bool_]) -> None:
@@ -87,22 +89,21 @@ def _band(panel: Axes, x: _Array, lower: _Array, upper: _Array, label: str) -> N
 def _density(panel: Axes, diagnostics: Diagnostics, unit: str) -> None:
     histogram, curve = diagnostics.histogram, diagnostics.curve
     outside = histogram.below + histogram.above
-    label = f"observed ({100 * outside:.2g}% lie outside)" if outside else "observed"
+    label = f"observed ({100 * outside:.2g}% not drawn)" if outside else "observed"
     panel.stairs(histogram.density, histogram.edges, fill=True, color=_BARS, label=label)
     core = np.append(histogram.density, 0)
     if len(curve.x):
         panel.plot(curve.x, curve.density, color=_MODEL, label="fitted model")
         # The curve may have a pole, so its top few points do not set the scale alone.
         core = np.append(core, np.sort(curve.density)[len(curve.x) * 49 // 50])
-    top = 1.05 * _limits(core, curve.density, 0.5)[1]
+    top = 1.25 * _limits(core, curve.density, 0.5)[1]
     panel.set(title="Density", xlabel=unit, ylabel="density", ylim=(0, top))
 
 
 def _qq(panel: Axes, diagnostics: Diagnostics, unit: str) -> None:
     qq, kept = diagnostics.qq, _kept(diagnostics)
-    inner = kept if kept.any() else ~kept
-    x = _limits(qq.model[inner], qq.model, 0.5)
-    y = _limits(np.append(qq.observed[inner], x), qq.observed, 0.5)
+    x = _limits(qq.model[kept], qq.model, 0.5)
+    y = _limits(np.append(qq.observed[kept], x), qq.observed, 0.5)
     log = _long_tailed(*y, qq.observed) and x[1] / 10 > x[0]
     scale, xlim = _scale(*x, log)
     panel.set(xscale=scale, yscale=scale)

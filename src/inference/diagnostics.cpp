@@ -113,7 +113,7 @@ TransportPlot transport_plot(const SampleLaw& sample, const Distribution& model)
 std::vector<double> period_grid(double longest_observed, const InferenceOptions& options) {
   constexpr int steps = 48;
   constexpr double shortest = 1.01;
-  double longest = std::max(1000.0, longest_observed);
+  double longest = std::max(1000.0, 1.5 * longest_observed);
   for (const double period : options.return_periods) {
     longest = std::max(longest, period);
   }
