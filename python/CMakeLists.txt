@@ -7,7 +7,7 @@ if(NOT nanobind_FOUND)
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS binding/*.cpp)
-nanobind_add_module(wasserfit_python NB_SUPPRESS_WARNINGS ${sources})
+nanobind_add_module(wasserfit_python NB_SUPPRESS_WARNINGS NOMINSIZE NOSTRIP ${sources})
 target_compile_options(nanobind-static PRIVATE -w)
 target_link_libraries(wasserfit_python PRIVATE wasserfit::wasserfit)
 

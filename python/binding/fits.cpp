@@ -36,11 +36,17 @@ void bind_options(nb::module_& module) {
       .def("check", [](const InferenceOptions& self) { check_options(self); });
 }
 
+/// A fit, and the sample that `infer` and `diagnose` need with it.
+struct SampleFit : Fit {
+  Sample sample;
+};
+
 void bind_fit(nb::module_& module) {
-  nb::class_<Fit>(module, "Fit")
+  nb::class_<SampleFit>(module, "Fit")
+      .def_prop_ro("sample", [](const SampleFit& self) { return self.sample; })
       .def_ro("options", &Fit::options)
-      .def_prop_ro("distribution", [](const Fit& self) { return self.distribution; })
-      .def_prop_ro("params", [](const Fit& self) { return dict_of(self.params); })
+      .def_prop_ro("distribution", [](const SampleFit& self) { return self.distribution; })
+      .def_prop_ro("params", [](const SampleFit& self) { return dict_of(self.params); })
       .def_ro("n", &Fit::n)
       .def_ro("mean", &Fit::mean)
       .def_ro("sd", &Fit::sd)
@@ -49,12 +55,12 @@ void bind_fit(nb::module_& module) {
       .def_ro("excluded", &Fit::excluded)
       .def_ro("summary_distance", &Fit::summary_distance)
       .def_prop_ro("sd_bounds",
-                   [](const Fit& self) -> nb::object {
+                   [](const SampleFit& self) -> nb::object {
                      const auto& bounds = self.sd_bounds;
                      return bounds ? nb::object(nb::make_tuple(bounds->front(), bounds->back()))
                                    : nb::none();
                    })
-      .def_prop_ro("warnings", [](const Fit& self) {
+      .def_prop_ro("warnings", [](const SampleFit& self) {
         TextPairs warnings;
         for (const auto& [code, message] : self.warnings) {
           warnings.emplace_back(code, message);
@@ -64,8 +70,8 @@ void bind_fit(nb::module_& module) {
 }
 
 /// From the attributes above, for pickles.
-Fit restore_fit(const Model& model, const FitOptions& options, const Distribution& distribution,
-                const nb::dict& fields) {
+SampleFit restore_fit(const Sample& sample, const Model& model, const FitOptions& options,
+                      const Distribution& distribution, const nb::dict& fields) {
   Fit fit{model, options, distribution};
   const auto read = [&]<class T>(const char* name, T& field) { field = nb::cast<T>(fields[name]); };
   fit.params = params_of(nb::cast<Pairs>(nb::cast<nb::dict>(fields["params"]).items()));
@@ -80,7 +86,7 @@ Fit restore_fit(const Model& model, const FitOptions& options, const Distributio
   for (const auto& [code, message] : nb::cast<TextPairs>(fields["warnings"])) {
     fit.warnings.push_back({code, message});
   }
-  return fit;
+  return {std::move(fit), sample};
 }
 
 nb::dict estimate_record(const Estimate& estimate) {
@@ -116,7 +122,7 @@ nb::dict rank_record(const Sample& sample, const std::vector<Family>& families,
   });
   nb::list fits;
   for (const auto& [family, fit, inference, error] : ranking.fits) {
-    fits.append(nb::make_tuple(family.name(), std::optional(fit),
+    fits.append(nb::make_tuple(family.name(), fit ? nb::cast(SampleFit{*fit, sample}) : nb::none(),
                                inference ? nb::object(inference_record(*inference)) : nb::none(),
                                error));
   }
@@ -200,21 +206,30 @@ void bind_fits(nb::module_& module) {
   module.def(
       "fit",
       [](const Sample& sample, const Model& model, const FitOptions& options, unsigned threads) {
-        return fit(sample, model, options, interruptible(threads));
+        return SampleFit{fit(sample, model, options, interruptible(threads)), sample};
       },
       WithoutGil());
-  module.def("infer", [](const Sample& sample, const Fit& fit, const InferenceOptions& options,
-                         unsigned threads) {
+  // One call in place of two, which shows in a loop over short series.
+  module.def(
+      "sort_and_fit",
+      [](const Values& values, bool omit, const Model& model, const FitOptions& options,
+         unsigned threads) {
+        const Execution execution = interruptible(threads);
+        Sample sample(span_of(values), sample_options({}, {}, omit), execution);
+        return SampleFit{fit(sample, model, options, execution), std::move(sample)};
+      },
+      WithoutGil());
+  module.def("infer", [](const SampleFit& fit, const InferenceOptions& options, unsigned threads) {
     return inference_record(run(threads, [&](const Execution& execution) {
-      return infer(sample, fit, options, execution);
+      return infer(fit.sample, fit, options, execution);
     }));
   });
-  module.def("diagnose", [](const Sample& sample, const Fit& fit, const InferenceOptions& options,
-                            unsigned threads) {
-    return diagnostics_record(run(threads, [&](const Execution& execution) {
-      return diagnose(sample, fit, options, execution);
-    }));
-  });
+  module.def("diagnose",
+             [](const SampleFit& fit, const InferenceOptions& options, unsigned threads) {
+               return diagnostics_record(run(threads, [&](const Execution& execution) {
+                 return diagnose(fit.sample, fit, options, execution);
+               }));
+             });
   module.def("rank", rank_record);
   module.def("study", study_records, "truth"_a, "n"_a, "family"_a.none(), "methods"_a, "fitting"_a,
              "repetitions"_a, "inferring"_a, "threads"_a);

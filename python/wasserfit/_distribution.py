@@ -292,8 +292,6 @@ def sort(
     threads: int,
 ) -> _core.Sample:
     series = vector(values)
-    if counts is None and weights is None:
-        return _core.sample(series, None, None, omits(nan_policy), threads)
     amounts = companion(counts, series, "counts"), companion(weights, series, "weights")
     return _core.sample(series, *amounts, omits(nan_policy), threads)
 

@@ -6,16 +6,27 @@ import warnings
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
+from ._arrays import vector
 from ._convert import Data, ModelLike, as_model, sample_of
 from ._diagnostics import Diagnostics, diagnostics_of
 from ._display import Result, Table, figure, plain
-from ._distribution import Distribution, Recipe, Sample
+from ._distribution import Distribution, Recipe, Sample, wrap_sample
 from ._inference import LOG_NOTE, Inference, inference_of
 from ._model import Model, member
-from ._options import NO_TRIM, Method, NanPolicy, Trim, fit_options, inference_options, thread_count
+from ._options import (
+    NO_TRIM,
+    Method,
+    NanPolicy,
+    Trim,
+    fit_options,
+    inference_options,
+    omits,
+    thread_count,
+)
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -53,14 +64,14 @@ class Fit(Result):
 
     __slots__ = ("_handle", "_model", "_sample")
 
-    def __init__(self, handle: _core.Fit, sample: Sample, model: Model) -> None:
+    def __init__(self, handle: _core.Fit, sample: Sample | None, model: Model) -> None:
         self._handle = handle
         self._sample = sample
         self._model = model
 
     def __reduce__(self) -> Recipe:
         options = self.fixed, self.trim, self.log, self.method
-        return _restore, (self._sample, self._model, options, self._fields())
+        return _restore, (self.sample, self._model, options, self._fields())
 
     def _fields(self) -> dict[str, Any]:
         return {name: getattr(self._handle, name) for name in _FIELDS}
@@ -68,6 +79,8 @@ class Fit(Result):
     @property
     def sample(self) -> Sample:
         """The data, shared and not copied."""
+        if self._sample is None:
+            self._sample = wrap_sample(self._handle.sample)
         return self._sample
 
     @property
@@ -89,7 +102,7 @@ class Fit(Result):
     @property
     def missing(self) -> int:
         """How many values were skipped."""
-        return self._sample.missing
+        return self.sample.missing
 
     @property
     def warnings(self) -> list[FitWarning]:
@@ -182,7 +195,7 @@ class Fit(Result):
         True
         """
         options = inference_options(quantiles, return_periods, level, draws, robust, seed)
-        fields = _core.infer(self._sample._handle, self._handle, options, thread_count(threads))
+        fields = _core.infer(self._handle, options, thread_count(threads))
         return inference_of(fields, self.log)
 
     def diagnostics(
@@ -196,7 +209,7 @@ class Fit(Result):
     ) -> Diagnostics:
         """The numbers behind `plot`. The return periods reach 1000, or the longest given."""
         options = inference_options((), return_periods, level, draws, False, seed)
-        fields = _core.diagnose(self._sample._handle, self._handle, options, thread_count(threads))
+        fields = _core.diagnose(self._handle, options, thread_count(threads))
         return diagnostics_of(fields)
 
     def plot(self, axes: Iterable[Axes] | None = None, **options: Any) -> Figure:
@@ -241,7 +254,11 @@ class Fit(Result):
 def _restore(sample: Sample, model: Model, options: tuple[Any, ...], fields: dict[str, Any]) -> Fit:
     fitting = fit_options(*options)
     distribution = member(model, fields["params"], fitting.log)._handle
-    return Fit(_core.restore_fit(model._handle, fitting, distribution, fields), sample, model)
+    return Fit(
+        _core.restore_fit(sample._handle, model._handle, fitting, distribution, fields),
+        sample,
+        model,
+    )
 
 
 def fit(
@@ -282,8 +299,13 @@ def fit(
     """
     model = as_model(family)
     options = fit_options(fixed, trim, log, method)
-    sample = sample_of(data, counts, weights, nan_policy, threads)
-    handle = _core.fit(sample._handle, model._handle, options, thread_count(threads))
+    most = thread_count(threads)
+    if counts is None and weights is None and isinstance(data, np.ndarray):
+        sample = None
+        handle = _core.sort_and_fit(vector(data), omits(nan_policy), model._handle, options, most)
+    else:
+        sample = sample_of(data, counts, weights, nan_policy, threads)
+        handle = _core.fit(sample._handle, model._handle, options, most)
     for code, message in handle.warnings:
         warnings.warn(FitWarning(code, message), stacklevel=2)
     return Fit(handle, sample, model)

@@ -102,8 +102,8 @@ class Family(Model):
     The constructor makes one without shapes from any `base`: a distribution, a quantile function,
     a frozen SciPy distribution or a reference sample.
 
-    >>> reference = wf.Family("reference", [0, 1, 4])
-    >>> {name: round(x, 9) for name, x in wf.fit([10, 12, 18], reference).params.items()}
+    >>> reference = wf.Family("reference", [0, 1, 2, 4, 8])
+    >>> {name: round(x, 9) for name, x in wf.fit([10, 12, 14, 18, 26], reference).params.items()}
     {'loc': 10.0, 'scale': 2.0}
     """
 

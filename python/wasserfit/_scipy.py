@@ -5,8 +5,11 @@ from __future__ import annotations
 import functools
 import math
 import sys
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Sequence
 from typing import Any
+
+import numpy as np
 
 from ._core import Error
 from ._distribution import Distribution, Sample
@@ -107,15 +110,34 @@ def distribution_from(candidate: Any) -> Distribution:
 
 
 class _Scaled:
-    """loc + scale * Q0. SciPy is slow for one value, and steps in loc or scale reuse Q0's."""
+    """loc + scale * Q0, for the library, which asks for one value at a time.
 
-    def __init__(self, standard: Callable[..., float]) -> None:
+    A call to SciPy costs about the same for one value as for a thousand. A search asks for much the
+    same probabilities at each step, so a new shape gets the recent ones all in one call.
+    """
+
+    def __init__(self, standard: Callable[..., Any]) -> None:
         self._standard = standard
-        self._cached = functools.lru_cache(maxsize=2**14)(standard)
+        self._recent: deque[set[float]] = deque(maxlen=4)
+        self._table = functools.lru_cache(maxsize=16)(self._new_table)
+
+    def _evaluate(self, u: float | list[float], shapes: Sequence[float]) -> Any:
+        with np.errstate(all="ignore"):  # The search tries wild shapes, and rejects them itself.
+            return self._standard(u, *shapes)
+
+    def _new_table(self, *shapes: float) -> tuple[dict[float, float], set[float]]:
+        likely = list(set[float]().union(*self._recent))
+        asked: set[float] = set()
+        self._recent.append(asked)
+        return dict(zip(likely, self._evaluate(likely, shapes).tolist(), strict=True)), asked
 
     def __call__(self, u: float, *params: float) -> float:
         *shapes, loc, scale = params
-        return loc + scale * float(self._cached(u, *shapes))
+        known, asked = self._table(*shapes)
+        if u not in known:
+            known[u] = float(self._evaluate(u, shapes))
+        asked.add(u)
+        return loc + scale * known[u]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _Scaled, (self._standard,)

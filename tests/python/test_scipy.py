@@ -1,0 +1,148 @@
+"""Every family against SciPy, and SciPy's distributions as families and models."""
+
+import itertools
+import pickle
+
+import mpmath
+import numpy as np
+import pytest
+from scipy import stats
+
+import wasserfit as wf
+
+SHAPES = {
+    "student_t": [[0.7, 1, 2.5, 4, 30, 500]],
+    "gamma": [[0.1, 0.5, 1, 2, 17, 400]],
+    "pearson3": [[-3, -2, -0.3, 0, 0.05, 1, 4]],
+    "lognormal": [[0.01, 0.5, 1, 3]],
+    "weibull": [[0.3, 1, 1.5, 2, 40]],
+    "gev": [[-2, -0.5, -1e-6, 0, 1e-9, 0.1, 0.45, 2]],
+    "gpd": [[-2, -1, -1e-6, 0, 1e-9, 0.1, 0.45, 2]],
+    "loglogistic": [[0.8, 2, 3, 50]],
+    "gennormal": [[0.4, 1, 2, 3.5, 12]],
+    "beta": [[0.5, 1, 2, 30], [0.5, 2, 9]],
+}
+MEMBERS = [
+    family.distribution(
+        **{p.name: x for p, x in zip(family.parameters, shapes, strict=False)}, scale=2
+    )
+    for family in wf.families()
+    for shapes in itertools.product(*SHAPES.get(family.name, []))
+]
+P = np.array([1e-9, 1e-5, 0.01, 0.1, 0.3, 0.500001, 0.7, 0.9, 0.99, 1 - 1e-5])
+
+
+def pearson3_cdf(z, skew):
+    if skew == 0:
+        return mpmath.ncdf(z)
+    a = 4 / mpmath.mpf(skew) ** 2
+    cut = a + 2 * z / skew
+    return mpmath.gammainc(a, *((0, cut) if skew > 0 else (cut, mpmath.inf)), regularized=True)
+
+
+def student_t_cdf(z, df):
+    return (1 + mpmath.sign(z) * mpmath.betainc(0.5, df / 2, 0, z**2 / (df + z**2), True)) / 2
+
+
+#: The families in which SciPy is off somewhere on the grid.
+EXACT_CDF = {
+    "halfnormal": lambda z: mpmath.erf(z / mpmath.sqrt(2)),
+    "student_t": student_t_cdf,
+    "pearson3": pearson3_cdf,
+    "beta": lambda z, a, b: mpmath.betainc(a, b, 0, z, regularized=True),
+}
+
+
+@mpmath.workdps(60)
+def assert_exact(ours, method, at):
+    *shapes, loc, scale = ours.params.values()
+    value = getattr(ours, method)(at)
+
+    def tail(x):
+        cdf = EXACT_CDF[ours.model.name]((mpmath.mpf(x) - loc) / scale, *shapes)
+        return 1 - cdf if method.startswith("upper") else cdf
+
+    if method.endswith("quantile"):
+        assert (tail(value * (1 - 1e-10)) - at) * (tail(value * (1 + 1e-10)) - at) < 0
+    else:
+        assert method.endswith("cdf")
+        assert abs(value / tail(at) - 1) < 1e-10
+
+
+@pytest.mark.filterwarnings("ignore:Error in function boost")
+@pytest.mark.parametrize("ours", MEMBERS, ids=repr)
+def test_every_family_agrees_with_scipy_or_else_with_mpmath(ours):
+    theirs = ours.to_scipy()
+    assert theirs.dist.name == ours.model.scipy_name
+    x = theirs.ppf(P)
+    for method, reference, at in [
+        ("quantile", theirs.ppf, P),
+        ("upper_quantile", theirs.isf, P),
+        ("cdf", theirs.cdf, x),
+        ("upper_cdf", theirs.sf, x),
+        ("density", theirs.pdf, x),
+    ]:
+        agrees = np.isclose(getattr(ours, method)(at), reference(at), rtol=1e-10, atol=0)
+        for point in at[~agrees].tolist():
+            assert_exact(ours, method, point)
+
+
+@pytest.mark.parametrize("ours", MEMBERS[::5], ids=repr)
+def test_a_frozen_distribution_comes_back_as_it_was(ours):
+    assert wf.distribution(ours.to_scipy()).params == ours.params
+
+
+def test_loc_and_scale_may_be_positional_or_named():
+    for frozen in stats.genextreme(-0.2, 3, 2), stats.genextreme(scale=2, c=-0.2, loc=3):
+        assert wf.distribution(frozen).params == {"xi": 0.2, "loc": 3, "scale": 2}
+
+
+def test_a_fit_of_logarithms_converts_to_the_original_unit(potomac):
+    assert wf.fit(potomac, "normal", log=True).distribution.to_scipy().dist.name == "lognorm"
+    for family, generator in ("normal", stats.norm), ("pearson3", stats.pearson3):
+        fit = wf.fit(potomac, family, log=True)
+        logs, frozen = generator(**fit.params), fit.distribution.to_scipy()
+        np.testing.assert_allclose(frozen.ppf(P), np.exp(logs.ppf(P)), rtol=1e-10)
+        np.testing.assert_allclose(frozen.pdf(potomac), logs.pdf(np.log(potomac)) / potomac)
+
+
+def test_a_scipy_family_that_is_built_in_is_the_built_in_one(gumbel):
+    assert wf.fit(gumbel, stats.genextreme).params == wf.fit(gumbel, "gev").params
+
+
+def test_a_scipy_distribution_serves_as_a_family(rng):
+    x = stats.maxwell(3, 2).rvs(300, random_state=rng)
+    # Maxwell's is the square root of a gamma distribution.
+    gamma = wf.distribution("gamma", a=1.5, scale=2)
+    expected = wf.fit(x, lambda u: gamma.quantile(u) ** 0.5).params
+    fit = wf.fit(x, stats.maxwell)
+    assert fit.params == pytest.approx(expected, rel=1e-8)
+    assert pickle.loads(pickle.dumps(fit)).params == fit.params
+
+
+def test_a_frozen_distribution_keeps_its_shape_as_a_family(gumbel):
+    held = wf.fit(gumbel, "gev", fixed={"xi": 0.1})
+    assert wf.fit(gumbel, stats.genextreme(-0.1)).sd == pytest.approx(held.sd, rel=1e-12)
+
+
+def test_a_scipy_distribution_with_shapes_serves_as_a_model(rng):
+    x = stats.weibull_max(3, 10, 2).rvs(100, random_state=rng)
+    fit, gev = wf.fit(x, stats.weibull_max), wf.fit(x, "gev")  # One family, in other parameters.
+    assert fit.params["c"] == pytest.approx(-1 / gev.params["xi"], rel=1e-4)
+    assert fit.distance == pytest.approx(gev.distance, rel=1e-7)
+
+
+def test_scipy_distributions_have_distances():
+    assert wf.distance(stats.maxwell(), stats.maxwell(loc=2)) == pytest.approx(2)
+    assert wf.distance(stats.Normal(mu=3, sigma=5), stats.norm) == pytest.approx(5)
+
+
+def test_what_has_no_equal_is_refused(gumbel):
+    with pytest.raises(wf.Error, match="discrete"):
+        wf.fit(gumbel, stats.poisson(3))
+    with pytest.raises(wf.Error, match="freeze"):
+        wf.distance(gumbel, stats.gamma)
+    with pytest.raises(wf.Error, match="one number"):
+        wf.distribution(stats.norm([0, 1]))
+    with pytest.raises(wf.Error, match="sample"):
+        wf.Sample(gumbel).to_scipy()
