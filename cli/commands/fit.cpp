@@ -86,15 +86,7 @@ void print_fit(const Origin& origin, const Fit& fitted, const Inference& inferen
   tell_doubts(record);
 }
 
-}  // namespace
-
-std::string fitted_name(const Arguments& arguments) {
-  return arguments.family ? arguments.family->name()
-                          : "The shape of " + printable(arguments.reference.text);
-}
-
-void run_fit(const Arguments& given) {
-  const Arguments arguments = checked_for_fit(given);
+void fit_file(const Arguments& arguments) {
   const std::string& path = arguments.files.at(0);
   Inputs inputs(arguments.family ? std::vector{path} : std::vector{path, arguments.reference.text});
   ReportFile report(arguments, inputs.paths());
@@ -134,5 +126,14 @@ void run_fit(const Arguments& given) {
   });
   print_fit(data.origin, fitted, inference, arguments);
 }
+
+}  // namespace
+
+std::string fitted_name(const Arguments& arguments) {
+  return arguments.family ? arguments.family->name()
+                          : "The shape of " + printable(arguments.reference.text);
+}
+
+void run_fit(const Arguments& arguments) { fit_file(checked_for_fit(arguments)); }
 
 }  // namespace wasserfit::cli

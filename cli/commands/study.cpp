@@ -120,14 +120,14 @@ std::string size_text(std::span<const StudyRow> rows, double probability) {
 }
 
 std::string study_text(const Member& truth, const StudyOptions& options,
-                       std::vector<StudyRow> rows) {
+                       const std::vector<StudyRow>& rows) {
   std::string text = fmt::format("{} fitted to {} of each size from {}({})\n",
                                  options.family ? options.family->name() : truth.model.name(),
                                  counted(options.repetitions, "sample"), truth.model.name(),
                                  params_text(truth.params));
-  std::ranges::stable_sort(rows, {}, &StudyRow::n);
   for (auto first = rows.begin(); first != rows.end();) {
-    const auto last = std::ranges::upper_bound(rows, first->n, {}, &StudyRow::n);
+    const auto last =
+        std::find_if(first, rows.end(), [&](const StudyRow& row) { return row.n != first->n; });
     text.append("\n").append(size_text({first, last}, options.quantile));
     first = last;
   }

@@ -48,6 +48,10 @@ OutputFile::OutputFile(std::string path, const std::vector<std::string>& inputs)
                        " is also an input, which would be lost; write to another file");
     }
   }
+  // Such as /dev/stdout, which may lead to a file that the shell has opened for appending.
+  if (same_file(status, status_of("-", STDOUT_FILENO))) {
+    path_ = "-";
+  }
   if (path_ == "-") {
     return;
   }

@@ -17,9 +17,8 @@ bool is_formula(std::string_view text) {
     return false;
   }
   double value = 0;
-  const char* const last = text.data() + text.size();
-  const auto [end, error] = std::from_chars(text.data(), last, value);
-  return error != std::errc() || end != last || !std::isfinite(value);
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return error != std::errc() || end != text.data() + text.size() || !std::isfinite(value);
 }
 
 void add_estimate(std::vector<std::string>& cells, const Estimate* estimate) {

@@ -69,6 +69,14 @@ def test_map_does_not_append_to_its_own_input(wasserfit, tmp_path):
         assert "also an input" in wasserfit.fails(2, *command, stdout=same)
 
 
+def test_dev_stdout_is_appended_to_and_not_replaced(wasserfit, tmp_path):
+    (tmp_path / "log").write_text("earlier\n")
+    command = "map", "-", "--from", "uniform", "--to", "uniform", "--output", "/dev/stdout"
+    with open(tmp_path / "log", "ab") as log:
+        wasserfit(*command, stdin="x\n0.5\n", stdout=log)
+    assert (tmp_path / "log").read_text() == "earlier\nx,x_mapped\n0.5,0.5\n"
+
+
 def test_an_interrupt_leaves_no_file(wasserfit, tmp_path):
     command = [wasserfit.path, "summarize", "-", "--output", "out"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, cwd=tmp_path) as process:
