@@ -75,6 +75,7 @@ void Lines::fill() {
   next_lf_ = find('\n');
   next_cr_ = find('\r');
   next_nul_ = find('\0');
+  whole_end_ = text_.substr(0, std::min(next_nul_, longest_line)).rfind('\n') + 1;
 }
 
 // Brings the next line into view and checks it. Returns false if there is none.

@@ -42,6 +42,16 @@ class Lines {
   /// Whether a preview stops before the end of the input.
   bool partial() const { return partial_; }
 
+  /// The lines in view that end in LF, for a caller that finds their ends itself. It then says with
+  /// `consume` how many it took. None of them is past the limit or has a zero byte.
+  std::string_view whole_lines() const {
+    return start_ < whole_end_ ? text_.substr(start_, whole_end_ - start_) : std::string_view();
+  }
+  void consume(std::size_t bytes, std::uint64_t lines) {
+    start_ += bytes;
+    number_ += lines;
+  }
+
   /// Passes over the lines up to and including this one.
   void skip_through(std::uint64_t line);
 
@@ -78,6 +88,7 @@ class Lines {
   std::size_t next_lf_ = 0;
   std::size_t next_cr_ = 0;
   std::size_t next_nul_ = 0;
+  std::size_t whole_end_ = 0;
   std::uint64_t number_ = 0;
   bool ended_ = true;
   bool partial_ = false;

@@ -144,6 +144,13 @@ char NumberReader::mark() const {
   return proof_ ? proof_->mark : foreseen_.value_or(table_mark_.value_or('.'));
 }
 
+std::optional<char> NumberReader::safe_mark() const {
+  if (given_ || proof_) {
+    return mark();
+  }
+  return whole_seen_ ? std::optional('\0') : std::nullopt;
+}
+
 void NumberReader::foresee(std::string_view cell, std::uint64_t line) {
   const auto spelling = spell(cell);
   if (!spelling || spelling->form == Form::whole || grouping_) {

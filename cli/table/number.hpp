@@ -59,6 +59,10 @@ class NumberReader {
   /// Throws `Error` if a doubt is left, and returns a note on any assumption that was made.
   std::optional<std::string> finish() const;
 
+  /// A mark with which whatever `parse_exactly` takes needs no further look: the decimal mark once
+  /// it is settled, or a zero byte while there were only whole numbers.
+  std::optional<char> safe_mark() const;
+
   /// The decimal mark, as far as it is known.
   char mark() const;
 

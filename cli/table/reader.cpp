@@ -93,7 +93,8 @@ TableContents read_table(Input& input, const TableOptions& options,
     if (scanner.columns().weight) {
       weights.push_back(scanner.weight());
     }
-    if (values.size() == batch_rows) {
+    scanner.take_plain_rows(values);
+    if (values.size() >= batch_rows) {
       consume({values, weights, groups});
       values.clear();
       weights.clear();

@@ -17,6 +17,23 @@ void Remarks::see_low(double value, std::uint64_t line) {
   }
 }
 
+void Remarks::see_all(std::span<const double> values, std::size_t last_length, std::uint64_t line) {
+  if (values.empty()) {
+    return;
+  }
+  double sum = sum_;
+  for (const double value : values.first(values.size() - 1)) {
+    if (value <= -999) {
+      see_low(value, line);
+    }
+    sum += value;
+    ++line;
+  }
+  sum_ = sum;
+  values_ += values.size() - 1;
+  see(values.back(), last_length, line, false);
+}
+
 void Remarks::write(const std::string& file, std::vector<std::string>& notes) const {
   const auto note = [&](const Tally& tally, const char* verb, const char* noun,
                         const std::string& rest = "") {

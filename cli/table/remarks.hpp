@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -41,6 +42,8 @@ struct Remarks {
     last_line_ = line;
     ++values_;
   }
+  /// The same for whole lines that follow each other.
+  void see_all(std::span<const double> values, std::size_t last_length, std::uint64_t line);
   std::uint64_t values() const { return values_; }
 
   void write(const std::string& file, std::vector<std::string>& notes) const;

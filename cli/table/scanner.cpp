@@ -22,13 +22,6 @@ constexpr std::array<std::string_view, 19> summary_words = {
     "mean",    "average", "avg",      "median",      "min",  "max",   "minimum",
     "maximum", "sd",      "std",      "stdev",       "count"};
 
-bool is_one_of(std::string_view cell, std::span<const std::string_view> words) {
-  if (cell.ends_with(':')) {
-    cell.remove_suffix(1);
-  }
-  return std::ranges::any_of(words, [&](auto word) { return equal_in_any_case(cell, word); });
-}
-
 std::span<const std::string_view> total_words(const Layout& layout, const Columns& columns) {
   if (layout.rows.empty() || layout.rows.front().cells.empty() || columns.value == 0) {
     return {};
@@ -59,7 +52,8 @@ Scanner::Scanner(Input& input, const TableOptions& options)
       values_(number_reader(layout_, columns_.value, options, input.name())),
       weights_(columns_.weight ? number_reader(layout_, *columns_.weight, options, input.name())
                                : values_),
-      total_words_(total_words(layout_, columns_)) {
+      total_words_(total_words(layout_, columns_)),
+      plain_rows_(layout_.separator, layout_.width, columns_.value, total_words_) {
   for (const std::string& mark : options.missing) {
     if (const auto spelling = spell(mark)) {
       missing_numbers_.push_back(spelling->value);
@@ -117,6 +111,19 @@ bool Scanner::next() {
     }
   }
   return false;
+}
+
+void Scanner::take_plain_rows(std::vector<double>& values) {
+  const auto mark = values_.safe_mark();
+  if (!mark || (mark == ',' && layout_.separator == ',') || layout_.separator == ' ' ||
+      columns_.weight || columns_.group || !columns_.rivals.empty() || !options_.missing.empty()) {
+    return;
+  }
+  const std::size_t first = values.size();
+  const PlainRows::Run run = plain_rows_.take(lines_.whole_lines(), *mark, values);
+  const auto taken = std::span(values).subspan(first);
+  remarks_.see_all(taken, run.last_length, lines_.number() + 1);
+  lines_.consume(run.bytes, taken.size());
 }
 
 void Scanner::check_row() {

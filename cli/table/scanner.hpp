@@ -12,6 +12,7 @@
 #include "table/lines.hpp"
 #include "table/number.hpp"
 #include "table/options.hpp"
+#include "table/plain_rows.hpp"
 #include "table/remarks.hpp"
 #include "table/report.hpp"
 #include "table/splitter.hpp"
@@ -26,6 +27,9 @@ class Scanner {
 
   /// Moves to the next row of data; false at the end.
   bool next();
+  /// Appends the values of the rows ahead for as long as they are plain, which is faster than
+  /// `next`. Call it only after a row of data. Takes none if there are weights or groups.
+  void take_plain_rows(std::vector<double>& values);
   /// To be called at the end. Throws `Error` if a doubt is left or there was no value.
   TableReport finish();
 
@@ -64,6 +68,7 @@ class Scanner {
   NumberReader weights_;
   std::vector<double> missing_numbers_;
   std::span<const std::string_view> total_words_;
+  PlainRows plain_rows_;
 
   std::uint64_t line_ = 0;
   double value_ = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -26,6 +27,14 @@ inline bool all_digits(std::string_view text) {
 
 inline bool equal_in_any_case(std::string_view a, std::string_view b) {
   return std::ranges::equal(a, b, {}, lower, lower);
+}
+
+/// Whether a cell is one of the words, in any letter case and perhaps with a colon.
+inline bool is_one_of(std::string_view cell, std::span<const std::string_view> words) {
+  if (cell.ends_with(':')) {
+    cell.remove_suffix(1);
+  }
+  return std::ranges::any_of(words, [&](auto word) { return equal_in_any_case(cell, word); });
 }
 
 inline std::string_view trim(std::string_view text) {

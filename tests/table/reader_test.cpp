@@ -353,6 +353,26 @@ TEST(Table, StreamsManyRowsAndGroups) {
   EXPECT_EQ(result.groups, expected_groups);
 }
 
+// A further mark of a missing value turns the short cut for plain rows off.
+TEST(Table, PlainRowsAreReadAsAnyOthers) {
+  const auto outcome = [](const std::string& text, const TableOptions& options) {
+    try {
+      const Read result = read(text, options);
+      return testing::PrintToString(std::pair(result.values, result.contents.report.notes));
+    } catch (const Error& error) {
+      return std::string(error.what());
+    }
+  };
+  for (const std::string plain : {"u,1.5,v\n", "u,2,v\r\n", "u,1.125,v\n"}) {
+    for (const std::string odd :
+         {"", "#u,3,v", "Total ,3,v", "u,3", "u,3,v,w", "u,3x,v", "u,,v", "u,inf,v", "u,nan,v",
+          "u,-999,v", "u,1e999,v", "u, 3,v", "\"u,3,v", "u,3,\"v", "u,3,v\ru,4,v", "u,3.5,v"}) {
+      const std::string text = "a,x,b\n" + repeat(plain, 3) + odd + "\n" + repeat(plain, 3);
+      EXPECT_EQ(outcome(text, x()), outcome(text, {.column = "x", .missing = {"?"}})) << text;
+    }
+  }
+}
+
 TEST(Table, CountsACrlfOnceWhereverABufferEnds) {
   for (const std::string header : {"x", "xx", "xxx"}) {
     expect_refused({{header + repeat("\r\n1", 100'000) + "\r\noops\r\n", "line 100002:"}});
