@@ -2,7 +2,10 @@
 
 #include <fast_float/fast_float.h>
 
+#include <bit>
 #include <cmath>
+#include <cstdint>
+#include <cstring>
 
 #include "table/text.hpp"
 
@@ -16,7 +19,21 @@ PlainRows::PlainRows(char separator, std::size_t width, std::size_t column,
   }
 }
 
-const char* PlainRows::cell_end(const char* at) const {
+const char* PlainRows::cell_end(const char* at, const char* last) const {
+  // Eight bytes at a time, up to the separator or a byte below '#'. The lowest flag is exact.
+  constexpr std::uint64_t ones = 0x0101010101010101;
+  while (std::endian::native == std::endian::little && last - at >= 8) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, at, 8);
+    const std::uint64_t other = word ^ (static_cast<unsigned char>(separator_) * ones);
+    const std::uint64_t flags =
+        (((other - ones) & ~other) | ((word - '#' * ones) & ~word)) & (0x80 * ones);
+    if (flags != 0) {
+      at += std::countr_zero(flags) / 8;
+      break;
+    }
+    at += 8;
+  }
   while (!stops_[static_cast<unsigned char>(*at)]) {
     ++at;
   }
@@ -30,12 +47,13 @@ const char* PlainRows::cell_end(const char* at) const {
   Run run;
   for (const char* at = text.data(); at != last;) {
     // Padding, a quote, a comment or a total.
-    if (!is_digit(*at) && (*at <= '#' || *at == '`' ||
-                           (is_letter(*at) && is_one_of(trim({at, cell_end(at)}), total_words_)))) {
+    if (!is_digit(*at) &&
+        (*at <= '#' || *at == '`' ||
+         (is_letter(*at) && is_one_of(trim({at, cell_end(at, last)}), total_words_)))) {
       return run;
     }
     for (std::size_t i = 0; i < column_; ++i) {
-      at = cell_end(at);
+      at = cell_end(at, last);
       if (*at++ != separator_) {
         return run;
       }
@@ -51,7 +69,7 @@ const char* PlainRows::cell_end(const char* at) const {
       if (*at != separator_) {
         return run;
       }
-      at = cell_end(at + 1);
+      at = cell_end(at + 1, last);
     }
     at += *at == '\r' ? 1 : 0;
     if (*at++ != '\n') {

@@ -26,7 +26,7 @@ class PlainRows {
   Run take(std::string_view text, char mark, std::vector<double>& values) const;
 
  private:
-  const char* cell_end(const char* at) const;
+  const char* cell_end(const char* at, const char* last) const;
 
   char separator_;
   std::size_t width_;

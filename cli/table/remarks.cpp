@@ -52,7 +52,7 @@ void Remarks::write(const std::string& file, std::vector<std::string>& notes) co
   note(unlabelled, "put", "unlabelled row", " in a group with an empty label");
   note(sentinels_, "kept", "value",
        fmt::format(" of {0}; if that marks a gap, give --missing={0}", sentinel_));
-  if (values_ > 4 && sum_ != 0 && std::abs(last_ - sum_) <= 1e-9 * std::abs(sum_)) {
+  if (values_ > 3 && sum_ != 0 && std::abs(last_ - sum_) <= 1e-9 * std::abs(sum_)) {
     notes.push_back(at_line(
         file, last_line_, "the last value is the sum of the others; if it is a total, remove it"));
   }

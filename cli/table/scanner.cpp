@@ -276,6 +276,12 @@ TableReport Scanner::finish() {
     }
   }
   if (layout_.separator == no_separator && !options_.decimal && values_.mark() == ',') {
+    if (contains_any(report.column, ",") && !contains_any(report.column, " ")) {
+      throw Error(
+          fmt::format("{}: the header {} may be two columns within one pair of quotes; remove the "
+                      "quotes, or give --decimal comma if it is one",
+                      file, shown(report.column)));
+    }
     report.notes.push_back(file + ": read as one column with decimal commas; if the commas " +
                            "separate columns, give --separator comma");
   }

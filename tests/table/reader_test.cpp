@@ -186,6 +186,7 @@ TEST(Table, RefusesAmbiguousNumbers) {
       {"a;x\nu;1.5\n", "--decimal gives", {.decimal = ','}},
       {"codes\tx\n5\t1,234\n2,5\t2,345\n5\t3\n", "ambiguous", x()},
       {"1,5\n2,25\n", "'1,5' is ambiguous"},
+      {"\"year,x\"\n\"2001,5\"\n", "may be two columns"},
       {"1,5\n2,25\n", "--separator comma", {.column = "1"}},
       {"year,x\n2001,1,5\n2002,2,5\n", "line 2: the row has 3 cells", x()},
       {"year,x\n2001,1\n2002,2,5\n", "line 3: the row has 3 cells", x()},
