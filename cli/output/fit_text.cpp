@@ -91,12 +91,17 @@ std::string table_of(const std::vector<Line>& lines, const Record& record, bool 
 std::string quality_of(const Record& record, const InferenceOptions& options) {
   const Inference& inference = record.inference;
   Aligned table("<");
-  table.add({"distance"},
-            fmt::format("{} ({} of the variance unexplained)", number_text(record.distance),
-                        percent_text(record.unexplained)));
+  const std::string meaning = std::isinf(record.distance) ? "the model has no finite variance"
+                                                          : percent_text(record.unexplained) +
+                                                                " of the variance unexplained";
+  table.add({"distance"}, fmt::format("{} ({})", number_text(record.distance), meaning));
   if (inference.p_value) {
-    table.add({"test of fit"}, fmt::format("p = {} ({} at 5%)", p_value_text(inference.p_value),
-                                           is_rejected(inference) ? "rejected" : "not rejected"));
+    // The smallest p-value is 1 / (1 + draws).
+    const char* const verdict = is_rejected(inference) ? "rejected"
+                                : options.draws < 19   ? "too few draws to reject"
+                                                       : "not rejected";
+    table.add({"test of fit"},
+              fmt::format("p = {} ({} at 5%)", p_value_text(inference.p_value), verdict));
   }
   if (record.excluded > 0) {
     table.add({"excluded"}, counted(record.excluded, "value") + " impossible under this fit");

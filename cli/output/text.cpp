@@ -116,6 +116,9 @@ std::string percent_text(const std::optional<double>& share) {
   if (!share || std::isnan(*share)) {
     return "-";
   }
+  if (std::isinf(*share)) {
+    return "inf";
+  }
   return *share >= 0.00995 ? fmt::format("{:.1f}%", 100 * *share)
                            : fmt::format("{:.2g}%", 100 * *share);
 }

@@ -70,6 +70,15 @@ def test_text_resolves_the_standard_error_in_any_unit(wasserfit, offset, unit):
     assert max(map(len, text.splitlines())) < 80
 
 
+def test_text_claims_no_more_than_was_found(wasserfit, potomac, cases):
+    normal = "fit", *potomac, "--family", "normal", "--draws"
+    assert "The test rejects this model" in wasserfit(*normal, 19)[0]
+    assert "too few draws to reject" in wasserfit(*normal, 18)[0]
+    heavy = cases / "t_heavy_tail.csv", "--method", "mle"
+    assert "no finite variance" in wasserfit("fit", *heavy, "--family", "t")[0]
+    assert "inf%" not in wasserfit("rank", *heavy, "--families", "t,normal")[0]
+
+
 def test_what_was_not_computed_is_null(wasserfit, potomac):
     fit = wasserfit.json("fit", *potomac, "--family", "gumbel", *QUICK)
     assert fit["sd"]["standard_error"] > 0
