@@ -10,7 +10,7 @@
 namespace wasserfit::cli {
 namespace {
 
-constexpr double largest = std::numeric_limits<double>::max();
+constexpr double largest_double = std::numeric_limits<double>::max();
 
 int decade_of(double x) { return static_cast<int>(std::floor(std::log10(x) + 1e-9)); }
 
@@ -62,7 +62,8 @@ Extent& Extent::stretch(std::span<const double> values, double share) {
 
 Extent Extent::padded(double share) const {
   const double margin = share * high - share * low;
-  return low < high ? Extent{std::max(low - margin, -largest), std::min(high + margin, largest)}
+  return low < high ? Extent{std::max(low - margin, -largest_double),
+                             std::min(high + margin, largest_double)}
                     : *this;
 }
 
@@ -74,7 +75,8 @@ Axis Axis::blank(Extent extent) {
   const double size = std::max(std::abs(extent.low), std::abs(extent.high));
   const double least = extent.low == extent.high ? (size == 0 ? 1 : size / 100) : size * 1e-14;
   if (const double half = std::max(least, shortest); extent.high - extent.low < half) {
-    extent = {std::max(extent.low - half, -largest), std::min(extent.high + half, largest)};
+    extent = {std::max(extent.low - half, -largest_double),
+              std::min(extent.high + half, largest_double)};
   }
   Axis axis;
   axis.extent_ = extent;

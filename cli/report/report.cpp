@@ -90,6 +90,7 @@ class FitView {
 
   std::string estimates(const InferenceOptions& options) const {
     std::vector<html::Row> rows;
+    rows.reserve(inference_.quantiles.size() + inference_.params.size() + 2);
     for (const QuantileEstimate& quantile : inference_.quantiles) {
       rows.push_back(row(quantile_name(quantile), quantile, resolution_of(record_, quantile)));
     }
