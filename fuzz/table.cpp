@@ -19,7 +19,7 @@ using namespace wasserfit::cli;
 using wasserfit::fuzz::check;
 
 TableOptions options_from(const std::uint8_t* bytes) {
-  unsigned bits = (bytes[0] | bytes[1] << 8 | bytes[2] << 16) ^ 0x303030;
+  auto bits = static_cast<unsigned>(bytes[0] | bytes[1] << 8 | bytes[2] << 16) ^ 0x303030;
   const auto pick = [&](auto... choices) {
     const std::array all = {choices...};
     const auto choice = all[bits % all.size()];

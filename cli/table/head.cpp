@@ -83,8 +83,9 @@ std::size_t usual_width(const std::vector<HeadRow>& rows) {
   std::size_t usual = 0;
   for (const HeadRow& row : rows) {
     const std::size_t width = row.cells.size();
-    if (row.count(Kind::number) > 0 && (votes[width] += width > 1 ? 1 : 0) >= votes[usual]) {
-      usual = width;
+    if (row.count(Kind::number) > 0) {
+      votes[width] += width > 1 ? 1 : 0;
+      usual = votes[width] >= votes[usual] ? width : usual;
     }
   }
   return usual;

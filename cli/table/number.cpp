@@ -86,11 +86,11 @@ std::optional<Spelling> spell_unsigned(std::string_view text) {
 
 [[gnu::flatten]] double parse_exactly(std::string_view text, char mark) {
   double value = not_a_number;
-  const char* end = text.data() + text.size();
+  const char* start = text.data();
+  const char* end = start + text.size();
   const fast_float::parse_options options(fast_float::chars_format::general, mark);
-  return fast_float::from_chars_advanced(text.data(), end, value, options).ptr == end
-             ? value
-             : not_a_number;
+  return fast_float::from_chars_advanced(start, end, value, options).ptr == end ? value
+                                                                                : not_a_number;
 }
 
 std::optional<Spelling> spell(std::string_view cell) {

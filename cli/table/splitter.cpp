@@ -49,8 +49,11 @@ bool Splitter::split_plain(std::string_view line) {
     const bool quoted = start != last && *start == '"';
     const char* end = quoted ? find(++start, '"') : find(start, separator_);
     std::string_view cell(start, end);
-    if (quoted && (end == last || (++end != last && *end != separator_))) {
-      return false;
+    if (quoted) {
+      if (end == last || (end + 1 != last && end[1] != separator_)) {
+        return false;
+      }
+      ++end;
     }
     if (!cell.empty() && (cell.front() <= ' ' || cell.back() <= ' ')) {
       cell = trim(cell);
