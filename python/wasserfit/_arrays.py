@@ -88,7 +88,7 @@ def reals(values: ArrayLike, name: str) -> Array:
     else:
         with np.errstate(over="ignore", invalid="ignore"):
             doubles = array.astype(_DOUBLE, copy=False)
-    if kind in "iuO":
+    if kind in "iuO" and array.ndim > 0:
         _check_integers(array[~mask] if mask.any() else array, name)
     return np.where(mask, np.nan, doubles) if mask.any() else doubles
 

@@ -14,7 +14,7 @@ from ._core import Error
 from ._display import Result, Table, figure
 from ._fit import Fit
 from ._inference import LOG_NOTE, Inference, inference_of
-from ._model import family
+from ._model import Model, family
 from ._options import NO_TRIM, Method, NanPolicy, Trim, fit_options, inference_options, thread_count
 
 if TYPE_CHECKING:
@@ -111,7 +111,7 @@ def rank(
     >>> wf.rank(x, ["normal", "exponential", "gamma"]).recommended
     'exponential'
     """
-    names = [families] if isinstance(families, str) else families
+    names = [families] if isinstance(families, str | Model) else families
     chosen = [] if names is None else [as_family(each) for each in names]
     by_name = {each.name: each for each in chosen}
     if families is not None and not chosen:

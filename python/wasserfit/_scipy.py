@@ -90,6 +90,13 @@ def _shape_names(generator: Any) -> list[str]:
     return str(generator.shapes or "").replace(",", " ").split()
 
 
+def _arguments(frozen: Any) -> tuple[list[float], dict[str, float]]:
+    """Its shapes, and its loc and scale if they were given."""
+    names = _shape_names(frozen.dist)
+    given = dict(zip([*names, "loc", "scale"], frozen.args, strict=False)) | frozen.kwds
+    return [given.pop(name) for name in names], given
+
+
 def distribution_from(candidate: Any) -> Distribution:
     generator = _generator(candidate)
     if generator is None:
@@ -103,10 +110,11 @@ def distribution_from(candidate: Any) -> Distribution:
     family = _built_in(generator)
     if family is None:
         return Distribution.from_quantile(frozen.ppf, frozen.isf)
-    given = dict(zip([*names, "loc", "scale"], frozen.args, strict=False)) | frozen.kwds
-    shapes = _turned(family, [given.pop(name) for name in names])
+    shapes, placement = _arguments(frozen)
     ours = (parameter.name for parameter in family.parameters)
-    return family.distribution(**dict(zip(ours, shapes, strict=False)), **given)
+    return family.distribution(
+        **dict(zip(ours, _turned(family, shapes), strict=False)), **placement
+    )
 
 
 class _Scaled:
@@ -145,11 +153,14 @@ class _Scaled:
 
 def model_from(candidate: Any) -> Model:
     generator = _generator(candidate)
+    if generator is None:
+        return Family(type(candidate).__name__, distribution_from(candidate))
     if candidate is generator:
         if (family := _built_in(generator)) is not None:
             return family
         if names := _shape_names(generator):
             parameters = [*map(Parameter, names), Parameter("loc"), Parameter("scale", 0)]
             return Model(generator.name, parameters, _Scaled(generator.ppf), _Scaled(generator.isf))
-    name = type(candidate).__name__ if generator is None else generator.name
-    return Family(name, distribution_from(candidate))
+    # A frozen one gives only its shapes, so that the fit's loc and scale are SciPy's.
+    shapes = [] if candidate is generator else _arguments(candidate)[0]
+    return Family(generator.name, distribution_from(generator(*shapes)))

@@ -122,7 +122,8 @@ def test_a_scipy_distribution_serves_as_a_family(rng):
 
 def test_a_frozen_distribution_keeps_its_shape_as_a_family(gumbel):
     held = wf.fit(gumbel, "gev", fixed={"xi": 0.1})
-    assert wf.fit(gumbel, stats.genextreme(-0.1)).sd == pytest.approx(held.sd, rel=1e-12)
+    fit = wf.fit(gumbel, stats.genextreme(-0.1, 3, scale=7))
+    assert fit.params | {"xi": 0.1} == pytest.approx(held.params, rel=1e-12)
 
 
 def test_a_scipy_distribution_with_shapes_serves_as_a_model(rng):
