@@ -3,6 +3,7 @@
 #include <csv.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "table/text.hpp"
@@ -100,7 +101,6 @@ Splitter::Outcome Splitter::split_quoted(std::string_view line, Lines& lines) {
     csv_init(parser_.get(), CSV_STRICT | CSV_EMPTY_IS_NULL);
     csv_set_delim(parser_.get(), static_cast<unsigned char>(separator_));
     csv_set_blk_size(parser_.get(), std::size_t{1} << 16);
-    cell_ends_.reserve(most_columns + 1);
   }
   const auto on_cell = [](void* cell, std::size_t size, void* self) {
     static_cast<Splitter*>(self)->add_unquoted(static_cast<const char*>(cell), size);
@@ -119,6 +119,7 @@ Splitter::Outcome Splitter::split_quoted(std::string_view line, Lines& lines) {
       std::ranges::replace(piece, '\t', ' ');
     }
     unquoted_.resize(std::max(unquoted_.size(), quoted_text_.size()));
+    cell_ends_.reserve(std::bit_ceil(std::min(quoted_text_.size(), most_columns + 1)));
     if (csv_parse(parser_.get(), piece.data(), piece.size(), on_cell, on_row, this) <
         piece.size()) {
       parser_.reset();

@@ -10,7 +10,7 @@
 
 #include "table/lines.hpp"
 
-struct csv_parser;
+struct csv_parser;  // NOLINT(readability-identifier-naming): libcsv names it.
 
 namespace wasserfit::cli::table {
 
