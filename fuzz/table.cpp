@@ -75,10 +75,11 @@ std::optional<std::vector<double>> values_copied(const std::string& text,
   Input input = Input::from_memory("input", text);
   std::vector<double> values;
   try {
-    copy_table(input, options,
-               {[](const std::string& name) { return name; },
-                [&](double value) { return values.emplace_back(value); }},
-               [](std::string_view) {});
+    copy_table(
+        input, options,
+        {[](const std::string& name) { return name; },
+         [&](std::span<double> run) { values.insert(values.end(), run.begin(), run.end()); }},
+        [](std::string_view) {});
   } catch (const wasserfit::Error&) {
     return std::nullopt;
   }

@@ -29,7 +29,11 @@ OptionGroup reading_options(std::vector<Option> more) {
                              [](auto& to, auto& text) { to.table.column = text; }});
   return group_of(
       "Reading", std::move(more),
-      {{"--counts", "NAME", "A column that says how often each value occurs",
+      {{"--where", "NAME=TEXT",
+        "Read only the rows with this cell, as in station=01515000 (repeatable)",
+        [](auto& to, auto& text) { to.table.where.push_back(parse_condition(text)); },
+        Option::repeatable},
+       {"--counts", "NAME", "A column that says how often each value occurs",
         [](auto& to, auto& text) { to.table.counts = text; }},
        {"--weights", "NAME", "A column of relative weights",
         [](auto& to, auto& text) { to.table.weights = text; }},

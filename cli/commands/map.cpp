@@ -29,10 +29,12 @@ void write_mapped(Input& input, const TransportMap& transport, const Arguments& 
   std::uint64_t values = 0;
   std::uint64_t outside = 0;
   const AddedColumn added{[](const std::string& column) { return column + "_mapped"; },
-                          [&](double value) {
-                            ++values;
-                            outside += transport.covers(value) ? 0 : 1;
-                            return transport(value);
+                          [&](std::span<double> run) {
+                            values += run.size();
+                            for (const double value : run) {
+                              outside += transport.covers(value) ? 0 : 1;
+                            }
+                            transport.apply(run, run, {.threads = arguments.threads});
                           }};
   const TableReport report = copy_table(input, options, added, [&](std::string_view piece) {
     output.write(piece);

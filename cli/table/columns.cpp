@@ -64,7 +64,7 @@ void choose_value_column(Columns& columns, const Layout& layout, const TableOpti
   std::vector<std::size_t> free;
   std::vector<std::size_t> numeric;
   for (std::size_t i = 0; i < layout.width; ++i) {
-    if (i == columns.weight || i == columns.group) {
+    if (i == columns.weight || columns.holds_labels(i)) {
       continue;
     }
     bool number = false;
@@ -133,6 +133,9 @@ Columns choose_columns(const Layout& layout, const TableOptions& options, const 
   }
   if (!options.by.empty()) {
     columns.group = find_column(layout, options.by, "--by", file);
+  }
+  for (const Condition& condition : options.where) {
+    columns.where.push_back(find_column(layout, condition.column, "--where", file));
   }
   if (options.column.empty()) {
     choose_value_column(columns, layout, options, file);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -16,9 +17,15 @@ struct Columns {
   std::size_t value = 0;
   std::optional<std::size_t> weight = {};
   std::optional<std::size_t> group = {};
+  /// One for each of `TableOptions::where`.
+  std::vector<std::size_t> where = {};
   /// If `value` was chosen as the only column of numbers, those that were empty in the first rows.
   /// A number in one of them undoes the choice.
   std::vector<std::size_t> rivals = {};
+
+  bool holds_labels(std::size_t column) const {
+    return column == group || std::ranges::count(where, column) > 0;
+  }
 };
 
 Columns choose_columns(const Layout& layout, const TableOptions& options, const std::string& file);

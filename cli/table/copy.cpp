@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <set>
 
 #include "table/scanner.hpp"
@@ -37,6 +38,22 @@ void append_cells(std::string& out, const Cells& cells, std::size_t width, char 
   }
 }
 
+std::string filled(std::string_view rows, std::span<const std::size_t> gaps,
+                   std::span<const double> values, char mark, char separator) {
+  std::string out;
+  std::string number;
+  std::size_t done = 0;
+  for (std::size_t i = 0; i < gaps.size(); done = gaps[i++]) {
+    out += rows.substr(done, gaps[i] - done);
+    number.clear();
+    fmt::format_to(std::back_inserter(number), "{}", values[i]);
+    std::ranges::replace(number, '.', mark);
+    append_cell(out, number, separator);
+  }
+  out += rows.substr(done);
+  return out;
+}
+
 std::string free_name(std::string wanted, const std::vector<std::string>& names) {
   if (table::contains_any(table::trim(wanted).substr(0, 1), "=+-@\r\n")) {
     wanted.insert(0, 1, '\'');
@@ -53,7 +70,7 @@ std::string free_name(std::string wanted, const std::vector<std::string>& names)
 
 TableReport copy_table(Input& input, const TableOptions& options, const AddedColumn& added,
                        const std::function<void(std::string_view)>& write) {
-  constexpr std::size_t piece_bytes = std::size_t{1} << 18;
+  constexpr std::size_t piece_bytes = std::size_t{1} << 21;
   table::Scanner scanner(input, options);
   const table::Layout& layout = scanner.layout();
   const char mark = scanner.decimal_mark();
@@ -67,6 +84,16 @@ TableReport copy_table(Input& input, const TableOptions& options, const AddedCol
                 separator);
     out += '\n';
   }
+  // The rows in `out` have gaps, where the new cells of `values` belong.
+  std::vector<std::size_t> gaps;
+  std::vector<double> values;
+  const auto flush = [&] {
+    added.transform(values);
+    write(filled(out, gaps, values, mark, separator));
+    out.clear();
+    gaps.clear();
+    values.clear();
+  };
   while (scanner.next()) {
     if (const auto cells = scanner.row().cells(); one_column || cells.size() != layout.width) {
       append_cells(out, cells, layout.width, separator);
@@ -75,20 +102,18 @@ TableReport copy_table(Input& input, const TableOptions& options, const AddedCol
       out += separator;
     }
     if (!std::isnan(scanner.value())) {
-      std::string number = fmt::format("{}", added.value(scanner.value()));
-      std::ranges::replace(number, '.', mark);
-      append_cell(out, number, separator);
+      gaps.push_back(out.size());
+      values.push_back(scanner.value());
     } else if (separator == ' ') {
       out += "NA";
     }
     out += '\n';
     if (out.size() >= piece_bytes) {
-      write(out);
-      out.clear();
+      flush();
     }
   }
   TableReport report = scanner.finish();
-  write(out);
+  flush();
   return report;
 }
 

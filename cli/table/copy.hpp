@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -14,8 +15,8 @@ struct AddedColumn {
   /// Gives the new column's name from the value column's, which is known only once the header is
   /// read. A name that is taken gets a number, and one that would be a formula an apostrophe.
   std::function<std::string(const std::string& value_column)> name;
-  /// Gives the new cell from the row's value.
-  std::function<double(double)> value;
+  /// Replaces the values of a run of rows with their new cells. None is missing.
+  std::function<void(std::span<double>)> transform;
 };
 
 /// Streams the header and the rows of a table to `write`, in large pieces, with one more column.

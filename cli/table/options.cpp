@@ -27,6 +27,14 @@ char parse_separator(std::string_view text) {
               ": give comma, semicolon, tab, bar, space or a mark such as ':'");
 }
 
+Condition parse_condition(std::string_view text) {
+  const std::size_t equals = text.find('=');
+  if (equals == 0 || equals == std::string_view::npos) {
+    throw Error("give a column and the text of its cell, as in station=01515000");
+  }
+  return {std::string(text.substr(0, equals)), std::string(table::trim(text.substr(equals + 1)))};
+}
+
 char parse_decimal(std::string_view text) {
   if (text == "." || table::equal_in_any_case(text, "point")) {
     return '.';

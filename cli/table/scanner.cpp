@@ -31,7 +31,7 @@ std::span<const std::string_view> total_words(const Layout& layout, const Column
     return summary_words;
   }
   // Among labels, "total" may be one more label.
-  const bool label = columns.group == 0U || is_one_of(first.cells.front(), summary_words);
+  const bool label = columns.holds_labels(0) || is_one_of(first.cells.front(), summary_words);
   return std::span(summary_words).first(label ? 0 : plain_total_words);
 }
 
@@ -82,6 +82,10 @@ void Scanner::refuse(const std::string& cause) const { fail(lines_.file(), line_
       recent_blanks_.count > 0 || !columns_.rivals.empty()) {
     check_row();
   }
+  if (!columns_.where.empty() && !meets_conditions()) {
+    ++unwanted_;
+    return false;
+  }
   if (columns_.group && label().empty()) {
     remarks_.unlabelled.add(line_);
   }
@@ -116,7 +120,8 @@ bool Scanner::next() {
 void Scanner::take_plain_rows(std::vector<double>& values) {
   const auto mark = values_.safe_mark();
   if (!mark || (mark == ',' && layout_.separator == ',') || layout_.separator == ' ' ||
-      columns_.weight || columns_.group || !columns_.rivals.empty() || !options_.missing.empty()) {
+      columns_.weight || columns_.group || !columns_.where.empty() || !columns_.rivals.empty() ||
+      !options_.missing.empty()) {
     return;
   }
   const std::size_t first = values.size();
@@ -124,6 +129,12 @@ void Scanner::take_plain_rows(std::vector<double>& values) {
   const auto taken = std::span(values).subspan(first);
   remarks_.see_all(taken, run.last_length, lines_.number() + 1);
   lines_.consume(run.bytes, taken.size());
+}
+
+bool Scanner::meets_conditions() const {
+  return std::ranges::equal(
+      columns_.where, options_.where, {}, [&](std::size_t column) { return cell(column); },
+      &Condition::text);
 }
 
 void Scanner::check_row() {
@@ -264,6 +275,11 @@ TableReport Scanner::finish() {
   const std::string& file = lines_.file();
   TableReport report = {layout_.name(columns_.value), remarks_.missing.count,
                         std::move(layout_.notes)};
+  if (remarks_.values() + report.missing == 0 && unwanted_ > 0) {
+    throw Error(fmt::format(
+        "{}: none of its {} meets --where, which compares text exactly, leading zeros included",
+        file, counted(unwanted_, "row")));
+  }
   if (remarks_.values() == 0) {
     throw Error(!footer_fault_.empty()
                     ? footer_fault_

@@ -28,7 +28,8 @@ class Scanner {
   /// Moves to the next row of data; false at the end.
   bool next();
   /// Appends the values of the rows ahead for as long as they are plain, which is faster than
-  /// `next`. Call it only after a row of data. Takes none if there are weights or groups.
+  /// `next`. Call it only after a row of data. Takes none if there are weights, groups or
+  /// conditions.
   void take_plain_rows(std::vector<double>& values);
   /// To be called at the end. Throws `Error` if a doubt is left or there was no value.
   TableReport finish();
@@ -51,6 +52,7 @@ class Scanner {
     return column < splitter_.cells().size() ? splitter_.cells()[column] : std::string_view();
   }
   bool take_row();
+  bool meets_conditions() const;
   bool passes_over_text();
   bool takes_as_missing();
   void check_row();
@@ -73,8 +75,9 @@ class Scanner {
   std::uint64_t line_ = 0;
   double value_ = 0;
   double weight_ = 0;
-  Tally recent_blanks_;       // Since the last row of data.
-  std::string footer_fault_;  // What is wrong with the footer if data follows it.
+  std::uint64_t unwanted_ = 0;  // Rows that fail a condition.
+  Tally recent_blanks_;         // Since the last row of data.
+  std::string footer_fault_;    // What is wrong with the footer if data follows it.
   Remarks remarks_;
 };
 

@@ -77,7 +77,7 @@ char settle_whole_lines(const Head& whole, const Candidate& cut, const std::stri
                         const TableOptions& options) {
   const auto beyond_first = [](const std::string& name) { return all_digits(name) && name != "1"; };
   if (beyond_first(options.column) || !options.by.empty() || !options.counts.empty() ||
-      !options.weights.empty()) {
+      !options.weights.empty() || !options.where.empty()) {
     return cut.separator;
   }
   if (whole.row_above_data() || options.decimal || cut.uncut > 0) {

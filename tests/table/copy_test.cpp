@@ -14,7 +14,11 @@ std::string halved(const std::string& text, const TableOptions& options = {}) {
   std::string out;
   copy_table(input, options,
              {[](const std::string& name) { return name + "_half"; },
-              [](double value) { return value / 2; }},
+              [](std::span<double> values) {
+                for (double& value : values) {
+                  value /= 2;
+                }
+              }},
              [&](std::string_view piece) { out += piece; });
   return out;
 }

@@ -338,6 +338,17 @@ TEST(Table, KeepsGroupLabelsAsText) {
   expect_accepted({{"site,x\nu,1\n,2\n", {1, 2}, "empty label", {.by = "site"}}});
 }
 
+TEST(Table, ReadsOnlyTheRowsThatMeetEveryCondition) {
+  const TableOptions seven = {.where = {{"id", "07"}}};
+  expect_accepted({{"id,x\n07,1\n7,2\n8,NA\n8,lost\n\"07\",3\n07,4\n", {1, 3, 4}, "", seven},
+                   {"id,x\n07,1\n07,\n8,\n", {1}, "1 missing", seven},
+                   {"id,x\na,1\ntotal,2\n", {2}, "", {.where = {{"id", "total"}}}},
+                   {"a,b,x\nu,,1\nu,v,2\nw,,3\n", {1}, "", {.where = {{"a", "u"}, {"b", ""}}}}});
+  expect_refused({{"id,x\n7,1\n8,2\n", "none of its 2 rows meets --where", seven},
+                  {"id,x\n07,1\n8,2,3\n", "line 3", seven},
+                  {"a,x\nu,1\n", "give --where one of 'a', 'x'", seven}});
+}
+
 TEST(Table, StreamsManyRowsAndGroups) {
   constexpr std::uint32_t rows = 70'000;
   constexpr std::uint32_t groups = 30'000;
