@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "io/console.hpp"
+
 namespace wasserfit::cli {
 
 bool Arguments::has(std::string_view option) const {
@@ -17,26 +19,18 @@ void Arguments::refuse(std::initializer_list<std::string_view> options,
   }
 }
 
-void Arguments::refuse_reading(std::string_view why) const {
-  refuse({"--column", "--counts", "--weights", "--missing", "--separator", "--decimal", "--skip"},
-         why);
-}
-
-void Arguments::check_inference() const {
-  as_usage([&] { check_options(inference); });
-  if (fit.method != Method::wasserstein) {
-    const char* const why = "needs --method wasserstein: the others give plain estimates only";
-    refuse({"--level", "--robust", "--seed"}, why);
-    if (inference.draws > 0) {
-      refuse({"--draws"}, why);
+void Arguments::ignore(std::initializer_list<std::string_view> options,
+                       std::string_view why) const {
+  for (const std::string_view option : options) {
+    if (has(option)) {
+      note(std::string(option).append(" ").append(why));
     }
   }
-  if (inference.draws == 0) {
-    refuse({"--level", "--seed"},
-           has("--draws")
-               ? "has no effect with --draws 0, which simulates nothing"
-               : "has no effect here: --by simulates nothing unless you add --draws 999");
-  }
+}
+
+void Arguments::check_without_table(std::string_view why) const {
+  refuse({"--where", "--counts", "--weights", "--missing"}, why);
+  ignore({"--column", "--separator", "--decimal", "--skip"}, why);
 }
 
 }  // namespace wasserfit::cli

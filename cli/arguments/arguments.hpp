@@ -69,12 +69,12 @@ struct Arguments {
   unsigned threads = 0;
 
   bool has(std::string_view option) const;
-  /// Throws "OPTION `why`" if one of these was given: no option is ever ignored.
+  /// Throws "OPTION `why`" if one of these was given: for those that should change the numbers.
   void refuse(std::initializer_list<std::string_view> options, std::string_view why) const;
-  /// The same for the options that say how to read a table.
-  void refuse_reading(std::string_view why) const;
-  /// Throws if `inference` is out of range, or if a part of it would have no effect.
-  void check_inference() const;
+  /// Gives the same as a note: for harmless ones, which a script may pass to every command.
+  void ignore(std::initializer_list<std::string_view> options, std::string_view why) const;
+  /// Refuses or ignores each option for reading, in a command that reads no table.
+  void check_without_table(std::string_view why) const;
 };
 
 /// Prints the help or the version, if that is what was asked for.

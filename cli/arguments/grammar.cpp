@@ -56,6 +56,7 @@ Command rank_command() {
            reading_options(), output_options({report_option()})},
           R"(  wasserfit rank peaks.csv --column peak_cfs
   wasserfit rank peaks.csv --column peak_cfs --families gev,gumbel --return-period 100
+  wasserfit rank stations.csv --column peak_cfs --where station=01515000
   wasserfit rank lifetimes.csv --fix loc=0 --report lifetimes.html)"};
 }
 
@@ -147,7 +148,7 @@ Command merge_command() {
           "Join summaries into one",
           run_merge,
           {file_operand("SUMMARY", "Summaries; - for standard input", Option::repeatable)},
-          {{"Output", {output_option(summary_help)}}},
+          {{"Output", {output_option(summary_help), threads_option()}}},
           R"(  wasserfit merge east.wfs west.wfs --output all.wfs
   wasserfit merge all.wfs today.wfs --output all.wfs)"};
 }

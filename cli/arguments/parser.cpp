@@ -80,6 +80,9 @@ std::string unexpected(const CLI::App& app) {
   const auto option = std::ranges::find_if(
       extra, [](const std::string& word) { return word.size() > 1 && word.starts_with('-'); });
   if (option != extra.end()) {
+    if (*option == "--by") {
+      return "only fit takes --by; choose one group with --where NAME=TEXT";
+    }
     return "there is no option " + *option + " here";
   }
   return app.get_subcommands().empty() ? "there is no command '" + extra.at(0) + "'"

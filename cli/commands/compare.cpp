@@ -16,16 +16,6 @@ namespace {
 
 using Side = Source::Contents;
 
-void check_sides(const Source& a, const Source& b, const Arguments& arguments) {
-  if (!a.is_table() && !b.is_table()) {
-    arguments.refuse_reading("is for a table, and neither side is one");
-  }
-  if ((!a.is_table() || arguments.has("--column-a")) &&
-      (!b.is_table() || arguments.has("--column-b"))) {
-    arguments.refuse({"--column"}, "has no effect, since each table has its own column option");
-  }
-}
-
 void check_logs(const Side& side, const Side& other) {
   if (!side.logs) {
     return;
@@ -102,17 +92,13 @@ void run_compare(const Arguments& arguments) {
   Source first(arguments.a, "--column-a", arguments);
   Source second(arguments.b, "--column-b", arguments);
   const CompareOptions options{arguments.inference.draws, arguments.inference.seed};
-  if (options.draws == 0) {
-    arguments.check_inference();
-  } else if (!first.path() || !second.path()) {
-    arguments.refuse({"--draws", "--seed"},
-                     "is for the test of two samples, and a side is a model");
-  }
   Inputs inputs(paths_of({&first, &second}));
   ReportFile report(arguments, inputs.paths());
   first.open(inputs);
   second.open(inputs);
-  check_sides(first, second, arguments);
+  if (!first.is_table() && !second.is_table()) {
+    arguments.check_without_table("is for a table, and neither side is one");
+  }
 
   const Side a = first.read();
   const Side b = second.read();

@@ -31,17 +31,20 @@ Arguments checked_for_fit(Arguments arguments) {
     arguments.refuse({"--stream", "--report"}, "cannot be used with --by");
     if (!arguments.has("--draws")) {
       arguments.inference.draws = 0;
+      arguments.ignore({"--level"}, "has no effect: --by gives intervals only with --draws 999");
     }
-    if (arguments.format == Format::text && arguments.inference.draws == 0) {
-      arguments.refuse({"--robust"},
-                       "has no effect here: --by gives standard errors in csv or json");
+    if (arguments.fit.method != Method::wasserstein) {
+      arguments.ignore({"--draws"}, "has no effect: only --method wasserstein is simulated");
+      arguments.inference.draws = 0;
     }
   }
   // A reference sample gives a family without shapes, which takes the options that this one does.
   const Family model =
       arguments.family ? *arguments.family : Family(reference_name, Sample(std::array{0.0, 1.0}));
-  as_usage([&] { check_options(model, arguments.fit); });
-  arguments.check_inference();
+  as_usage([&] {
+    check_options(model, arguments.fit);
+    check_options(arguments.inference);
+  });
   return arguments;
 }
 
@@ -104,7 +107,7 @@ void fit_file(const Arguments& arguments) {
     const std::string why = not_a_table(input.name(), "summary");
     arguments.refuse({"--by"}, why);
     if (!reference || reference->origin.column.empty()) {
-      arguments.refuse_reading(why);
+      arguments.check_without_table(why);
     }
   }
   if (arguments.has("--by")) {

@@ -62,6 +62,11 @@ std::string rank_table(const std::vector<Record>& records, const InferenceOption
   const bool tested = any([](const Record& each) { return each.inference.p_value.has_value(); });
   const bool intervals = any(
       [](const Record& each) { return each.inference.interval_method != IntervalMethod::none; });
+  const bool corrected = any([](const Record& each) {
+    return std::ranges::any_of(each.inference.quantiles, [](const Estimate& quantile) {
+      return quantile.corrected.has_value();
+    });
+  });
   std::vector<std::string> titles = {"family", "distance", "unexplained", "excluded"};
   if (tested) {
     titles.emplace_back("p-value");
@@ -81,13 +86,13 @@ std::string rank_table(const std::vector<Record>& records, const InferenceOption
     if (tested) {
       cells.push_back(p_value_text(record.inference.p_value));
     }
-    add_quantile_cells(cells, record, intervals);
+    add_quantile_cells(cells, record, intervals, corrected);
     starred = starred || has_star(cells);
     table.add(std::move(cells), joined(record.warning_codes(), " "));
   }
   std::string text = table.take() + "\n'excluded' counts the values that a fit makes impossible.\n";
   if (!quantile_names(options).empty()) {
-    text += intervals ? corrected_advice("Quantiles", starred) : "Quantiles are plain estimates.\n";
+    text += corrected ? corrected_advice("Quantiles", starred) : "Quantiles are plain estimates.\n";
   }
   return text;
 }
@@ -130,11 +135,10 @@ Record shared_doubts(const std::vector<Record>& records) {
 void run_rank(const Arguments& arguments) {
   RankOptions options{arguments.families, arguments.fit, arguments.inference};
   as_usage([&] { check_options(options); });
-  arguments.check_inference();
   ReportFile report(arguments, arguments.files);
   Input input(arguments.files.at(0));
   if (holds_summary(input)) {
-    arguments.refuse_reading(not_a_table(input.name(), "summary"));
+    arguments.check_without_table(not_a_table(input.name(), "summary"));
   }
 
   const Data data = read_data(input, arguments);

@@ -37,9 +37,6 @@ StudyOptions study_options(const Arguments& arguments) {
   if (arguments.has("--quantile")) {
     options.quantile = inference.quantiles[0];
   }
-  if (options.draws == 0) {
-    arguments.refuse({"--level"}, "has no effect with --draws 0, which gives no intervals");
-  }
   return options;
 }
 

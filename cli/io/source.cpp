@@ -53,7 +53,7 @@ Data read_data(Input& input, const Arguments& arguments) {
 
 Data read_operand(Input& input, const Operand& operand, const Arguments& arguments) {
   if (holds_summary(input)) {
-    arguments.refuse({operand.column_option}, not_a_table(input.name(), "summary"));
+    arguments.ignore({operand.column_option}, not_a_table(input.name(), "summary"));
     return data_of(read_summary(input), {input.name()});
   }
   TableOptions options = arguments.table;
@@ -76,7 +76,7 @@ Source::Source(Operand operand, std::string column_option, const Arguments& argu
   if (names_model(text)) {
     model_ = as_usage([&] { return distribution_of(parse_model(text)); },
                       "'" + text + "' is neither a file nor a model: ");
-    arguments.refuse({operand_.column_option}, not_a_table(text, "model"));
+    arguments.ignore({operand_.column_option}, not_a_table(text, "model"));
   }
 }
 

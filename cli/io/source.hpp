@@ -22,7 +22,7 @@ Data read_data(Input& input, const Arguments& arguments);
 /// Any other table or summary.
 Data read_operand(Input& input, const Operand& operand, const Arguments& arguments);
 
-/// Why a reading option is refused for `name`, which is a "summary" or a "model".
+/// Why a reading option does not serve `name`, which is a "summary" or a "model".
 std::string not_a_table(const std::string& name, const std::string& kind);
 
 /// An operand that is a table, a summary or a model. Making one reads no data.

@@ -221,8 +221,8 @@ bool has_star(const std::vector<std::string>& cells) {
 }
 
 std::string corrected_advice(const std::string& figures, bool starred) {
-  return figures + " are corrected values: as likely to be too low as too high.\n" +
-         (starred ? "A * marks a plain estimate, where there is no corrected value.\n" : "");
+  return (starred ? "A * marks a plain estimate.\n" + figures + " without one" : figures) +
+         " are corrected values: as likely to be too low as too high.\n";
 }
 
 std::string log_advice(const InferenceOptions& options) {
@@ -242,10 +242,11 @@ void add_quantile_titles(std::vector<std::string>& cells, const InferenceOptions
   }
 }
 
-void add_quantile_cells(std::vector<std::string>& cells, const Record& record, bool intervals) {
+void add_quantile_cells(std::vector<std::string>& cells, const Record& record, bool intervals,
+                        bool corrected) {
   for (const QuantileEstimate& quantile : record.inference.quantiles) {
     const double resolution = resolution_of(record, quantile);
-    cells.push_back(figure_text(quantile, resolution, intervals));
+    cells.push_back(figure_text(quantile, resolution, corrected));
     if (intervals) {
       cells.push_back(interval_text(quantile, resolution));
     }

@@ -36,10 +36,11 @@ bool has_star(const std::vector<std::string>& cells);
 std::string corrected_advice(const std::string& figures, bool starred);
 std::string log_advice(const InferenceOptions& options);
 
-/// For a table with a row for each fit: the titles of its quantiles, and one row's cells. With
-/// `intervals`, each has its corrected value and its interval; otherwise its plain estimate.
+/// For a table with a row for each fit: the titles of its quantiles, and one row's cells. Each
+/// has its `figure_text`, and with `intervals` its interval.
 void add_quantile_titles(std::vector<std::string>& cells, const InferenceOptions& options,
                          bool intervals);
-void add_quantile_cells(std::vector<std::string>& cells, const Record& record, bool intervals);
+void add_quantile_cells(std::vector<std::string>& cells, const Record& record, bool intervals,
+                        bool corrected);
 
 }  // namespace wasserfit::cli

@@ -91,7 +91,7 @@ void GroupWriter::add_text(const Record& record) {
                         ? exact_text(estimate.estimate)
                         : figure_text(estimate, resolution_of(record, name, estimate), simulated));
   }
-  add_quantile_cells(cells, record, simulated);
+  add_quantile_cells(cells, record, simulated, simulated);
   starred_ = starred_ || has_star(cells);
   cells.push_back(number_text(record.distance));
   if (simulated) {

@@ -16,6 +16,7 @@ def test_each_group_equals_its_own_fit(wasserfit, peaks, counts):
     first, second = wasserfit.json("fit", "all.csv", "--by", "g", *options)
     alone = wasserfit.json("fit", "second.csv", *options)
     assert (first["group"], second.pop("group")) == ("01594440", "7")
+    assert wasserfit.json("fit", "all.csv", "--where", "g=7", *options) == alone
     assert second.keys() == alone.keys()
     assert second["n"] == alone["n"]
     assert second["quantiles"][0] == approx(alone["quantiles"][0], rel=1e-9)

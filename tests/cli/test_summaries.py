@@ -42,13 +42,20 @@ def test_rank_and_compare_accept_a_summary(wasserfit, potomac):
     assert wasserfit.json("compare", "s", *potomac)["distance"] == approx(0, abs=1e-6)
 
 
+def test_rank_calls_nothing_corrected_that_is_not(wasserfit, potomac):
+    wasserfit("summarize", *potomac, "--output", "s")
+    output, _ = wasserfit("rank", "s", "--families", "normal,gumbel", "--quantile", 0.99)
+    assert "Quantiles are plain estimates." in output
+    assert "*" not in output
+
+
 def test_what_does_not_suit_a_summary(wasserfit, potomac, tmp_path):
     wasserfit("summarize", *potomac, "--output", "plain")
     wasserfit("summarize", *potomac, "--output", "logs", "--log")
     (tmp_path / "cut").write_bytes((tmp_path / "plain").read_bytes()[:-9])
-    assert "is a summary" in wasserfit.fails(2, "fit", "plain", *GUMBEL, "--column", "x")
+    assert "is a summary" in wasserfit.fails(2, "fit", "plain", *GUMBEL, "--where", "x=1")
     assert "is a summary" in wasserfit.fails(2, "fit", "plain", *GUMBEL, "--by", "x")
-    assert "is a summary" in wasserfit.fails(2, "rank", "plain", "--skip", 1)
+    assert "is a summary" in wasserfit.fails(2, "rank", "plain", "--counts", "k")
     assert "summarize --log" in wasserfit.fails(1, "fit", "plain", *GUMBEL, "--log")
     assert "logarithms" in wasserfit.fails(1, "compare", "plain", "logs")
     assert "logarithms" in wasserfit.fails(1, "map", *potomac, "--from", "logs", "--to", "normal")

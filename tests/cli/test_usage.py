@@ -56,10 +56,7 @@ def test_help_fits_a_terminal_and_its_examples_use_its_options(wasserfit, comman
         ("fit x.csv --family gev --format xml", "json"),
         ("fit x.csv --family gev --separator ab", "--separator"),
         ("fit x.csv --family gev --counts a --weights b", "exclude"),
-        ("fit x.csv --family gev --draws 0 --level 0.9", "no effect"),
-        ("fit x.csv --family gev --by g --level 0.9", "--draws 999"),
-        ("fit x.csv --family gev --by g --robust", "csv or json"),
-        ("fit x.csv --family gev --method mle --level 0.9", "--method wasserstein"),
+        ("fit x.csv --family gev --where g", "station=01515000"),
         ("fit x.csv --family gev --by g --stream", "--by"),
         ("fit x.csv --family gev --by g --report r.html", "--by"),
         ("fit x.csv --family gev --family-from y.csv", "exclude"),
@@ -68,13 +65,11 @@ def test_help_fits_a_terminal_and_its_examples_use_its_options(wasserfit, comman
         ("rank x.csv --families gev,nope", "nope"),
         ("rank x.csv --fix nope=1", "nope"),
         ("rank x.csv --trim 0.6,0", "--trim"),
-        ("rank x.csv --by g", "no option --by"),
+        ("rank x.csv --by g", "--where"),
         ("compare x.csv", "B is required"),
         ("compare x.csv 'gev(loc=1.5)'", "xi"),
         ("compare x.csv 'gumbel(loc=1.5'", "')'"),
-        ("compare x.csv normal --column-b a", "is a model"),
-        ("compare x.csv normal --seed 1", "two samples"),
-        ("compare normal gumbel --column a", "neither side"),
+        ("compare normal gumbel --counts a", "neither side"),
         ("map x.csv --from normal", "--to"),
         ("map x.csv --from normal --to gumbel --format json", "no option --format"),
         ("study gev", "xi"),
@@ -90,6 +85,27 @@ def test_help_fits_a_terminal_and_its_examples_use_its_options(wasserfit, comman
 def test_bad_usage(wasserfit, line, expected):
     assert expected in wasserfit.fails(2, *shlex.split(line))
     assert wasserfit.files() == []
+
+
+@pytest.mark.parametrize(
+    ("line", "harmless"),
+    [
+        ("fit t.csv --family gumbel --draws 0", "--seed 1 --level 0.9"),
+        ("fit t.csv --family gumbel --by g", "--seed 1 --level 0.9 --robust"),
+        ("fit t.csv --family gumbel --method mle", "--seed 1 --level 0.9 --robust --draws 99"),
+        ("fit t.csv --family gumbel --method mle --by g --quantile 0.9", "--draws 99"),
+        ("rank t.csv --method lmoments --quantile 0.9", "--seed 1 --robust --draws 99"),
+        ("fit s --family gumbel", "--column x --separator , --seed 1 --draws 99"),
+        ("compare t.csv normal", "--seed 1 --draws 99 --column-b x"),
+        ("compare t.csv t.csv --column-a x --column-b x --draws 0", "--column g --seed 1"),
+        ("study normal --n 9 --repetitions 9 --draws 0", "--level 0.9"),
+        ("merge s s --output both", "--threads 1"),
+    ],
+)
+def test_a_harmless_option_is_accepted_and_changes_nothing(wasserfit, peaks, line, harmless):
+    wasserfit.table("t.csv", g="ab" * 53, x=peaks)
+    wasserfit("summarize", "t.csv", "--output", "s")
+    assert wasserfit(*line.split(), *harmless.split())[0] == wasserfit(*line.split())[0]
 
 
 def test_families(wasserfit):
