@@ -59,17 +59,35 @@ wasserfit::Batch fit_block(const Grouped& grouped, std::size_t first, std::size_
   };
   const SampleOptions weighted = weighting(part(grouped.weights), arguments.table);
   const std::size_t total = grouped.contents.groups.size();
-  return fit_many(part(grouped.values), RaggedLayout{offsets}, model,
-                  {.fit = arguments.fit,
-                   .counts = weighted.counts,
-                   .weights = weighted.weights,
-                   .inference = arguments.inference,
-                   .warning_messages = true},
+  BatchOptions options{.fit = arguments.fit,
+                       .counts = weighted.counts,
+                       .weights = weighted.weights,
+                       .warning_messages = true};
+  // Standard errors cost far more than the fits, and the text does not show them.
+  if (arguments.format == Format::text && arguments.inference.draws == 0) {
+    options.quantiles = arguments.inference.quantiles;
+    options.return_periods = arguments.inference.return_periods;
+  } else {
+    options.inference = arguments.inference;
+  }
+  return fit_many(part(grouped.values), RaggedLayout{offsets}, model, options,
                   {.threads = arguments.threads, .progress = [&](double share) {
                      const auto done =
                          first + static_cast<std::size_t>(share * static_cast<double>(count));
                      show_progress(fmt::format("fitting: {} of {} groups", done, total));
                    }});
+}
+
+/// What the text needs of series i, from a batch without inference.
+Inference plain_estimates(const wasserfit::Batch& batch, std::size_t i) {
+  Inference plain{.mean = {batch.mean[i]}, .sd = {batch.sd[i]}};
+  for (const auto& [name, values] : batch.params) {
+    plain.params.set(name, {values[i]});
+  }
+  for (const std::vector<double>& values : batch.quantiles) {
+    plain.quantiles.push_back({{values[i]}});
+  }
+  return plain;
 }
 
 /// Moves what the batch found for series i into the record.
@@ -82,7 +100,9 @@ void take_series(wasserfit::Batch& batch, std::size_t i, Record& record) {
   record.distance = batch.distance[i];
   record.unexplained = batch.unexplained[i];
   record.excluded = batch.excluded[i];
-  record.set_findings(std::move(batch.inference[i].value()), std::move(batch.warnings[i]));
+  record.set_findings(
+      batch.inference.empty() ? plain_estimates(batch, i) : std::move(batch.inference[i].value()),
+      std::move(batch.warnings[i]));
 }
 
 }  // namespace

@@ -45,6 +45,8 @@ struct BatchOptions {
   NanPolicy nan_policy = NanPolicy::omit;
   /// Probabilities at which to give each fitted distribution's quantile.
   std::vector<double> quantiles = {};
+  /// Each T adds the quantile at 1 - 1/T.
+  std::vector<double> return_periods = {};
   /// Also run `infer` on each series, with the same seed for all. Far slower than the fits.
   std::optional<InferenceOptions> inference = {};
   /// Keep the sentences of the warnings, as well as their flags.
@@ -76,7 +78,8 @@ struct Batch {
   std::vector<std::uint64_t> missing = {};
   std::vector<std::uint64_t> excluded = {};
   std::vector<std::uint8_t> warning_flags = {};
-  /// An array for each of `options.quantiles`, in the data's own unit.
+  /// An array for each of `options.quantiles`, then `options.return_periods`, in the data's own
+  /// unit.
   std::vector<std::vector<double>> quantiles = {};
 
   /// The distinct error messages, of which the first is empty, and which one each series has.

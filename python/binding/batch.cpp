@@ -69,11 +69,11 @@ nb::dict inference_arrays(const Batch& batch, const InferenceOptions& options) {
 nb::dict batch_record(const Values& values, const OptionalValues& counts,
                       const OptionalValues& weights, bool omit, const OwnedLayout& owned,
                       const Model& model, const FitOptions& fitting,
-                      const std::vector<double>& probabilities,
+                      const std::vector<double>& probabilities, const std::vector<double>& periods,
                       const std::optional<InferenceOptions>& inferring, unsigned threads) {
   const SampleOptions sampling = sample_options(counts, weights, omit);
   const BatchOptions options{fitting,       sampling.counts, sampling.weights, sampling.nan_policy,
-                             probabilities, inferring};
+                             probabilities, periods,         inferring};
   Batch batch = run(threads, [&](const Execution& execution) {
     return fit_many(span_of(values), owned.layout, model, options, execution);
   });
@@ -124,7 +124,7 @@ void bind_batch(nb::module_& module) {
       });
   module.def("fit_many", batch_record, "values"_a.noconvert(), "counts"_a.none(),
              "weights"_a.none(), "omit"_a, "layout"_a, "model"_a, "fitting"_a, "probabilities"_a,
-             "inferring"_a.none(), "threads"_a);
+             "periods"_a, "inferring"_a.none(), "threads"_a);
 }
 
 }  // namespace wasserfit::python

@@ -120,7 +120,8 @@ def fit_many(
         arranged.layout,
         model._handle,
         fitting,
-        asked.quantiles + [1 - 1 / period for period in asked.return_periods],
+        asked.quantiles,
+        asked.return_periods,
         None if draws is None else asked,
         thread_count(threads),
     )

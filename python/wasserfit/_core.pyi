@@ -180,6 +180,7 @@ def fit_many(
     model: Model,
     fitting: FitOptions,
     probabilities: list[float],
+    periods: list[float],
     inferring: InferenceOptions | None,
     threads: int,
 ) -> _Record: ...

@@ -23,11 +23,7 @@ void check_batch(std::size_t size, const Model& model, const BatchOptions& optio
   if (options.inference) {
     check_options(*options.inference);
   }
-  for (const double p : options.quantiles) {
-    if (!(p > 0 && p < 1)) {
-      fail("`quantiles` takes probabilities between 0 and 1, not ", p);
-    }
-  }
+  check_options(InferenceOptions{options.quantiles, options.return_periods});
   if (!options.counts.empty() && !options.weights.empty()) {
     fail("give `counts` or `weights`, not both");
   }
@@ -169,7 +165,8 @@ class BatchJob {
     const auto task = [&](std::size_t i, const Execution& inner) {
       SeriesList left = series.subspan(i * per_task);
       left = left.first(std::min(per_task, left.size()));
-      LengthPlan::Solver solver(plan, !options_.quantiles.empty());
+      LengthPlan::Solver solver(plan,
+                                !options_.quantiles.empty() || !options_.return_periods.empty());
       // One row more, where a gap at the end of a series is written.
       lanes::Lines tile((length + 1) * tile_width);
       Vector sorted(length);

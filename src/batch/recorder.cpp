@@ -25,7 +25,7 @@ Recorder::Recorder(const Model& model, const BatchOptions& options, std::size_t 
       quick_(!options.inference && options.fit.trim.low == 0 && options.fit.trim.high == 0),
       fixed_loc_(options.fit.fixed.contains("loc")),
       params_(model.parameters().size()) {
-  batch_.quantiles.resize(options.quantiles.size());
+  batch_.quantiles.resize(options.quantiles.size() + options.return_periods.size());
   for (std::vector<Vector>* group : {&params_, &batch_.quantiles}) {
     for (Vector& array : *group) {
       array.resize(series, not_a_number);
@@ -54,9 +54,12 @@ void Recorder::count(std::size_t series, std::uint64_t n, std::uint64_t missing)
 void Recorder::record(std::size_t series, const Sample& sample, Fit fit,
                       const Execution& execution) {
   Vector quantiles;
-  quantiles.reserve(options_.quantiles.size());
+  quantiles.reserve(batch_.quantiles.size());
   for (const double p : options_.quantiles) {
     quantiles.push_back(fit.distribution.quantile(p));
+  }
+  for (const double period : options_.return_periods) {
+    quantiles.push_back(fit.distribution.upper_quantile(1 / period));
   }
   if (options_.inference) {
     batch_.inference[series] = infer(sample, fit, *options_.inference, execution);
@@ -104,9 +107,16 @@ bool Recorder::record_quickly(std::size_t series, std::span<const double> sorted
   if (flags != 0 && options_.warning_messages) {
     return false;
   }
-  for (std::size_t k = 0; k < options_.quantiles.size(); ++k) {
-    const double x = law.quantile(Probability::from_lower(options_.quantiles[k]));
-    batch_.quantiles[k][series] = options_.fit.log ? std::exp(x) : x;
+  auto array = batch_.quantiles.begin();
+  const auto record_quantile = [&](Probability p) {
+    const double x = law.quantile(p);
+    (*array++)[series] = options_.fit.log ? std::exp(x) : x;
+  };
+  for (const double p : options_.quantiles) {
+    record_quantile(Probability::from_lower(p));
+  }
+  for (const double period : options_.return_periods) {
+    record_quantile(Probability::from_upper(1 / period));
   }
   for (std::size_t k = 0; k < values.size(); ++k) {
     params_[k][series] = values[k];

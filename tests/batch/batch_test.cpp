@@ -81,6 +81,11 @@ void expect_as_single(const Batch& batch, std::size_t i, std::span<const double>
     EXPECT_NEAR(unlog(batch.quantiles[k][i]),
                 unlog(single->distribution.quantile(options.quantiles[k])), tolerance);
   }
+  for (std::size_t k = 0; k < options.return_periods.size(); ++k) {
+    EXPECT_NEAR(unlog(batch.quantiles[options.quantiles.size() + k][i]),
+                unlog(single->distribution.upper_quantile(1 / options.return_periods[k])),
+                tolerance);
+  }
   if (!trimmed) {
     EXPECT_NEAR(batch.mean[i], single->mean, tolerance);
     EXPECT_NEAR(batch.sd[i], single->sd, tolerance);
@@ -118,7 +123,8 @@ TEST(FitMany, EqualsSingleFitsForEveryFamily) {
     }
     const Values values = mixed_series(model.name() == "beta" ? 1 : 43, 20);
     for (const unsigned flags :
-         expect_grid_as_singles(values, 20, model, {.quantiles = {0.95}}).warning_flags) {
+         expect_grid_as_singles(values, 20, model, {.quantiles = {0.95}, .return_periods = {10}})
+             .warning_flags) {
       raised |= flags;
     }
   }
@@ -136,7 +142,7 @@ TEST(FitMany, EqualsSingleFitsAtEveryKindOfLength) {
 TEST(FitMany, EqualsSingleFitsWithOptions) {
   const Values values = mixed_series(26, 25, true);
   const auto check = [&](const char* name, const FitOptions& options) {
-    expect_grid_as_singles(values, 25, family(name), {.fit = options, .quantiles = {0.8}});
+    expect_grid_as_singles(values, 25, family(name), {.fit = options, .return_periods = {5}});
   };
   check("weibull", {.fixed = {{"loc", 0}}});
   check("gpd", {.fixed = {{"loc", 5}}});

@@ -22,6 +22,15 @@ def test_each_group_equals_its_own_fit(wasserfit, peaks, counts):
     assert second["quantiles"][0] == approx(alone["quantiles"][0], rel=1e-9)
 
 
+def test_the_text_agrees_with_the_json(wasserfit, peaks):
+    wasserfit.table("t.csv", g="ab" * 53, x=peaks)
+    command = "fit", "t.csv", *BY, "--log", "--quantile", 0.1, "--return-period", 1e20
+    rows = wasserfit(*command)[0].splitlines()[3:5]
+    for row, fit in zip(rows, wasserfit.json(*command), strict=True):
+        figures = [each["estimate"] for each in (*fit["params"].values(), *fit["quantiles"])]
+        assert list(map(float, row.split()[2:6])) == approx(figures, rel=1e-3)
+
+
 def test_a_bad_group_costs_only_itself(wasserfit):
     wasserfit.table("t.csv", g="aabbbcc", x=[5, 5, 1, 2, "NA", "NA", "NA"])
     equal, good, empty = wasserfit.json("fit", "t.csv", *BY)
