@@ -45,7 +45,8 @@ PAGES = [
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_examples_run(page, tmp_path):
-    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    for folder in "examples", "tests":
+        (tmp_path / folder).symlink_to(ROOT / folder)
     packages = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
     environment = os.environ | {
         "PATH": os.pathsep.join(
