@@ -1,8 +1,9 @@
 #include "numerics/kernels.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
-#include <numeric>
+#include <cstdint>
 
 // Highway compiles the rest of this file once for each target.
 #undef HWY_TARGET_INCLUDE
@@ -55,6 +56,31 @@ bool copy_if_finite(std::span<const double> values, std::span<double> out) {
     out[i] = values[i] + 0.0;
   }
   return i == values.size();
+}
+
+// A value's place is the number of smaller ones, which takes no branch to count.
+void sort_short(std::span<double> values) {
+  const Tag d;
+  const hn::RebindToSigned<Tag> counts;
+  const std::size_t lanes = hn::Lanes(d);
+  HWY_ALIGN std::array<double, max_short + max_lanes> copy;
+  HWY_ALIGN std::array<std::int64_t, max_short + max_lanes> places;
+  std::fill_n(std::ranges::copy(values, copy.begin()).out, max_lanes, 0);
+  for (std::size_t i = 0; i < values.size(); i += lanes) {
+    const auto x = hn::Load(d, &copy[i]);
+    auto smaller = hn::Zero(counts);
+    HWY_UNROLL(4)
+    for (const double other : values) {
+      const auto minus_one = hn::VecFromMask(d, hn::Lt(hn::Set(d, other), x));
+      smaller = hn::Sub(smaller, hn::BitCast(counts, minus_one));
+    }
+    hn::Store(smaller, counts, &places[i]);
+  }
+  std::array<std::uint8_t, max_short> ties{};
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const auto place = static_cast<std::size_t>(places[i]);
+    values[place + ties[place]++] = copy[i];
+  }
 }
 
 Sums deviation_sums(std::span<const double> values, std::span<const double> weights, double centre,
@@ -147,6 +173,7 @@ namespace wasserfit::detail::kernels {
 HWY_EXPORT(vectorised);
 HWY_EXPORT(census);
 HWY_EXPORT(copy_if_finite);
+HWY_EXPORT(sort_short);
 HWY_EXPORT(deviation_sums);
 HWY_EXPORT(gap_moments);
 
@@ -159,6 +186,8 @@ Census census(std::span<const double> values, double pivot) {
 bool copy_if_finite(std::span<const double> values, std::span<double> out) {
   return HWY_DYNAMIC_DISPATCH(copy_if_finite)(values, out);
 }
+
+void sort_short(std::span<double> values) { HWY_DYNAMIC_DISPATCH(sort_short)(values); }
 
 Sums deviation_sums(std::span<const double> values, std::span<const double> weights, double centre,
                     double factor) {

@@ -22,6 +22,10 @@ Census census(std::span<const double> values, double pivot);
 /// Returns false, with `out` unfinished, unless all the values are finite. -0 becomes +0.
 bool copy_if_finite(std::span<const double> values, std::span<double> out);
 
+/// Sorts up to `max_short` values that are not NaN. Highway's sort makes a system call each time.
+inline constexpr std::size_t max_short = 128;
+void sort_short(std::span<double> values);
+
 struct Sums {
   double first = 0;
   double second = 0;

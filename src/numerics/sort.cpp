@@ -14,7 +14,6 @@
 namespace wasserfit::detail {
 namespace {
 
-constexpr std::size_t least_for_highway = 40;
 constexpr std::size_t least_for_a_thread = 100'000;
 /// Each part reads the whole input, so more would wait on memory.
 constexpr std::size_t max_parts = 8;
@@ -68,8 +67,8 @@ double from_ordered_key(std::uint64_t key) {
 }  // namespace
 
 void sort_finite(std::span<double> values) {
-  if (values.size() < least_for_highway) {
-    std::ranges::sort(values);
+  if (values.size() <= kernels::max_short) {
+    kernels::sort_short(values);
   } else {
     sorter()(values.data(), values.size(), hwy::SortAscending());
   }

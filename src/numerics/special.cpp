@@ -144,7 +144,15 @@ double IncompleteBeta::lower_cdf(double y) const {
   return y < 0 ? math::ibeta(a_, b_, x.lower, policy) : math::ibetac(b_, a_, x.upper, policy);
 }
 
-Probability IncompleteBeta::cdf(double y) const { return {lower_cdf(y), mirrored().lower_cdf(-y)}; }
+// The larger part is 1 less the smaller: at a = b = 1/2, Boost's own loses half its digits.
+Probability IncompleteBeta::cdf(double y) const {
+  if (y > 0) {
+    return mirrored().cdf(-y).mirrored();
+  }
+  const double lower = lower_cdf(y);
+  return lower <= 0.5 ? Probability::from_lower(lower)
+                      : Probability{lower, mirrored().lower_cdf(-y)};
+}
 
 double IncompleteBeta::quantile(Probability p) const {
   return p.in_lower_half() ? lower_quantile(p) : -mirrored().lower_quantile(p.mirrored());

@@ -119,7 +119,7 @@ class EveryTarget : public testing::TestWithParam<std::int64_t> {
 };
 
 TEST_P(EveryTarget, SortsAwkwardLengths) {
-  for (const std::size_t n : {1U, 2U, 7U, 8U, 9U, 39U, 40U, 41U, 127U, 129U, 1025U}) {
+  for (const std::size_t n : {1U, 2U, 7U, 8U, 9U, 41U, 127U, 128U, 129U, 1025U}) {
     Values values = rounded(drawn("normal", n, n), 0.01);
     values[n / 2] = -std::numeric_limits<double>::max() / 2;
     values[0] = 5e-324;

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <numbers>
 #include <string>
 #include <vector>
 
@@ -69,6 +70,9 @@ TEST(Quantiles, HoldAtRoundParameters) {
   // F(t) - 1/2 = 3 t / 8 - 5 t^3 / 32 + ...
   const double t = family("student_t").distribution({{"df", 4}}).quantile(0.500001);
   EXPECT_NEAR(3 * t / 8 - 5 * t * t * t / 32, 0.500001 - 0.5, 1e-17);
+  // F(x) = 2 asin(sqrt(x)) / pi.
+  const Distribution arcsine = family("beta").distribution({{"a", 0.5}, {"b", 0.5}});
+  EXPECT_NEAR(arcsine.upper_cdf(1e-18), 1 - 2e-9 / std::numbers::pi, 1e-15);
 }
 
 TEST(ParseModel, ReadsAnExpression) {
