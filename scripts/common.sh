@@ -37,14 +37,12 @@ install_packages() {
 # Makes build/venv, with what the Python package and its tests need but not the package itself.
 install_venv() {
   [[ -x $venv/bin/pip ]] || python3 -m venv "$venv"
-  "$venv/bin/python" - >"$venv/requirements.txt" <<'PYTHON'
+  local wanted
+  wanted=$("$venv/bin/python" -c '
 import tomllib
-
-with open("pyproject.toml", "rb") as file:
-    project = tomllib.load(file)["project"]
-print(*project["dependencies"], *project["optional-dependencies"]["test"], sep="\n")
-PYTHON
-  "$venv/bin/pip" install --quiet --disable-pip-version-check -r "$venv/requirements.txt"
+project = tomllib.load(open("pyproject.toml", "rb"))["project"]
+print(*project["dependencies"], *project["optional-dependencies"]["test"], sep="\n")')
+  "$venv/bin/pip" install --quiet --disable-pip-version-check --no-compile -r /dev/stdin <<<"$wanted"
 }
 
 # build PRESET [CMAKE_OPTION...]

@@ -34,9 +34,9 @@ double share_of(const Part& part, const Comparison& c) {
 std::string comparison_result(const Comparison& comparison) {
   std::string text =
       fmt::format("A and B lie at a distance of <b>{}</b>.", phrase::number(comparison.distance));
-  const Part largest = std::ranges::max(parts_of(comparison), {}, &Part::squared);
-  if (const double share = share_of(largest, comparison); !std::isnan(share)) {
-    text += fmt::format(" Of its square, {} is {}.", percent_text(share), largest.meaning);
+  const Part greatest = std::ranges::max(parts_of(comparison), {}, &Part::squared);
+  if (const double share = share_of(greatest, comparison); !std::isnan(share)) {
+    text += fmt::format(" Of its square, {} is {}.", percent_text(share), greatest.meaning);
   }
   if (comparison.p_value) {
     text += fmt::format(
