@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iterator>
 #include <set>
 
 #include "table/scanner.hpp"
@@ -41,12 +40,10 @@ void append_cells(std::string& out, const Cells& cells, std::size_t width, char 
 std::string filled(std::string_view rows, std::span<const std::size_t> gaps,
                    std::span<const double> values, char mark, char separator) {
   std::string out;
-  std::string number;
   std::size_t done = 0;
   for (std::size_t i = 0; i < gaps.size(); done = gaps[i++]) {
     out += rows.substr(done, gaps[i] - done);
-    number.clear();
-    fmt::format_to(std::back_inserter(number), "{}", values[i]);
+    std::string number = fmt::format("{}", values[i]);
     std::ranges::replace(number, '.', mark);
     append_cell(out, number, separator);
   }
