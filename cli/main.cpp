@@ -1,3 +1,6 @@
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <csignal>
 #include <exception>
 #include <new>
@@ -11,6 +14,12 @@ int main(int argc, char** argv) {
   // A closed pipe or a limit on file size then fails the write, which is checked.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  // A file opened later must not take the number of a closed stream, and so get its messages.
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0 && open("/dev/null", O_RDONLY) < 0) {
+      return 1;
+    }
+  }
   try {
     const Arguments arguments = parse_arguments(argc, argv);
     if (arguments.run != nullptr) {
@@ -24,7 +33,7 @@ int main(int argc, char** argv) {
     // As after `| head`: not a success, but nothing that the user needs to be told.
     return 1;
   } catch (const std::bad_alloc&) {
-    tell("error", "there is not enough memory; fit --stream and summarize read any number of rows");
+    tell("error", "there is not enough memory; --stream and summarize read any number of rows");
     return 1;
   } catch (const std::exception& error) {
     tell("error", with_flags(error.what()));

@@ -50,7 +50,7 @@ std::optional<std::vector<double>> values_read(const std::string& text,
   std::size_t groups = 0;
   const bool weighted = !options.counts.empty() || !options.weights.empty();
   try {
-    const TableContents contents = read_table(input, options, [&](const Batch& batch) {
+    const TableContents contents = read_table(input, options, [&](const RowBatch& batch) {
       const std::size_t size = batch.values.size();
       check(size > 0 && batch.weights.size() == (weighted ? size : 0) &&
                 batch.groups.size() == (options.by.empty() ? 0 : size),

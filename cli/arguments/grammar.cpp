@@ -30,8 +30,7 @@ Command fit_command() {
            inference_options("Simulated samples; 0 for no intervals (default: 999, with --by 0)"),
            reading_options({{"--by", "NAME", "Fit each group that this column names",
                              [](auto& to, auto& text) { to.table.by = text; }},
-                            {"--stream", "", "Read any number of rows in bounded memory",
-                             [](auto& to, auto&) { to.stream = true; }}}),
+                            stream_option()}),
            output_options({report_option()})},
           R"(  wasserfit fit peaks.csv --column peak_cfs --family gev --return-period 100
   wasserfit fit peaks.csv --column peak_cfs --family pearson3 --log --report peaks.html
@@ -53,7 +52,7 @@ Command rank_command() {
                              },
                              Option::repeatable}}),
            inference_options("Simulated samples; 0 for no tests or intervals (default: 999)"),
-           reading_options(), output_options({report_option()})},
+           reading_options({stream_option()}), output_options({report_option()})},
           R"(  wasserfit rank peaks.csv --column peak_cfs
   wasserfit rank peaks.csv --column peak_cfs --families gev,gumbel --return-period 100
   wasserfit rank stations.csv --column peak_cfs --where station=01515000
@@ -90,6 +89,12 @@ Command map_command() {
        reading_options(),
        {"Output",
         {output_option("Write here, in full or not at all (default: standard output)"),
+         {"--format", "NAME", "text or csv, which are the same: the table keeps its separator",
+          [](auto&, auto& text) {
+            if (parse_format(text) == Format::json) {
+              throw Error("map writes a table like the one that it reads, and no JSON");
+            }
+          }},
          threads_option()}}},
       R"(  wasserfit map future.csv --column rain --from model.csv --to observed.csv --output fixed.csv
   wasserfit map scores.csv --column score --from scores.csv --to 'normal(loc=100,scale=15)')"};

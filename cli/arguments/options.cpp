@@ -77,6 +77,11 @@ Option file_operand(std::string name, std::string help, Option::Times times) {
           [](auto& to, auto& text) { to.files.push_back(text); }, times};
 }
 
+Option stream_option() {
+  return {"--stream", "", "Read any number of rows in bounded memory",
+          [](auto& to, auto&) { to.stream = true; }};
+}
+
 Option family_option(std::string help) {
   return {"--family", "NAME", std::move(help),
           [](auto& to, auto& text) { to.family = family(text); }};

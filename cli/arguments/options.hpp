@@ -13,6 +13,7 @@ OptionGroup inference_options(const std::string& draws_help);
 OptionGroup output_options(std::vector<Option> more = {});
 
 Option file_operand(std::string name, std::string help, Option::Times times = Option::once);
+Option stream_option();
 Option family_option(std::string help);
 Option fix_option();
 Option trim_option();

@@ -6,6 +6,7 @@
 #include "io/console.hpp"
 #include "io/source.hpp"
 #include "output/aligned.hpp"
+#include "output/comparison.hpp"
 #include "output/csv.hpp"
 #include "output/json.hpp"
 #include "output/report_file.hpp"
@@ -71,17 +72,11 @@ std::string compare_text(const Comparison& comparison) {
 }
 
 std::string compare_csv(const Comparison& comparison) {
-  std::vector<std::string> header = {
-      "distance", "location_squared", "scale_squared", "shape_squared", "w1", "p_value"};
-  std::vector<std::string> row = {csv_number(comparison.distance),
-                                  csv_number(comparison.location_squared),
-                                  csv_number(comparison.scale_squared),
-                                  csv_number(comparison.shape_squared),
-                                  csv_number(comparison.w1),
-                                  csv_number(comparison.p_value)};
-  if (comparison.summary_distance) {
-    header.emplace_back("summary_distance");
-    row.push_back(csv_number(comparison.summary_distance));
+  std::vector<std::string> header;
+  std::vector<std::string> row;
+  for (const auto& [name, figure] : figures_of(comparison)) {
+    header.push_back(name);
+    row.push_back(csv_number(figure));
   }
   return csv_line(header) + csv_line(row);
 }

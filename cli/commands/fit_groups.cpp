@@ -27,7 +27,7 @@ struct Grouped {
 Grouped read_grouped(Input& input, const TableOptions& options) {
   Rows rows;
   Grouped grouped;
-  grouped.contents = read_aloud(input, options, [&](const Batch& batch) { rows.append(batch); });
+  grouped.contents = read_aloud(input, options, [&](const RowBatch& batch) { rows.append(batch); });
   const auto labels = rows.groups.span();
   grouped.offsets.resize(grouped.contents.groups.size() + 1);
   for (const std::uint32_t label : labels) {
@@ -47,8 +47,8 @@ Grouped read_grouped(Input& input, const TableOptions& options) {
   return grouped;
 }
 
-wasserfit::Batch fit_block(const Grouped& grouped, std::size_t first, std::size_t count,
-                           const Family& model, const Arguments& arguments) {
+Batch fit_block(const Grouped& grouped, std::size_t first, std::size_t count, const Family& model,
+                const Arguments& arguments) {
   const std::size_t start = grouped.offsets[first];
   std::vector<std::size_t> offsets(count + 1);
   for (std::size_t i = 0; i <= count; ++i) {
@@ -79,7 +79,7 @@ wasserfit::Batch fit_block(const Grouped& grouped, std::size_t first, std::size_
 }
 
 /// What the text needs of series i, from a batch without inference.
-Inference plain_estimates(const wasserfit::Batch& batch, std::size_t i) {
+Inference plain_estimates(const Batch& batch, std::size_t i) {
   Inference plain{.mean = {batch.mean[i]}, .sd = {batch.sd[i]}};
   for (const auto& [name, values] : batch.params) {
     plain.params.set(name, {values[i]});
@@ -91,7 +91,7 @@ Inference plain_estimates(const wasserfit::Batch& batch, std::size_t i) {
 }
 
 /// Moves what the batch found for series i into the record.
-void take_series(wasserfit::Batch& batch, std::size_t i, Record& record) {
+void take_series(Batch& batch, std::size_t i, Record& record) {
   record.n = batch.n[i];
   if (batch.status[i] != SeriesStatus::fitted) {
     record.error = with_flags(batch.error(i));
@@ -116,7 +116,7 @@ void fit_groups(Input& input, const Family& model, const Arguments& arguments) {
                                  counted(groups.size(), "group")));
   for (std::size_t first = 0; first < groups.size(); first += groups_a_block) {
     const std::size_t count = std::min(groups_a_block, groups.size() - first);
-    wasserfit::Batch batch = fit_block(grouped, first, count, model, arguments);
+    Batch batch = fit_block(grouped, first, count, model, arguments);
     for (std::size_t i = 0; i < count; ++i) {
       Record record{.group = groups[first + i].label,
                     .family = model.name(),

@@ -8,6 +8,7 @@
 #include "io/summaries.hpp"
 #include "output/text.hpp"
 #include "table/copy.hpp"
+#include "wasserfit/geometry.hpp"
 
 namespace wasserfit::cli {
 namespace {

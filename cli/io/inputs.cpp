@@ -1,9 +1,9 @@
 #include "io/inputs.hpp"
 
 #include <algorithm>
-#include <limits>
 
 #include "io/file_status.hpp"
+#include "wasserfit/error.hpp"
 
 namespace wasserfit::cli {
 
@@ -12,8 +12,14 @@ Input Inputs::open(const std::string& path) {
     return Input(path);
   }
   if (!kept_.contains(path)) {
+    constexpr std::size_t max_kept = 200'000'000;
     Input input(path);
-    kept_[path] = {input.name(), std::string(input.peek(std::numeric_limits<std::size_t>::max()))};
+    const std::string_view bytes = input.peek(max_kept + 1);
+    if (bytes.size() > max_kept) {
+      throw Error(input.name() +
+                  " is named twice, and is past the limit of 200 MB for a pipe; save it to a file");
+    }
+    kept_[path] = {input.name(), std::string(bytes)};
   }
   return Input::from_memory(kept_[path].name, kept_[path].bytes);
 }

@@ -6,7 +6,7 @@
 
 namespace wasserfit::cli {
 
-void Rows::append(const Batch& batch) {
+void Rows::append(const RowBatch& batch) {
   values.append(batch.values);
   weights.append(batch.weights);
   groups.append(batch.groups);
@@ -32,9 +32,9 @@ void show_reading(const Input& input, std::uint64_t rows) {
 }
 
 TableContents read_aloud(Input& input, const TableOptions& options,
-                         const std::function<void(const Batch&)>& consume) {
+                         const std::function<void(const RowBatch&)>& consume) {
   std::uint64_t rows = 0;
-  TableContents contents = read_table(input, options, [&](const Batch& batch) {
+  TableContents contents = read_table(input, options, [&](const RowBatch& batch) {
     consume(batch);
     show_reading(input, rows += batch.values.size());
   });

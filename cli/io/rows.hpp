@@ -15,7 +15,7 @@ struct Rows {
   Growing<double> weights;
   Growing<std::uint32_t> groups;
 
-  void append(const Batch& batch);
+  void append(const RowBatch& batch);
   void clear();
 };
 
@@ -24,7 +24,7 @@ SampleOptions weighting(std::span<const double> weights, const TableOptions& tab
 
 /// `read_table`, with its progress and its notes shown.
 TableContents read_aloud(Input& input, const TableOptions& options,
-                         const std::function<void(const Batch&)>& consume);
+                         const std::function<void(const RowBatch&)>& consume);
 
 /// Shows the progress of reading, after `rows` rows.
 void show_reading(const Input& input, std::uint64_t rows);

@@ -16,7 +16,7 @@ Data data_of(const Summary& summary, Origin origin) {
 Data read_whole(Input& input, const TableOptions& options, unsigned threads) {
   Rows rows;
   const TableReport report =
-      read_aloud(input, options, [&](const Batch& batch) { rows.append(batch); }).report;
+      read_aloud(input, options, [&](const RowBatch& batch) { rows.append(batch); }).report;
   return {{input.name(), report.column, report.missing}, about(input.name(), [&] {
             return Sample(rows.values.span(), weighting(rows.weights.span(), options),
                           {.threads = threads});

@@ -4,7 +4,7 @@
 
 #include "arguments/arguments.hpp"
 #include "io/inputs.hpp"
-#include "report/report.hpp"
+#include "io/origin.hpp"
 
 namespace wasserfit::cli {
 

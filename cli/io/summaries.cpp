@@ -35,7 +35,7 @@ void add_missing(Summary& summary, std::uint64_t missing, const TableOptions& ta
 }  // namespace
 
 bool holds_summary(Input& input) {
-  return Summary::recognises(first_bytes(input, Summary::magic_bytes));
+  return Summary::recognizes(first_bytes(input, Summary::magic_bytes));
 }
 
 Summary read_summary(Input& input) {
@@ -53,7 +53,7 @@ TableReport add_table(Summary& summary, Input& input, const TableOptions& option
     });
     rows.clear();
   };
-  const TableContents contents = read_aloud(input, options, [&](const Batch& batch) {
+  const TableContents contents = read_aloud(input, options, [&](const RowBatch& batch) {
     if (rows.values.span().size() >= rows_an_update) {
       update();
     }

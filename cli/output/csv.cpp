@@ -1,10 +1,8 @@
 #include "output/csv.hpp"
 
-#include <algorithm>
 #include <charconv>
 #include <cmath>
 
-#include "output/fit_text.hpp"
 #include "output/text.hpp"
 
 namespace wasserfit::cli {
@@ -58,9 +56,11 @@ std::vector<std::string> FitColumns::header() const {
   }
   std::vector<std::string> quantities = params;
   quantities.insert(quantities.end(), {"mean", "sd"});
-  for (std::string& name : quantile_names(inference)) {
-    std::ranges::replace(name, ' ', '_');
-    quantities.push_back(name);
+  for (const double probability : inference.quantiles) {
+    quantities.push_back("quantile_" + exact_text(probability));
+  }
+  for (const double period : inference.return_periods) {
+    quantities.push_back("return_level_" + exact_text(period));
   }
   for (const std::string& name : quantities) {
     for (const char* suffix : {"", "_standard_error", "_corrected", "_lower", "_upper"}) {

@@ -194,10 +194,11 @@ std::string interval_text(const Estimate& estimate, double resolution) {
   if (!estimate.lower && !estimate.upper) {
     return "-";
   }
-  // A bound very far from the estimate needs none of its fine digits.
+  // A bound very far from the estimate needs none of its fine digits, but keeps its own size.
   const auto bound = [&](const std::optional<double>& value) {
     const double reach = value ? std::abs(*value - estimate.estimate) : 0;
-    return number_text(value, reach > 1000 * resolution ? reach / 10 : resolution);
+    const double step = reach > 1000 * resolution ? reach / 10 : resolution;
+    return number_text(value, std::min(step, 1e8 * std::abs(value.value_or(0))));
   };
   return bound(estimate.lower) + " to " + bound(estimate.upper);
 }

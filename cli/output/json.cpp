@@ -3,6 +3,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "output/comparison.hpp"
 #include "output/performance.hpp"
 #include "output/text.hpp"
 
@@ -137,14 +138,8 @@ std::string rank_json(const Ranking& ranking, const std::vector<Record>& records
 
 std::string compare_json(const Comparison& comparison) {
   Json json;
-  json["distance"] = real(comparison.distance);
-  json["location_squared"] = real(comparison.location_squared);
-  json["scale_squared"] = real(comparison.scale_squared);
-  json["shape_squared"] = real(comparison.shape_squared);
-  json["w1"] = real(comparison.w1);
-  json["p_value"] = real(comparison.p_value);
-  if (comparison.summary_distance) {
-    json["summary_distance"] = real(comparison.summary_distance);
+  for (const auto& [name, figure] : figures_of(comparison)) {
+    json[name] = real(figure);
   }
   return document(json);
 }

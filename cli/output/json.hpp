@@ -4,6 +4,8 @@
 #include <vector>
 
 #include "output/record.hpp"
+#include "wasserfit/geometry.hpp"
+#include "wasserfit/rank.hpp"
 #include "wasserfit/study.hpp"
 
 // Each result as a JSON document with its line end. It is ASCII, whatever bytes a name holds.

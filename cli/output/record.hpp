@@ -5,7 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "report/report.hpp"
+#include "io/origin.hpp"
+#include "wasserfit/inference.hpp"
 
 namespace wasserfit::cli {
 

@@ -1,6 +1,7 @@
 #include "output/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -160,11 +161,7 @@ std::string wrapped(std::string_view paragraph) {
 }
 
 std::string joined(const std::vector<std::string>& items, std::string_view separator) {
-  std::string text;
-  for (const std::string& item : items) {
-    text.append(&item == items.data() ? "" : separator).append(item);
-  }
-  return text;
+  return fmt::format("{}", fmt::join(items, separator));
 }
 
 }  // namespace wasserfit::cli

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <cstdint>
 #include <string>
 
+#include "io/origin.hpp"
 #include "wasserfit/geometry.hpp"
 #include "wasserfit/rank.hpp"
 
@@ -10,15 +10,6 @@ namespace wasserfit::cli {
 
 // Each function returns one HTML page that needs no other file. Every string passed in is plain
 // text in any encoding: the page escapes it.
-
-/// Where values came from.
-struct Origin {
-  /// A file's name, or a model's expression.
-  std::string name;
-  /// Empty if there is none.
-  std::string column = {};
-  std::uint64_t missing = 0;
-};
 
 /// `options` are those that gave `inference`.
 std::string fit_report(const Origin& origin, const Sample& sample, const Fit& fit,

@@ -62,7 +62,7 @@ class GroupIndex {
 }  // namespace
 
 TableContents read_table(Input& input, const TableOptions& options,
-                         const std::function<void(const Batch&)>& consume) {
+                         const std::function<void(const RowBatch&)>& consume) {
   constexpr std::size_t batch_rows = std::size_t{1} << 15;
   table::Scanner scanner(input, options);
   TableContents contents;

@@ -14,7 +14,7 @@ namespace wasserfit::cli {
 
 /// Consecutive rows that have a value; never empty. The spans last only as long as the call that
 /// receives them.
-struct Batch {
+struct RowBatch {
   /// Finite.
   std::span<const double> values;
   /// The count or weight of each value, not negative; empty if neither was asked for.
@@ -40,6 +40,6 @@ struct TableContents {
 /// Throws `Error` if the table is ambiguous or wrong, or holds no value. That may happen at its
 /// last line, so nothing that was consumed counts until this returns.
 TableContents read_table(Input& input, const TableOptions& options,
-                         const std::function<void(const Batch&)>& consume);
+                         const std::function<void(const RowBatch&)>& consume);
 
 }  // namespace wasserfit::cli

@@ -26,7 +26,7 @@ class Summary {
  public:
   /// No serialized summary is longer.
   static constexpr std::size_t max_bytes = 2'000'000;
-  /// How many of a file's first bytes `recognises` needs.
+  /// How many of a file's first bytes `recognizes` needs.
   static constexpr std::size_t magic_bytes = 8;
 
   explicit Summary(const SummaryOptions& options = {});
@@ -59,7 +59,7 @@ class Summary {
   /// Throws if the bytes are not a summary, or are cut, damaged or from a newer version.
   static Summary deserialize(std::span<const std::byte> bytes);
   /// Whether a file that starts with these bytes claims to be a summary.
-  static bool recognises(std::span<const std::byte> start);
+  static bool recognizes(std::span<const std::byte> start);
 
  private:
   /// Null only once moved from; such a summary may be assigned to or destroyed.

@@ -181,7 +181,7 @@ void read(Bytes file, SummaryState& state) {
 std::vector<std::byte> Summary::serialize() const { return detail::summary_file::write(*state_); }
 
 Summary Summary::deserialize(std::span<const std::byte> bytes) {
-  if (!recognises(bytes)) {
+  if (!recognizes(bytes)) {
     detail::fail(bytes.size() < magic_bytes ? "this is too short to be a wasserfit summary"
                                             : "this is not a wasserfit summary");
   }
@@ -190,7 +190,7 @@ Summary Summary::deserialize(std::span<const std::byte> bytes) {
   return summary;
 }
 
-bool Summary::recognises(std::span<const std::byte> start) {
+bool Summary::recognizes(std::span<const std::byte> start) {
   return start.size() >= magic_bytes &&
          detail::summary_file::take<std::uint64_t>(start) == detail::summary_file::magic;
 }

@@ -77,6 +77,18 @@ def test_dev_stdout_is_appended_to_and_not_replaced(wasserfit, tmp_path):
     assert (tmp_path / "log").read_text() == "earlier\nx,x_mapped\n0.5,0.5\n"
 
 
+def test_a_closed_standard_error_leaves_no_note_in_the_output(wasserfit, tmp_path):
+    wasserfit.table("t.csv", x=[0.5, "NA"])
+    line = '"$0" map t.csv --from uniform --to uniform --output out 2>&-'
+    subprocess.run(["sh", "-c", line, wasserfit.path], cwd=tmp_path, check=True)
+    assert (tmp_path / "out").read_text() == "x,x_mapped\n0.5,0.5\nNA,\n"
+
+
+def test_an_endless_stream_named_twice_is_refused(wasserfit, memory_cap):
+    errors = wasserfit.fails(1, "compare", "/dev/zero", "/dev/zero", limits=memory_cap(1000))
+    assert "200 MB" in errors
+
+
 def test_an_interrupt_leaves_no_file(wasserfit, tmp_path):
     command = [wasserfit.path, "summarize", "-", "--output", "out"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, cwd=tmp_path) as process:

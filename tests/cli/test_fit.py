@@ -51,7 +51,7 @@ def test_text_and_csv_agree_with_json(wasserfit, potomac):
     level = wasserfit.json(*command)["quantiles"][0]
     (row,) = wasserfit.csv(*command)
     suffixes = ["", "_standard_error", "_corrected", "_lower", "_upper"]
-    assert [float(row["return_period_100" + s]) for s in suffixes] == [level[k] for k in ESTIMATE]
+    assert [float(row["return_level_100" + s]) for s in suffixes] == [level[k] for k in ESTIMATE]
     text, _ = wasserfit(*command)
     order = ["corrected", "lower", "upper", "estimate", "standard_error"]
     assert figures(text, "return period 100") == approx([level[k] for k in order], abs=0.5)

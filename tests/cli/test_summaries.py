@@ -39,6 +39,8 @@ def test_rank_and_compare_accept_a_summary(wasserfit, potomac):
     wasserfit("summarize", *potomac, "--output", "s")
     ranking = wasserfit.json("rank", "s", "--families", "normal,gumbel")
     assert [fit["family"] for fit in ranking["fits"]] == ["gumbel", "normal"]
+    streamed = wasserfit.json("rank", *potomac, "--families", "normal,gumbel", "--stream")
+    assert streamed["fits"][0]["params"] == ranking["fits"][0]["params"]
     assert wasserfit.json("compare", "s", *potomac)["distance"] == approx(0, abs=1e-6)
 
 

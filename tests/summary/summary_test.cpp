@@ -187,8 +187,8 @@ TEST(SummaryFile, VersionOneIsReadAndWrittenAsFrozen) {
 
 TEST(SummaryFile, IsRecognisedByItsFirstBytes) {
   const Bytes bytes = frozen();
-  EXPECT_TRUE(Summary::recognises(std::span(bytes).first(Summary::magic_bytes)));
-  EXPECT_FALSE(Summary::recognises(std::span(bytes).first(Summary::magic_bytes - 1)));
+  EXPECT_TRUE(Summary::recognizes(std::span(bytes).first(Summary::magic_bytes)));
+  EXPECT_FALSE(Summary::recognizes(std::span(bytes).first(Summary::magic_bytes - 1)));
   EXPECT_THAT(refusal_of(Bytes(100, std::byte{'1'})), HasSubstr("not a wasserfit summary"));
 }
 

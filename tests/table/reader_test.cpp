@@ -27,7 +27,7 @@ struct Read {
 
 Read read(Input input, const TableOptions& options) {
   Read result;
-  result.contents = read_table(input, options, [&](const Batch& batch) {
+  result.contents = read_table(input, options, [&](const RowBatch& batch) {
     EXPECT_FALSE(batch.values.empty());
     result.values.insert(result.values.end(), batch.values.begin(), batch.values.end());
     result.weights.insert(result.weights.end(), batch.weights.begin(), batch.weights.end());
@@ -408,7 +408,7 @@ TEST(Table, RefusesWhatIsNoTable) {
 
 TEST(Table, StopsReadingAtALineThatIsTooLong) {
   Input input = Input::from_memory("t.csv", "x\n" + std::string(std::size_t{24} << 20, '1'));
-  EXPECT_THAT([&] { read_table(input, {}, [](const Batch&) {}); },
+  EXPECT_THAT([&] { read_table(input, {}, [](const RowBatch&) {}); },
               ThrowsMessage<Error>(HasSubstr("line 2: the line is longer")));
   EXPECT_LT(input.bytes_read(), std::size_t{18} << 20);
 }

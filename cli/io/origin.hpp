@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace wasserfit::cli {
+
+/// Where values came from.
+struct Origin {
+  /// A file's name, or a model's expression.
+  std::string name;
+  /// Empty if there is none.
+  std::string column = {};
+  std::uint64_t missing = 0;
+};
+
+}  // namespace wasserfit::cli
