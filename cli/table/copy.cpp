@@ -67,7 +67,7 @@ std::string free_name(std::string wanted, const std::vector<std::string>& names)
 
 TableReport copy_table(Input& input, const TableOptions& options, const AddedColumn& added,
                        const std::function<void(std::string_view)>& write) {
-  constexpr std::size_t piece_bytes = std::size_t{1} << 21;
+  constexpr std::size_t piece_bytes = std::size_t{1} << 20;
   table::Scanner scanner(input, options);
   const table::Layout& layout = scanner.layout();
   const char mark = scanner.decimal_mark();
