@@ -33,8 +33,9 @@ std::string sides_text(const Side& a, const Side& b) {
   Aligned table("<<>>>");
   table.add({"", "", "n", "mean", "sd"});
   for (const Side* side : {&a, &b}) {
-    const auto& [name, column, missing] = side->origin;
-    table.add({side == &a ? "A" : "B", column.empty() ? name : fmt::format("{}: {}", name, column),
+    const Origin& origin = side->origin;
+    table.add({side == &a ? "A" : "B",
+               origin.column.empty() ? origin.name : origin.name + ": " + origin.title(),
                side->n ? std::to_string(*side->n) : "-",
                number_text(side->distribution.mean(), resolution),
                number_text(side->distribution.sd(), resolution)});

@@ -110,10 +110,11 @@ void take_series(Batch& batch, std::size_t i, Record& record) {
 void fit_groups(Input& input, const Family& model, const Arguments& arguments) {
   const Grouped grouped = read_grouped(input, arguments.table);
   const auto& [report, groups] = grouped.contents;
-  GroupWriter writer(model, arguments,
-                     fmt::format("{} fitted to {}: {}", fitted_name(arguments),
-                                 subject_text({input.name(), report.column}, arguments.fit),
-                                 counted(groups.size(), "group")));
+  GroupWriter writer(
+      model, arguments,
+      fmt::format("{} fitted to {}: {}", fitted_name(arguments),
+                  subject_text(origin_of(input, arguments.table, report), arguments.fit),
+                  counted(groups.size(), "group")));
   for (std::size_t first = 0; first < groups.size(); first += groups_a_block) {
     const std::size_t count = std::min(groups_a_block, groups.size() - first);
     Batch batch = fit_block(grouped, first, count, model, arguments);

@@ -12,6 +12,10 @@ struct Origin {
   /// Empty if there is none.
   std::string column = {};
   std::uint64_t missing = 0;
+  /// Such as " where station=01515000"; empty if all rows were read.
+  std::string where = {};
+
+  std::string title() const { return (column.empty() ? name : column) + where; }
 };
 
 }  // namespace wasserfit::cli

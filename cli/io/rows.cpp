@@ -23,6 +23,14 @@ SampleOptions weighting(std::span<const double> weights, const TableOptions& tab
                               : SampleOptions{.counts = weights};
 }
 
+Origin origin_of(const Input& input, const TableOptions& options, const TableReport& report) {
+  std::string where;
+  for (const auto& [column, text] : options.where) {
+    where += fmt::format(" {} {}={}", where.empty() ? "where" : "and", column, text);
+  }
+  return {input.name(), report.column, report.missing, where};
+}
+
 void show_reading(const Input& input, std::uint64_t rows) {
   std::string line = fmt::format("reading: {} values, {} MB", rows, input.bytes_read() / 1'000'000);
   if (const auto size = input.size()) {

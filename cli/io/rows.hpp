@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "io/growing.hpp"
+#include "io/origin.hpp"
 #include "table/reader.hpp"
 #include "wasserfit/error.hpp"
 #include "wasserfit/sample.hpp"
@@ -25,6 +26,8 @@ SampleOptions weighting(std::span<const double> weights, const TableOptions& tab
 /// `read_table`, with its progress and its notes shown.
 TableContents read_aloud(Input& input, const TableOptions& options,
                          const std::function<void(const RowBatch&)>& consume);
+
+Origin origin_of(const Input& input, const TableOptions& options, const TableReport& report);
 
 /// Shows the progress of reading, after `rows` rows.
 void show_reading(const Input& input, std::uint64_t rows);

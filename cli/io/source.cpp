@@ -17,7 +17,7 @@ Data read_whole(Input& input, const TableOptions& options, unsigned threads) {
   Rows rows;
   const TableReport report =
       read_aloud(input, options, [&](const RowBatch& batch) { rows.append(batch); }).report;
-  return {{input.name(), report.column, report.missing}, about(input.name(), [&] {
+  return {origin_of(input, options, report), about(input.name(), [&] {
             return Sample(rows.values.span(), weighting(rows.weights.span(), options),
                           {.threads = threads});
           })};
@@ -46,7 +46,7 @@ Data read_data(Input& input, const Arguments& arguments) {
   if (arguments.stream) {
     Summary summary({.log = arguments.fit.log});
     const TableReport report = add_table(summary, input, arguments.table, arguments.threads);
-    return data_of(summary, {input.name(), report.column});
+    return data_of(summary, origin_of(input, arguments.table, report));
   }
   return read_whole(input, arguments.table, arguments.threads);
 }

@@ -148,7 +148,7 @@ std::string fit_text(const Record& record, const InferenceOptions& options) {
 
 std::string subject_text(const Origin& origin, const FitOptions& options) {
   std::string text = options.log ? "the logarithms of " : "";
-  text += printable(origin.column.empty() ? origin.name : origin.column);
+  text += printable(origin.title());
   if (options.method != Method::wasserstein) {
     text += fmt::format(" by {}", name_of(options.method));
   }

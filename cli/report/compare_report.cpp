@@ -73,7 +73,8 @@ html::Row side_row(std::string_view letter, const Origin& origin, const Distribu
   const double sd = distribution.sd();
   const double unit = std::isfinite(sd) ? sd / 10 : 0;
   return {{fmt::format("<b>{}</b>: {}{}{}", letter, html::escape(origin.column, 80),
-                       origin.column.empty() ? "" : " in ", html::escape(origin.name, 200)),
+                       origin.column.empty() ? "" : " in ",
+                       html::escape(origin.name + origin.where, 200)),
            profile.n ? std::to_string(*profile.n) : "",
            origin.missing > 0 ? std::to_string(origin.missing) : "",
            phrase::number(distribution.mean(), unit), phrase::number(sd),

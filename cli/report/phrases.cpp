@@ -33,9 +33,7 @@ std::string notes(const std::vector<std::string>& messages) {
   return html::section("Notes", html::list("notes", items));
 }
 
-std::string name(const Origin& origin) {
-  return html::escape(origin.column.empty() ? origin.name : origin.column, 80);
-}
+std::string name(const Origin& origin) { return html::escape(origin.title(), 80); }
 
 std::string unit(const Origin& origin) {
   return origin.column.empty() ? "value" : html::escape(origin.column, 26);

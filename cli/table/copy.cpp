@@ -37,8 +37,8 @@ void append_cells(std::string& out, const Cells& cells, std::size_t width, char 
   }
 }
 
-std::string filled(std::string_view rows, std::span<const std::size_t> gaps,
-                   std::span<const double> values, char mark, char separator) {
+std::string with_cells(std::string_view rows, std::span<const std::size_t> gaps,
+                       std::span<const double> values, char mark, char separator) {
   std::string out;
   std::size_t done = 0;
   for (std::size_t i = 0; i < gaps.size(); done = gaps[i++]) {
@@ -86,7 +86,7 @@ TableReport copy_table(Input& input, const TableOptions& options, const AddedCol
   std::vector<double> values;
   const auto flush = [&] {
     added.transform(values);
-    write(filled(out, gaps, values, mark, separator));
+    write(with_cells(out, gaps, values, mark, separator));
     out.clear();
     gaps.clear();
     values.clear();

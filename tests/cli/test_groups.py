@@ -31,6 +31,13 @@ def test_the_text_agrees_with_the_json(wasserfit, peaks):
         assert list(map(float, row.split()[2:6])) == approx(figures, rel=1e-3)
 
 
+def test_a_result_says_which_rows_it_describes(wasserfit, tmp_path):
+    wasserfit.table("t.csv", g=["<a>", "<a>", "b"], x=[1, 2, 4])
+    output, _ = wasserfit("fit", "t.csv", "--family", "normal", "--where", "g=<a>", "--report", "r")
+    assert output.startswith("normal fitted to x where g=<a>: 2 values\n")
+    assert "x where g=&lt;a&gt;" in (tmp_path / "r").read_text()
+
+
 def test_a_bad_group_costs_only_itself(wasserfit):
     wasserfit.table("t.csv", g="aabbbcc", x=[5, 5, 1, 2, "NA", "NA", "NA"])
     equal, good, empty = wasserfit.json("fit", "t.csv", *BY)
