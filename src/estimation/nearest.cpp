@@ -37,7 +37,13 @@ class Profile {
     return shapes;
   }
 
-  Projection exact(std::span<const double> t) { return place(gauge_.exact(*base_at(t))); }
+  Projection exact(std::span<const double> t) {
+    const LawPointer base = base_at(t);
+    const auto quick = problem_.shapes() == 0
+                           ? short_overlap(problem_.sample, problem_.window, base)
+                           : std::nullopt;
+    return place(quick ? *quick : gauge_.exact(*base));
+  }
   double rough(std::span<const double> t) { return place(gauge_.rough(*base_at(t))).unexplained; }
 
  private:

@@ -1,6 +1,7 @@
 #include "estimation/projection.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "numerics/parallel.hpp"
@@ -29,6 +30,35 @@ Projection project(const Moments& data, const Overlap& base, std::optional<doubl
   result.unexplained = std::max((1 - rho) * (1 + rho), 0.0) + square(sd - rho) +
                        (loc ? square(above_loc - lever * sd) : 0);
   return result;
+}
+
+std::optional<Overlap> short_overlap(const SampleLaw& sample, Window window,
+                                     const LawPointer& law) {
+  constexpr std::size_t longest = 128;
+  const auto x = sample.values();
+  if (x.size() > longest || !sample.weights().empty() || !window.whole() ||
+      !std::isfinite(law->sd())) {
+    return std::nullopt;
+  }
+  thread_local struct {
+    std::weak_ptr<const Law> law;
+    std::size_t n = 0;
+    std::array<double, longest> integrals{};
+  } kept;
+  if (kept.n != x.size() || kept.law.lock() != law) {
+    kept.n = 0;
+    for (std::size_t i = 1; i < x.size(); ++i) {
+      kept.integrals[i] = law->integral(sample.edge(i)) / law->sd();
+    }
+    kept.law = law;
+    kept.n = x.size();
+  }
+  const double factor = 1 / sample.moments(window).sd;
+  Overlap overlap{law->mean(), law->sd()};
+  for (std::size_t i = 1; i < x.size(); ++i) {
+    overlap.correlation -= (x[i] - x[i - 1]) * factor * kept.integrals[i];
+  }
+  return overlap;
 }
 
 Overlap OverlapGauge::exact(const Law& law) { return measure(law, rule_of(law)); }

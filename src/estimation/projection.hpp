@@ -28,6 +28,11 @@ struct Overlap {
 Projection project(const Moments& data, const Overlap& base, std::optional<double> loc,
                    std::optional<double> scale);
 
+/// The same as `OverlapGauge::exact`, for a short sample without weights or trimming. The thread
+/// keeps the last law's L at the edges: a loop over series of one length then evaluates none.
+/// Empty for any other sample, and for a law without a variance.
+std::optional<Overlap> short_overlap(const SampleLaw& sample, Window window, const LawPointer& law);
+
 /// Measures laws against one sample, and keeps the rule from one to the next.
 class OverlapGauge {
  public:

@@ -141,6 +141,20 @@ TEST(Cost, ObeysPythagorasAndAgreesWithQuadrature) {
   }
 }
 
+TEST(Fit, ShortSeriesInTurnEachGetTheirOwnCoefficients) {
+  for (const auto& [name, n] : {std::pair{"normal", 20U},
+                                {"normal", 20U},
+                                {"normal", 21U},
+                                {"gumbel", 21U},
+                                {"normal", 128U},
+                                {"normal", 129U}}) {
+    const Sample sample(model("logistic").draw(n, n));
+    const std::vector<double> k = coefficients(model(name), n);
+    EXPECT_NEAR(fit(sample, family(name)).sd,
+                std::inner_product(k.begin(), k.end(), sample.values().begin(), 0.0), 1e-13);
+  }
+}
+
 TEST(Fit, AnyFixedSubsetGivesTheLeastCost) {
   const Sample sample(model("weibull(c=1.7,loc=1,scale=3)").draw(60, 6));
   const Params held{{"c", 2}, {"loc", 0.5}, {"scale", 4}};
