@@ -34,3 +34,6 @@ foreach(source IN LISTS sources)
   set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
 endforeach()
 set_source_files_properties(numerics/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+if(SKBUILD OR NOT PROJECT_IS_TOP_LEVEL) # These build once, and as the presets do.
+  set_target_properties(wasserfit PROPERTIES UNITY_BUILD ON)
+endif()
