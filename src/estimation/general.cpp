@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "estimation/nearest.hpp"
 #include "estimation/projection.hpp"
@@ -50,14 +51,16 @@ class Descent {
       for (; !next && damping < 1e9; damping *= 8) {
         next = damped_step(at, slope, damping);
       }
-      if (!next) {
-        return at;
-      }
       damping = std::max(damping / 200, 1e-11);
-      const bool settled = at.cost - next->cost < 1e-15 * (1 + at.cost);
-      at = *next;
-      if (settled && iteration > 1) {
-        return at;
+      const bool settled = !next || (iteration > 1 && at.cost - next->cost < 1e-15 * (1 + at.cost));
+      at = next.value_or(at);
+      if (settled) {
+        const std::optional<Trial> lower = escape(at);
+        if (!lower) {
+          return at;
+        }
+        at = *lower;
+        damping = 1e-3;
       }
     }
     return std::nullopt;
@@ -133,6 +136,43 @@ class Descent {
     }
     const Trial next = trial(values);
     return next.cost <= at.cost ? std::optional(next) : std::nullopt;
+  }
+
+  /// A lower point along one parameter. A start in the wrong unit lies on a plateau, where a small
+  /// step changes nothing and the descent takes that for the minimum.
+  std::optional<Trial> escape(const Trial& at) {
+    for (std::size_t i = 0; i < at.values.size(); ++i) {
+      for (const double sign : {1.0, -1.0}) {
+        if (auto lower = problem_.fixed[i] ? std::nullopt : probe(at, i, sign)) {
+          steps_[i] = std::max(steps_[i], std::abs(lower->values[i] - at.values[i]) / 16);
+          return lower;
+        }
+      }
+    }
+    return std::nullopt;
+  }
+
+  // Steps grow until the cost changes; one that overshoots the plateau's edge is bisected.
+  std::optional<Trial> probe(const Trial& at, std::size_t i, double sign) {
+    const double noticed = 1e-7 * (1e-3 + at.cost);
+    double flat = 0;
+    double steep = infinity;
+    for (double step = steps_[i]; step < 1e300 && flat < 0.999 * steep;
+         step = std::isinf(steep) ? 16 * step : std::midpoint(flat, steep)) {
+      Vector values = at.values;
+      values[i] += sign * step;
+      const Trial moved = trial(values);
+      const double rise = moved.cost - at.cost;
+      if (rise < -noticed) {
+        return moved;
+      }
+      const bool changed = rise > noticed;
+      if (changed ? flat == 0 || rise < 1e3 * noticed : moved.values[i] != values[i]) {
+        break;
+      }
+      (changed ? steep : flat) = step;
+    }
+    return std::nullopt;
   }
 
   const Problem& problem_;

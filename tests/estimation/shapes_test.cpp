@@ -138,6 +138,17 @@ TEST(GeneralModel, FindsALocationFarFromItsStart) {
   EXPECT_NEAR(result.params["width"], expected.params["scale"], 1e-3);
 }
 
+TEST(GeneralModel, LeavesAPlateauAtItsStart) {
+  const Model own("own", {{"centre"}, {"log_width"}}, [](double u, std::span<const double> theta) {
+    return theta[0] + std::exp(theta[1]) * std::log(u / (1 - u));
+  });
+  for (const char* truth : {"logistic(loc=1e30,scale=1e30)", "logistic(scale=1e-30)"}) {
+    const Sample sample(model(truth).draw(50, 10));
+    EXPECT_NEAR(fit(sample, own).unexplained, fit(sample, family("logistic")).unexplained, 1e-9)
+        << truth;
+  }
+}
+
 TEST(GeneralModel, HonoursBoundsAndFixedParameters) {
   const Sample sample(model("weibull(c=6)").draw(70, 11));
   const Model narrow("narrow", {{"c", 0.5, 2}, {"size", 0}}, weibull_quantile);
