@@ -68,6 +68,12 @@ LawPointer Chart::base_at(std::span<const double> t) const {
                      : problem_.model.definition()->law(shapes_at(t));
 }
 
+double Chart::span(std::size_t j) const {
+  const Coordinate& coordinate = coordinates_[j];
+  const auto at = [&](double t) { return coordinate.axis ? coordinate.axis->shape_at(t) : t; };
+  return at(t_[j] + coordinate.step) - at(t_[j] - coordinate.step);
+}
+
 Projection Chart::projection(const Law& base) const {
   OverlapGauge gauge(problem_.sample, problem_.window, problem_.execution);
   return project(problem_.moments, gauge.exact(base), fixed_loc_, fixed_scale_);

@@ -45,6 +45,8 @@ class Chart {
   /// The parameters other than loc and scale, fixed ones too.
   Vector shapes_at(std::span<const double> t) const;
   LawPointer base_at(std::span<const double> t) const;
+  /// How far the parameter of coordinate `j` moves from `below` to `above`.
+  double span(std::size_t j) const;
   /// The best loc and scale for the data, given Q0.
   Projection projection(const Law& base) const;
 

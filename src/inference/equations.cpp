@@ -2,8 +2,6 @@
 
 #include <cmath>
 
-#include "inference/orthonormal.hpp"
-
 namespace wasserfit::detail {
 
 // With Q0 = sd (r + q), the scale's tangent is q if loc is free, and r + q if it is not.
@@ -15,20 +13,11 @@ Equations::Equations(const Chart& chart, const Cells& cells)
   for (std::size_t i = 0; i < cells.size(); ++i) {
     weights_.push_back({cells.masses()[i], cells.masses()[i] * base_.q[i], 0});
   }
-  std::vector<std::array<CellView, 2>> neighbours;
-  for (const Chart::Coordinate& coordinate : chart.coordinates()) {
-    if (!coordinate.below) {
-      continue;
-    }
-    const std::array views{cells.view(*coordinate.below), cells.view(*coordinate.above)};
-    if (chart.t().size() == 1) {
-      add_shape_equation(views[0], views[1], 2 * coordinate.step);
-    }
-    if (!coordinate.at_limit) {
-      neighbours.push_back(views);
-    }
+  if (chart.is_family() && chart.t().size() == 1) {
+    const Chart::Coordinate& coordinate = chart.coordinates()[0];
+    add_shape_equation(cells.view(*coordinate.below), cells.view(*coordinate.above),
+                       2 * coordinate.step);
   }
-  add_shape_tangents(neighbours);
 
   const Moments& data = chart.problem().moments;
   const double above_loc = chart.fixed_loc() ? data.mean_less(*chart.fixed_loc()) : 0;
@@ -51,27 +40,6 @@ void Equations::add_shape_equation(const CellView& below, const CellView& above,
     shape_equation_ = {r_slope + growth * r, growth, 1};
   } else {
     shape_equation_ = {r_slope / (1 + r * r), -r * r_slope / (1 + r * r), 1};
-  }
-}
-
-void Equations::add_shape_tangents(const std::vector<std::array<CellView, 2>>& neighbours) {
-  const auto cell_means = [&](const CellView& view) {
-    Vector means = view.q;
-    for (double& value : means) {
-      value = ((chart_.fixed_loc() ? view.mean : 0) + view.sd * value) / base_.sd;
-    }
-    return means;
-  };
-  Matrix basis;
-  if (!chart_.fixed_scale()) {
-    extend_basis(basis, cell_means(base_), cells_.masses());
-  }
-  for (const auto& [below, above] : neighbours) {
-    Vector tangent = cell_means(above);
-    std::ranges::transform(tangent, cell_means(below), tangent.begin(), std::minus());
-    if (extend_basis(basis, tangent, cells_.masses())) {
-      shape_tangents_.push_back(basis.back());
-    }
   }
 }
 
@@ -115,7 +83,7 @@ double Equations::residual(const Sums& y, Normalisation unit) const {
                   : not_a_number;
 }
 
-double Equations::unexplained(std::span<double> y, Normalisation unit, bool refit_shapes) const {
+double Equations::unexplained(std::span<double> y, Normalisation unit) const {
   cells_.copy_ties(y);
   const Sums total = sums(y);
   double variance = 0;
@@ -127,19 +95,9 @@ double Equations::unexplained(std::span<double> y, Normalisation unit, bool refi
   const auto held = [](const std::optional<double>& fixed, double value) {
     return fixed ? std::optional(value) : std::nullopt;
   };
-  double share = project(drawn, {base_.mean, base_.sd, total.k / sd}, held(chart_.fixed_loc(), 0),
-                         held(chart_.fixed_scale(), 1))
-                     .unexplained;
-  if (refit_shapes) {
-    const double shift = (unit.centre - base_.mean) / unit.spread;
-    for (std::size_t i = 0; i < y.size(); ++i) {
-      y[i] += shift - base_.sd / unit.spread * base_.q[i];
-    }
-    for (const Vector& tangent : shape_tangents_) {
-      share -= square(weighted_inner(cells_.masses(), tangent, y) / sd);
-    }
-  }
-  return share;
+  return project(drawn, {base_.mean, base_.sd, total.k / sd}, held(chart_.fixed_loc(), 0),
+                 held(chart_.fixed_scale(), 1))
+      .unexplained;
 }
 
 }  // namespace wasserfit::detail

@@ -18,7 +18,7 @@ class Equations {
  public:
   Equations(const Chart& chart, const Cells& cells);
 
-  /// The weight of each cell in each sum. `a` is 0 unless exactly one shape is free.
+  /// The weight of each cell in each sum. `a` is 0 unless a family has exactly one free shape.
   const std::vector<Sums>& weights() const { return weights_; }
   Sums sums(std::span<const double> y) const;
 
@@ -29,15 +29,14 @@ class Equations {
   double residual(const Sums& y, Normalisation unit) const;
 
   /// The statistic of the test: the share of y's variance that the best loc and scale leave. It
-  /// gives y the data's ties first. With `refit_shapes`, the shapes move too, to first order.
-  double unexplained(std::span<double> y, Normalisation unit, bool refit_shapes) const;
+  /// gives y the data's ties first.
+  double unexplained(std::span<double> y, Normalisation unit) const;
 
  private:
   /// A combination of the sums of (x - loc), with Q0's own sd for a unit.
   static double combine(const Sums& factors, const Sums& sums);
   Sums in_base_units(const Sums& y, Normalisation unit) const;
   void add_shape_equation(const CellView& below, const CellView& above, double span);
-  void add_shape_tangents(const std::vector<std::array<CellView, 2>>& neighbours);
 
   const Chart& chart_;
   const Cells& cells_;
@@ -46,7 +45,6 @@ class Equations {
   Sums scale_equation_;
   Sums shape_equation_;
   Sums observed_;
-  Matrix shape_tangents_;
 };
 
 }  // namespace wasserfit::detail

@@ -37,17 +37,11 @@ std::string obstacle_to_simulation(const SampleLaw& sample) {
              : "";
 }
 
-/// (1 + exceedances) / (1 + draws), over the draws that have a root.
+/// (1 + exceedances) / (1 + draws).
 double p_value_of(std::span<const Draw> draws, double observed) {
-  double counted = 1;
-  double exceedances = 1;
-  for (const Draw& draw : draws) {
-    if (draw.stranded == nullptr) {
-      counted += 1;
-      exceedances += draw.unexplained < observed * (1 - 1e-9) ? 0 : 1;
-    }
-  }
-  return exceedances / counted;
+  const auto exceedances = std::ranges::count_if(
+      draws, [&](const Draw& draw) { return !(draw.unexplained < observed * (1 - 1e-9)); });
+  return static_cast<double>(1 + exceedances) / static_cast<double>(1 + draws.size());
 }
 
 /// Gathers the figures of one inference, all on the scale that was fitted.
@@ -117,7 +111,9 @@ class Inquiry {
   void for_each_free(const Chart& chart, auto use) {
     for (std::size_t k = 0; k < estimates_.size(); ++k) {
       checkpoint(chart.problem().execution, 1);
-      if (k >= quantities_.parameters || !chart.problem().fixed[k]) {
+      // A Cauchy mean is undefined, and has no figures.
+      if (k < quantities_.parameters ? !chart.problem().fixed[k]
+                                     : !std::isnan(estimates_[k].estimate)) {
         use(k, estimates_[k]);
       }
     }
@@ -162,32 +158,71 @@ class Inquiry {
       return;
     }
     const Equations equations(chart, cells);
-    const bool one_shape = chart.is_family() && chart.t().size() == 1;
-    std::vector<Draw> draws =
-        (one_shape ? draws_with_shape : draws_at_estimate)(chart, cells, equations, options_);
-    if (!one_shape && !chart.t().empty()) {
-      add_asymptotic_intervals(
-          chart, "the implicit bootstrap serves families with one free shape at most");
-    } else if (chart.free_count() > 0) {
-      add_percentiles(chart, draws);
-    }
-
+    const std::vector<Draw> draws = chart.t().size() > (chart.is_family() ? 1U : 0U)
+                                        ? bootstrap_to_first_order(chart, cells, equations)
+                                        : bootstrap(chart, cells, equations);
     if (cells.distinct() <= chart.free_count()) {
       note("there is no test of fit, since there are no more distinct values than parameters");
       return;
     }
-    const auto rooted =
-        static_cast<std::size_t>(std::ranges::count(draws, nullptr, &Draw::stranded));
-    if (one_shape && (chart.at_limit() || 10 * rooted < draws.size())) {
-      draws = draws_at_estimate(chart, cells, equations, options_);
-    }
     result_.p_value = p_value_of(draws, fit_.unexplained);
   }
 
-  void add_percentiles(const Chart& chart, std::span<const Draw> draws) {
+  /// Adds the intervals, and returns the draws that serve the test; so does the next.
+  std::vector<Draw> bootstrap(const Chart& chart, const Cells& cells, const Equations& equations) {
+    std::vector<Draw> draws = (chart.t().empty() ? draws_at_estimate : draws_with_shape)(
+        chart, cells, equations, options_);
+    if (chart.free_count() > 0) {
+      add_percentiles(chart, draws, [&](std::size_t k, const Draw& draw) {
+        return family_outcome(chart, quantities_, k, draw);
+      });
+    }
+    if (chart.at_limit()) {
+      return draws_at_estimate(chart, cells, equations, options_);
+    }
+    const std::size_t stranded =
+        std::erase_if(draws, [](const Draw& draw) { return draw.stranded != nullptr; });
+    // Fewer than 19 draws could reject nothing at 5%.
+    if (stranded > 9 * draws.size() || (stranded > 0 && draws.size() < 19)) {
+      return draws_to_first_order(chart, cells, equations, {chart, cells, quantities_}, options_);
+    }
+    return draws;
+  }
+
+  std::vector<Draw> bootstrap_to_first_order(const Chart& chart, const Cells& cells,
+                                             const Equations& equations) {
+    const Linearisation linear(chart, cells, quantities_);
+    std::vector<Draw> draws = draws_to_first_order(chart, cells, equations, linear, options_);
+    if (!linear.complete()) {
+      note("there are no intervals, since ", chart.at_limit()
+                                                 ? "an estimate lies at the end of its range"
+                                                 : "the parameters cannot be told apart");
+      return draws;
+    }
+    note(chart.is_family() ? "with two free shapes" : "for a general model",
+         " the implicit bootstrap is solved to first order, so the intervals and corrected values "
+         "are approximate");
+    add_percentiles(chart, draws, [&](std::size_t k, const Draw& draw) {
+      // A shape held at a limiting family no longer offsets the other, and would lighten the tail.
+      const bool held = draw.stranded != nullptr && !draw.stranded->family.empty();
+      return chart.is_family() && !(held && k >= quantities_.parameters)
+                 ? family_outcome(chart, quantities_, k, draw)
+                 : linear_outcome(chart, linear, quantities_, k, estimates_[k].estimate, draw);
+    });
+    return draws;
+  }
+
+  void add_percentiles(const Chart& chart, std::span<const Draw> draws, auto outcome_of) {
     result_.interval_method = IntervalMethod::implicit_bootstrap;
     for_each_free(chart, [&](std::size_t k, Estimate& estimate) {
-      set_percentiles(chart, quantities_, k, draws, options_.level, estimate);
+      // A general model's infinite moment has no tangent.
+      if (!chart.is_family() && std::isinf(estimate.estimate)) {
+        return;
+      }
+      std::vector<Outcome> outcomes(draws.size());
+      std::ranges::transform(draws, outcomes.begin(),
+                             [&](const Draw& draw) { return outcome_of(k, draw); });
+      set_percentiles(std::move(outcomes), options_.level, estimate);
     });
     if (draws_in_tail(draws.size(), options_.level) == 0) {
       note("there are no intervals, since `level` ", options_.level, " needs `draws` of at least ",
@@ -198,20 +233,21 @@ class Inquiry {
           "`robust` changes the standard errors only: the intervals assume that the family is "
           "right");
     }
-    if (!chart.t().empty()) {
-      note_open_shape(chart);
+    for (const Chart::Coordinate& coordinate : chart.coordinates()) {
+      note_open_sides(chart, coordinate.parameter);
     }
   }
 
-  void note_open_shape(const Chart& chart) {
-    const std::size_t index = chart.coordinates()[0].parameter;
-    const Estimate& shape = estimates_[index];
-    const Axis axis = chart.problem().axis(index, 0);
+  void note_open_sides(const Chart& chart, std::size_t index) {
     for (const bool upper : {false, true}) {
-      if (!std::isinf((upper ? shape.upper : shape.lower).value_or(0))) {
+      if (!std::isinf((upper ? estimates_[index].upper : estimates_[index].lower).value_or(0))) {
         continue;
       }
-      const Limit& limit = axis.limit_near(upper ? axis.range().upper : axis.range().lower);
+      Limit limit;
+      if (chart.is_family()) {
+        const Axis axis = chart.problem().axis(index, 0);
+        limit = axis.limit_near(upper ? axis.range().upper : axis.range().lower);
+      }
       const bool loc_runs_off = !limit.family.empty() && limit.diverges && !chart.fixed_loc();
       note("the interval for ", fit_.model.parameters()[index].name, " is open ",
            upper ? "above" : "below", ": the data cannot rule out ",

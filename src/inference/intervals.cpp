@@ -6,19 +6,13 @@
 #include "numerics/special.hpp"
 
 namespace wasserfit::detail {
-namespace {
 
-struct Outcome {
-  double value = 0;
-  /// It would have gone further, had the shape's range allowed.
-  bool cut_short = false;
-};
-
-Outcome outcome_of(const Chart& chart, const Quantities& quantities, std::size_t index,
-                   const Draw& draw) {
+Outcome family_outcome(const Chart& chart, const Quantities& quantities, std::size_t index,
+                       const Draw& draw) {
   const Limit* limit = draw.stranded;
   if (index < chart.problem().shapes()) {
-    return {draw.shape, limit != nullptr};
+    const double shape = draw.shapes[index];
+    return {shape, limit != nullptr && chart.problem().axis(index, 0).at_limit(shape)};
   }
   // Towards a limiting family the distribution settles, though loc and scale may not.
   const bool unsettled = limit != nullptr && limit->family.empty();
@@ -34,20 +28,27 @@ Outcome outcome_of(const Chart& chart, const Quantities& quantities, std::size_t
   return {draw.loc + stretched, unsettled};
 }
 
-}  // namespace
+Outcome linear_outcome(const Chart& chart, const Linearisation& linear,
+                       const Quantities& quantities, std::size_t index, double estimate,
+                       const Draw& draw) {
+  if (index < quantities.parameters) {
+    const Parameter& parameter = chart.problem().model.parameters()[index];
+    const double value = std::clamp(draw.shapes[index], parameter.lower, parameter.upper);
+    return {value, value != draw.shapes[index]};
+  }
+  const double value = estimate + linear.change(draw.move, index);
+  return {index == quantities.sd() ? std::max(value, 0.0) : value};
+}
 
 std::size_t draws_in_tail(std::size_t draws, double level) {
   return static_cast<std::size_t>(static_cast<double>(draws + 1) * (1 - level) / 2 + 1e-9);
 }
 
-void set_percentiles(const Chart& chart, const Quantities& quantities, std::size_t index,
-                     std::span<const Draw> draws, double level, Estimate& estimate) {
-  std::vector<Outcome> outcomes;
-  outcomes.reserve(draws.size());
-  for (const Draw& draw : draws) {
-    Outcome& outcome = outcomes.emplace_back(outcome_of(chart, quantities, index, draw));
-    if (std::isnan(outcome.value)) {  // Undefined, as a Cauchy mean is: it counts on either side.
-      outcome.value = outcomes.size() % 2 == 0 ? infinity : -infinity;
+void set_percentiles(std::vector<Outcome> outcomes, double level, Estimate& estimate) {
+  for (std::size_t i = 0; i < outcomes.size(); ++i) {
+    if (std::isnan(
+            outcomes[i].value)) {  // Undefined, as a Cauchy mean is: it counts on either side.
+      outcomes[i].value = i % 2 == 0 ? -infinity : infinity;
     }
   }
   std::ranges::sort(outcomes, {}, &Outcome::value);
@@ -57,7 +58,7 @@ void set_percentiles(const Chart& chart, const Quantities& quantities, std::size
   const double median = below.value / 2 + above.value / 2;
   const auto cut_short =
       static_cast<std::size_t>(std::ranges::count_if(outcomes, &Outcome::cut_short));
-  if (2 * cut_short < outcomes.size() && !std::isnan(median) && !std::isnan(estimate.estimate)) {
+  if (2 * cut_short < outcomes.size() && !std::isnan(median)) {
     estimate.corrected = median;
   }
   if (const std::size_t tail = draws_in_tail(outcomes.size(), level); tail > 0) {

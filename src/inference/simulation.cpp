@@ -21,6 +21,7 @@ struct Scratch {
   std::vector<Place> places = {};
   std::vector<Sums> column_weights = {};
   Vector row = {};
+  Matrix tangents = {};
 };
 
 std::vector<Draw> simulate(const Cells& cells, const InferenceOptions& options,
@@ -65,8 +66,9 @@ class ShapeSolver {
     move_weights(scratch);
     const auto [position, found] = search(scratch);
     const double t = t_at(position);
-    Draw result{.shape = axis_.shape_at(t), .base = chart_.base_at({&t, 1})};
-    result.stranded = found ? nullptr : &axis_.limit_near(result.shape);
+    Draw result{.shapes = chart_.shapes_at({&t, 1})};
+    result.base = chart_.problem().family().standard(result.shapes);
+    result.stranded = found ? nullptr : &axis_.limit_near(axis_.shape_at(t));
 
     const Normalisation unit = normalisation_of(*result.base, chart_.problem().window);
     interpolate(position, scratch);
@@ -78,7 +80,7 @@ class ShapeSolver {
     const Projection linear = equations_.solve(sums, unit);
     result.loc = linear.loc;
     result.scale = linear.scale;
-    result.unexplained = equations_.unexplained(scratch.y, unit, false);
+    result.unexplained = equations_.unexplained(scratch.y, unit);
     return result;
   }
 
@@ -190,6 +192,24 @@ class ShapeSolver {
   std::vector<Lazy<TableRow>> rows_;
 };
 
+/// The member of a family that a move stands for.
+void place_member(const Chart& chart, const Linearisation& linear, Draw& draw) {
+  for (const Chart::Coordinate& coordinate : chart.coordinates()) {
+    const auto [lower, upper] = coordinate.axis->range();
+    if (double& shape = draw.shapes[coordinate.parameter]; !(shape > lower && shape < upper)) {
+      shape = shape > lower ? upper : lower;
+      // An end without a limiting family leaves more unsettled than one with.
+      if (draw.stranded == nullptr || !draw.stranded->family.empty()) {
+        draw.stranded = &coordinate.axis->limit_near(shape);
+      }
+    }
+  }
+  draw.base = chart.problem().family().standard(draw.shapes);
+  const Projection placed = linear.placement(draw.move, *draw.base);
+  draw.loc = placed.loc;
+  draw.scale = placed.scale;
+}
+
 }  // namespace
 
 std::vector<Draw> draws_at_estimate(const Chart& chart, const Cells& cells,
@@ -210,7 +230,7 @@ std::vector<Draw> draws_at_estimate(const Chart& chart, const Cells& cells,
     return Draw{.base = chart.base(),
                 .loc = linear.loc,
                 .scale = linear.scale,
-                .unexplained = equations.unexplained(scratch.y, row.unit, true)};
+                .unexplained = equations.unexplained(scratch.y, row.unit)};
   });
 }
 
@@ -219,6 +239,21 @@ std::vector<Draw> draws_with_shape(const Chart& chart, const Cells& cells,
   const ShapeSolver solver(chart, cells, equations);
   return simulate(cells, options, chart.problem().execution,
                   [&](auto uniforms, Scratch& scratch) { return solver.draw(uniforms, scratch); });
+}
+
+std::vector<Draw> draws_to_first_order(const Chart& chart, const Cells& cells,
+                                       const Equations& equations, const Linearisation& linear,
+                                       const InferenceOptions& options) {
+  return simulate(cells, options, chart.problem().execution, [&](auto uniforms, Scratch& scratch) {
+    linear.table().locate(uniforms, scratch.places);
+    Draw draw{.move = linear.solve(scratch.places, scratch.tangents, scratch.y)};
+    draw.unexplained = equations.unexplained(scratch.y, linear.unit());
+    draw.shapes = linear.shapes(draw.move);
+    if (chart.is_family() && chart.t().size() > 1) {
+      place_member(chart, linear, draw);
+    }
+    return draw;
+  });
 }
 
 }  // namespace wasserfit::detail

@@ -90,14 +90,10 @@ std::optional<Matrix> tangents(const Chart& chart, const Quantities& quantities,
     const Chart::Coordinate& coordinate = chart.coordinates()[j];
     const Law& below = *coordinate.below;
     const Law& above = *coordinate.above;
-    const auto shape_at = [&](double t) {
-      return coordinate.axis ? coordinate.axis->shape_at(t) : t;
-    };
     Vector tangent = zeros;
     tangent[nodes + quantities.size() + j] = 2 * coordinate.step;
     add(
-        coordinate.parameter,
-        shape_at(chart.t()[j] + coordinate.step) - shape_at(chart.t()[j] - coordinate.step),
+        coordinate.parameter, chart.span(j),
         [&](std::size_t i) {
           return (above.quantile(grid.p[i]) - below.quantile(grid.p[i])) / unit;
         },

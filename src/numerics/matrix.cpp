@@ -1,6 +1,7 @@
 #include "numerics/matrix.hpp"
 
 #include <Eigen/Cholesky>
+#include <Eigen/LU>
 #include <cmath>
 #include <numeric>
 
@@ -53,6 +54,19 @@ std::optional<Matrix> inverse(const Matrix& matrix) {
     }
   }
   return result;
+}
+
+Vector solve_linear(const Matrix& matrix, const Vector& right) {
+  if (matrix.empty()) {
+    return {};
+  }
+  const auto size = static_cast<Eigen::Index>(matrix.size());
+  const Eigen::MatrixXd left =
+      Eigen::MatrixXd::NullaryExpr(size, size, [&](Eigen::Index i, Eigen::Index j) {
+        return matrix[static_cast<std::size_t>(i)][static_cast<std::size_t>(j)];
+      });
+  const Eigen::VectorXd x = left.lu().solve(Eigen::VectorXd::Map(right.data(), size));
+  return {x.begin(), x.end()};
 }
 
 }  // namespace wasserfit::detail

@@ -18,5 +18,7 @@ Vector times(const Matrix& matrix, std::span<const double> vector);
 Matrix congruent(const Matrix& j, const Matrix& m);
 /// The inverse of a symmetric matrix; empty unless it is safely positive definite.
 std::optional<Matrix> inverse(const Matrix& matrix);
+/// The x with matrix * x = right; not finite if the matrix is singular.
+Vector solve_linear(const Matrix& matrix, const Vector& right);
 
 }  // namespace wasserfit::detail

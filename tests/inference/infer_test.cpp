@@ -86,7 +86,7 @@ TEST(StandardErrors, OfAGeneralModelMatchTheFamilys) {
     const Inference general = inferred(sample, own, options);
     const Inference expected =
         inferred(sample, family("weibull"), options, {.fixed = {{"loc", 0}}});
-    EXPECT_EQ(general.interval_method, IntervalMethod::asymptotic);
+    EXPECT_THAT(general.notes, Contains(HasSubstr("first order")));
     EXPECT_NEAR(*general.params["c"].standard_error / *expected.params["c"].standard_error, 1,
                 1e-3);
     EXPECT_NEAR(*general.quantiles[0].standard_error / *expected.quantiles[0].standard_error, 1,
@@ -122,6 +122,50 @@ TEST(Intervals, CoverAndTheTestKeepsItsSize) {
     EXPECT_NEAR(found.corrected_below, 0.5, 0.123);
     EXPECT_LT(found.rejected, 0.104);
   }
+}
+
+TEST(Intervals, OfAGeneralModelAreExactWhereItIsLinear) {
+  const Model own("own", {{"loc"}, {"scale", 0}}, [](double u, std::span<const double> at) {
+    return at[0] + at[1] * std::log(u / (1 - u));
+  });
+  const Sample sample(model("logistic(loc=50,scale=3)").draw(8, 2));
+  const InferenceOptions options{.quantiles = {0.99}, .draws = 199};
+  const FitOptions trimmed{.trim = {0.1, 0}};
+  const Inference general = inferred(sample, own, options, trimmed);
+  const Inference exact = inferred(sample, family("logistic"), options, trimmed);
+  for (const auto& [found, expected] :
+       {std::pair<Estimate, Estimate>{general.params["loc"], exact.params["loc"]},
+        {general.params["scale"], exact.params["scale"]},
+        {general.sd, exact.sd},
+        {general.quantiles[0], exact.quantiles[0]}}) {
+    EXPECT_NEAR(*found.lower, *expected.lower, 1e-3);
+    EXPECT_NEAR(*found.corrected, *expected.corrected, 1e-3);
+    EXPECT_NEAR(*found.upper, *expected.upper, 1e-3);
+  }
+  EXPECT_EQ(*general.p_value, *exact.p_value);
+}
+
+// Asymptotic intervals hold this quantile 3 times in 4. The margin is 3 standard errors.
+TEST(Intervals, CoverWithTwoFreeShapes) {
+  const Distribution truth = model("beta(a=1,b=100)");
+  int held = 0;
+  for (std::uint64_t i = 0; i < 40; ++i) {
+    const auto level = inferred(Sample(truth.draw(30, 1, i)), family("beta"),
+                                {.quantiles = {0.99}, .draws = 39, .seed = i})
+                           .quantiles[0];
+    held += *level.lower < truth.quantile(0.99) && truth.quantile(0.99) < *level.upper ? 1 : 0;
+  }
+  EXPECT_GE(held, 34);
+}
+
+TEST(Intervals, AreAbsentForAMomentThatIsUndefined) {
+  const Inference result = inferred(Sample(model("cauchy").draw(50, 1)), family("cauchy"),
+                                    {.draws = 39}, {.trim = {0.1, 0.1}});
+  for (const Estimate& moment : {result.mean, result.sd}) {
+    EXPECT_TRUE(std::isnan(moment.estimate));
+    EXPECT_FALSE(moment.standard_error || moment.corrected || moment.lower || moment.upper);
+  }
+  EXPECT_TRUE(result.params["scale"].upper);
 }
 
 TEST(Intervals, HoldTheTrueFloodLevel) {
@@ -177,7 +221,7 @@ TEST(Infer, DependsOnTheSeedButNotOnThreadsUnitsOrCounts) {
 
 TEST(Infer, GivesNoNaNOnAwkwardSamples) {
   for (const Family& each : families()) {
-    for (std::uint64_t i = 0; i < 4 && each.name() != "cauchy" && each.name() != "beta"; ++i) {
+    for (std::uint64_t i = 0; i < 4 && each.name() != "cauchy"; ++i) {
       EXPECT_EQ(validation::count_nans(each, i), 0) << each.name() << " " << i;
     }
   }
