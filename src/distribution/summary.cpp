@@ -78,8 +78,8 @@ class Update {
     for (std::size_t i = first; i < end; ++i) {
       check_value(values_[i], i, policy_);
       if (log_ && values_[i] <= 0 && (weights_.empty() || weights_[i] > 0)) {
-        fail("`log` needs positive values, but the data hold ", values_[i],
-             "; leave out what is not positive, or summarise without `log`");
+        fail("`log` needs positive values, but the data hold the value ", values_[i],
+             "; leave out what is not positive, or drop `log`");
       }
     }
   }

@@ -161,7 +161,7 @@ class Descent {
          step = std::isinf(steep) ? 16 * step : std::midpoint(flat, steep)) {
       Vector values = at.values;
       values[i] += sign * step;
-      const Trial moved = trial(values);
+      Trial moved = trial(values);
       const double rise = moved.cost - at.cost;
       if (rise < -noticed) {
         return moved;

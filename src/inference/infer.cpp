@@ -44,6 +44,12 @@ double p_value_of(std::span<const Draw> draws, double observed) {
   return static_cast<double>(1 + exceedances) / static_cast<double>(1 + draws.size());
 }
 
+/// An interval of no width belongs to a quantity that `fixed` settles.
+bool lies_outside(const Estimate& figures) {
+  return figures.lower && figures.upper && *figures.lower < *figures.upper &&
+         (figures.estimate < *figures.lower || figures.estimate > *figures.upper);
+}
+
 /// Gathers the figures of one inference, all on the scale that was fitted.
 class Inquiry {
  public:
@@ -131,6 +137,11 @@ class Inquiry {
       }
     });
     result_.covariance = std::move(found.covariance);
+    if (options_.robust) {
+      note(
+          "`robust` standard errors see only the tail that the data show: in a short or "
+          "heavy-tailed sample they may be half the true size");
+    }
   }
 
   void add_asymptotic_intervals(const Chart& chart, const std::string& why) {
@@ -232,6 +243,11 @@ class Inquiry {
       note(
           "`robust` changes the standard errors only: the intervals assume that the family is "
           "right");
+    }
+    if (std::ranges::any_of(estimates_, lies_outside)) {
+      note(
+          "an interval excludes its own plain estimate: under this model, data like these usually "
+          "give an estimate that far off; heed any warning, and the test of fit");
     }
     for (const Chart::Coordinate& coordinate : chart.coordinates()) {
       note_open_sides(chart, coordinate.parameter);

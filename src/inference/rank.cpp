@@ -69,7 +69,10 @@ std::string why_untested(const Sample& sample, const RankOptions& options) {
   if (options.inference.draws == 0) {
     return "`draws` is 0";
   }
-  return sample.weights().empty() && !sample.data().buckets()
+  if (sample.data().buckets()) {
+    return "it needs the values themselves, not a summary";
+  }
+  return sample.weights().empty()
              ? join("it needs more distinct values than parameters, and at most ", max_simulated_n,
                     " values")
              : "it needs the values themselves, without `weights`";
@@ -89,9 +92,8 @@ void recommend(const Sample& sample, const RankOptions& options, Ranking& rankin
     return each.inference && each.inference->p_value;
   };
   if (std::ranges::none_of(ranking.fits, tested)) {
-    ranking.reason =
-        join(closest.family.name(),
-             " is closest, but no test of fit was run: ", why_untested(sample, options));
+    ranking.reason = join(closest.family.name(), " is closest, but no test of fit was run: ",
+                          why_untested(sample, options), "; judge by the share unexplained");
     return;
   }
   if (1 / static_cast<double>(options.inference.draws + 1) > test_level) {

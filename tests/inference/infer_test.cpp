@@ -168,6 +168,14 @@ TEST(Intervals, AreAbsentForAMomentThatIsUndefined) {
   EXPECT_TRUE(result.params["scale"].upper);
 }
 
+TEST(Intervals, ComeWithANoteIfTheyExcludeTheirEstimate) {
+  const Inference skewed =
+      inferred(samples::of_case("latency_outlier"), family("lognormal"), {.quantiles = {0.9}});
+  EXPECT_GT(skewed.quantiles[0].estimate, *skewed.quantiles[0].upper);
+  EXPECT_THAT(skewed.notes, Contains(HasSubstr("excludes its own")));
+  EXPECT_TRUE(inferred(Sample(model("normal").draw(50, 1)), family("normal")).notes.empty());
+}
+
 TEST(Intervals, HoldTheTrueFloodLevel) {
   const auto level =
       inferred(samples::of_case("gev_flood_blowup"), family("gev"), {.return_periods = {100}})
