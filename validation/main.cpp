@@ -57,7 +57,7 @@ void intervals(std::uint64_t repetitions) {
   std::puts("%");
 }
 
-void asymptotic(std::uint64_t repetitions) {
+void approximations(std::uint64_t repetitions) {
   std::puts("| model | n | coverage, % | rejected, % |\n| --- | --- | --- | --- |");
   for (const Setting& setting : {Setting{"gev(xi=0.1)", 20'000}, Setting{"beta(a=2,b=3)", 100},
                                  Setting{"beta(a=2,b=3)", 1000}, Setting{"beta(a=1,b=30)", 100}}) {
@@ -157,7 +157,7 @@ int main(int argc, char** argv) {
   for (const auto& [name, run] :
        std::initializer_list<std::pair<const char*, void (*)(std::uint64_t)>>{
            {"intervals", &v::intervals},
-           {"asymptotic", &v::asymptotic},
+           {"approximations", &v::approximations},
            {"variances", &v::variances},
            {"warnings", &v::warnings},
            {"recommendations", &v::recommendations},
@@ -170,7 +170,7 @@ int main(int argc, char** argv) {
   }
   if (!known) {
     std::fputs(
-        "usage: validate [all|intervals|asymptotic|variances|warnings|recommendations|search "
+        "usage: validate [all|intervals|approximations|variances|warnings|recommendations|search "
         "[REPETITIONS >= 20]]\n",
         stderr);
   }

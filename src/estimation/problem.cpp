@@ -5,7 +5,8 @@
 namespace wasserfit::detail {
 namespace {
 
-const SampleLaw& values_to_fit(const SampleLaw& sample, bool log, const Execution& execution) {
+const SampleLaw& values_to_fit(const Sample& given, bool log, const Execution& execution) {
+  const SampleLaw& sample = given.data();
   if (!sample.buckets()) {
     return log ? *sample.logs(execution) : sample;
   }
@@ -19,7 +20,7 @@ const SampleLaw& values_to_fit(const SampleLaw& sample, bool log, const Executio
 
 Problem::Problem(const Sample& values, const Model& fitted, const FitOptions& options,
                  const Execution& how)
-    : sample(values_to_fit(values.data(), options.log, how)),
+    : sample(values_to_fit(values, options.log, how)),
       model(fitted),
       execution(how),
       window(Window::trimmed(options.trim.low, options.trim.high)),

@@ -40,6 +40,13 @@ TEST(ShapeSearch, FindsADipBesideALimitThatIsADipToo) {
             fit(sample, gennormal, {.fixed = {{"beta", 13}}}).unexplained);
 }
 
+TEST(ShapeSearch, ResolvesGennormalsLargestShapes) {
+  const Family& gennormal = family("gennormal");
+  const Sample sample(validation::awkward_values(gennormal, 391));
+  EXPECT_LT(fit(sample, gennormal).unexplained,
+            validation::scanned_minimum(sample, gennormal, 200) + 1e-9);
+}
+
 TEST(ShapeSearch, IgnoresTheUnitAndALargeOffset) {
   std::vector<double> floods = samples::column("tests/cases/gev_flood_blowup.csv");
   const double xi = fit(Sample(floods), family("gev")).params["xi"];

@@ -28,7 +28,7 @@ TEST(Rank, RecommendsNothingWithoutGrounds) {
   for (const double value : samples::model("normal(loc=6)").draw(500, 2)) {
     bimodal.push_back(value);
   }
-  const auto reason = [](const Sample& sample, RankOptions options) {
+  const auto reason = [](const Sample& sample, const RankOptions& options) {
     const Ranking ranking = rank(sample, options);
     return ranking.recommended.value_or(ranking.reason);
   };

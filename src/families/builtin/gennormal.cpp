@@ -73,7 +73,7 @@ FamilyDefinition gennormal_family() {
                       .domain = {0.05, 1000},
                       .range = {0.1, 100},
                       .power = -1,
-                      .gain = 2,
+                      .gain = 50,  // Its fit to n values still turns near beta = n.
                       .upper_limit = {"uniform", false}}},
           .standard = with_shape<Gennormal>};
 }
