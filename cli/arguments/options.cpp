@@ -146,6 +146,7 @@ Option threads_option() {
   return {"--threads", "N", "The most threads to use (default: 0, one for each core)",
           [](auto& to, auto& text) {
             to.threads = static_cast<unsigned>(parse_whole(text, 0, max_threads));
+            to.table.two_threads = to.threads != 1;
           }};
 }
 

@@ -1,3 +1,4 @@
+find_package(Threads REQUIRED)
 wasserfit_require(fmt libfmt-dev CONFIG)
 wasserfit_require(FastFloat libfast-float-dev CONFIG)
 
@@ -13,6 +14,6 @@ add_library(wasserfit_table STATIC ${sources})
 target_include_directories(wasserfit_table PUBLIC ${PROJECT_SOURCE_DIR}/cli
                                                   ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(wasserfit_table SYSTEM PRIVATE ${LIBCSV_INCLUDE_DIR})
-target_link_libraries(wasserfit_table PRIVATE fmt::fmt FastFloat::fast_float ${LIBCSV_LIBRARY})
+target_link_libraries(wasserfit_table PRIVATE Threads::Threads fmt::fmt FastFloat::fast_float ${LIBCSV_LIBRARY})
 # GCC 12 takes the copy of an empty std::optional<char> for a read of its value.
 target_compile_options(wasserfit_table PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)

@@ -35,6 +35,8 @@ struct TableOptions {
   std::optional<char> decimal = {};
   /// Lines to pass over at the top. If given, even as 0, no further line is taken for a title.
   std::optional<std::uint64_t> skip = {};
+  /// Whether a second thread may help with a large table.
+  bool two_threads = true;
 };
 
 /// The text of `--separator`: a punctuation mark, `\t`, or one of the words comma, semicolon, tab,

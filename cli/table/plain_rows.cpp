@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstdint>
 #include <cstring>
+#include <future>
 
 #include "table/text.hpp"
 
@@ -78,6 +79,29 @@ const char* PlainRows::cell_end(const char* at, const char* last) const {
     values.push_back(value);
     run = {static_cast<std::size_t>(at - text.data()), length};
   }
+  return run;
+}
+
+// The second half is wasted if the first stops short, so a table with many odd rows is never split.
+PlainRows::Run PlainRows::take_in_halves(std::string_view text, char mark,
+                                         std::vector<double>& values) {
+  constexpr std::size_t worth_a_thread = std::size_t{1} << 17;
+  if (text.size() < worth_a_thread) {
+    return take(text, mark, values);
+  }
+  const std::size_t cut = all_plain_ ? text.find('\n', text.size() / 2) + 1 : text.size();
+  std::future<Run> pending;
+  if (cut < text.size()) {
+    second_half_.clear();
+    pending = std::async([&] { return take(text.substr(cut), mark, second_half_); });
+  }
+  Run run = take(text.substr(0, cut), mark, values);
+  if (const Run rest = pending.valid() ? pending.get() : Run{};
+      run.bytes == cut && rest.bytes > 0) {
+    values.insert(values.end(), second_half_.begin(), second_half_.end());
+    run = {cut + rest.bytes, rest.last_length};
+  }
+  all_plain_ = run.bytes == text.size();
   return run;
 }
 

@@ -24,6 +24,8 @@ class PlainRows {
 
   /// Appends the values of the rows at the start of `text`, which must be empty or end in LF.
   Run take(std::string_view text, char mark, std::vector<double>& values) const;
+  /// The same on two threads, once a long text has proved plain to its end.
+  Run take_in_halves(std::string_view text, char mark, std::vector<double>& values);
 
  private:
   const char* cell_end(const char* at, const char* last) const;
@@ -33,6 +35,8 @@ class PlainRows {
   std::size_t column_;
   std::span<const std::string_view> total_words_;
   std::array<bool, 256> stops_ = {};
+  bool all_plain_ = false;
+  std::vector<double> second_half_;
 };
 
 }  // namespace wasserfit::cli::table

@@ -125,7 +125,9 @@ void Scanner::take_plain_rows(std::vector<double>& values) {
     return;
   }
   const std::size_t first = values.size();
-  const PlainRows::Run run = plain_rows_.take(lines_.whole_lines(), *mark, values);
+  const std::string_view text = lines_.whole_lines();
+  const PlainRows::Run run = options_.two_threads ? plain_rows_.take_in_halves(text, *mark, values)
+                                                  : plain_rows_.take(text, *mark, values);
   const auto taken = std::span(values).subspan(first);
   remarks_.see_all(taken, run.last_length, lines_.number() + 1);
   lines_.consume(run.bytes, taken.size());

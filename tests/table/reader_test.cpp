@@ -385,9 +385,25 @@ TEST(Table, PlainRowsAreReadAsAnyOthers) {
   }
 }
 
+TEST(Table, ReadsBothHalvesOfALargeBlockInOrder) {
+  constexpr int rows = 150'000;
+  const std::string padding(20, 'u');
+  // The gap falls in the first half of a block that is split, or in the second.
+  for (const int gap : {120'000, 140'000}) {
+    std::string text = "a,x\n";
+    std::vector<double> expected;
+    for (int i = 0; i < rows; ++i) {
+      text += padding + "," + (i == gap ? "NA" : std::to_string(i)) + "\n";
+      expected.insert(expected.end(), i == gap ? 0 : 1, i);
+    }
+    EXPECT_TRUE(read(text, x()).values == expected) << gap;
+    expect_refused({{text + "u,oops\n", "line 150002:", x()}});
+  }
+}
+
 TEST(Table, CountsACrlfOnceWhereverABufferEnds) {
   for (const std::string header : {"x", "xx", "xxx"}) {
-    expect_refused({{header + repeat("\r\n1", 100'000) + "\r\noops\r\n", "line 100002:"}});
+    expect_refused({{header + repeat("\r\n1", 400'000) + "\r\noops\r\n", "line 400002:"}});
   }
 }
 
