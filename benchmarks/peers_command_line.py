@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from peers_timing import Row, best, power, same
+from peers_timing import Row, in_turns, power, same
 
 PROGRAM = os.environ.get("WASSERFIT", Path(__file__).parents[1] / "build/release/bin/wasserfit")
 FIT = [PROGRAM, "fit", "--family", "lognormal", "--column", "latency", "--format", "json"]
@@ -32,8 +32,10 @@ def csv_file(divisor: int) -> Iterator[Row]:
                 file.write("".join(f"{1700000000 + i},web{i % 97},{x:.5f}\n" for i, x in block))
                 rows += 100_000 // divisor
         task = f"`wasserfit fit` on a {path.stat().st_size / 1e6:.3g} MB CSV of three columns"
-        ours, output = best(lambda: subprocess.check_output([*FIT, path], stderr=subprocess.PIPE))
-        theirs, frame = best(lambda: pd.read_csv(path, usecols=["latency"]))
+        (ours, output), (theirs, frame) = in_turns(
+            lambda: subprocess.check_output([*FIT, path], stderr=subprocess.PIPE),
+            lambda: pd.read_csv(path, usecols=["latency"]),
+        )
     answers = same("mean", json.loads(output)["mean"]["estimate"], frame["latency"].mean(), 1e-12)
     yield Row(task, "`pandas.read_csv` of that column", ours, theirs, 1, *answers)
 

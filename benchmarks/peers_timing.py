@@ -38,6 +38,18 @@ def best(job: Callable[[], Any], calls: int = 1) -> tuple[float, Any]:
     return min(times[1:]) / calls, result
 
 
+def in_turns(*jobs: Callable[[], Any]) -> list[tuple[float, Any]]:
+    """`best` for close rivals: they take turns, so that a slow spell falls on all alike."""
+    rounds = []
+    for _ in range(8):
+        for job in jobs:
+            start = time.perf_counter()
+            result = job()
+            rounds.append((time.perf_counter() - start, result))
+    count = len(jobs)
+    return [min(rounds[count + i :: count], key=lambda timed: timed[0]) for i in range(count)]
+
+
 def with_either_sort(
     measure: Callable[..., tuple[float, Any]], *arguments: Any
 ) -> tuple[float, Any]:

@@ -61,7 +61,7 @@ Lines::Lines(const Lines& source, std::string_view text, bool partial)
 
 void Lines::fill() {
   if (input_ != nullptr) {
-    constexpr std::size_t step = std::size_t{1} << 20;
+    constexpr std::size_t step = std::size_t{2} << 20;  // Enough to be worth a second thread.
     const std::size_t kept = text_.size() - start_;
     std::char_traits<char>::move(buffer_.data(), buffer_.data() + start_, kept);
     buffer_.resize(std::max(buffer_.size(), kept + step));

@@ -389,7 +389,7 @@ TEST(Table, ReadsBothHalvesOfALargeBlockInOrder) {
   constexpr int rows = 150'000;
   const std::string padding(20, 'u');
   // The gap falls in the first half of a block that is split, or in the second.
-  for (const int gap : {120'000, 140'000}) {
+  for (const int gap : {100'000, 140'000}) {
     std::string text = "a,x\n";
     std::vector<double> expected;
     for (int i = 0; i < rows; ++i) {
@@ -403,7 +403,7 @@ TEST(Table, ReadsBothHalvesOfALargeBlockInOrder) {
 
 TEST(Table, CountsACrlfOnceWhereverABufferEnds) {
   for (const std::string header : {"x", "xx", "xxx"}) {
-    expect_refused({{header + repeat("\r\n1", 400'000) + "\r\noops\r\n", "line 400002:"}});
+    expect_refused({{header + repeat("\r\n1", 1'100'000) + "\r\noops\r\n", "line 1100002:"}});
   }
 }
 
