@@ -52,12 +52,6 @@ std::vector<std::size_t> Problem::free_shapes() const {
   return free;
 }
 
-Interval Problem::search_range(std::size_t shape, double order) const {
-  return axis(shape, order).range();
-}
-
-Interval Problem::search_range(std::size_t shape) const { return axis(shape).range(); }
-
 Axis Problem::axis(std::size_t shape, double order) const {
   return {family(), shape, order, fixed_loc() || fixed_scale()};
 }

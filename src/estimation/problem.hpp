@@ -33,10 +33,8 @@ struct Problem {
   const std::optional<double>& fixed_scale() const { return fixed[shapes() + 1]; }
   std::vector<std::size_t> free_shapes() const;
   /// Where to look for a shape if the moments up to `order` must be finite.
-  Interval search_range(std::size_t shape, double order) const;
-  /// The same for a Wasserstein fit.
-  Interval search_range(std::size_t shape) const;
   Axis axis(std::size_t shape, double order) const;
+  /// The same for a Wasserstein fit.
   Axis axis(std::size_t shape) const;
 };
 

@@ -133,7 +133,7 @@ std::string cure_at_limit(const Problem& problem, const Axis& axis, std::size_t 
     return join("where ", problem.model.name(), " becomes ", limit.family,
                 "; fit that family instead");
   }
-  const Interval widest = problem.search_range(index, 0);
+  const Interval widest = problem.axis(index, 0).range();
   return value > widest.lower * (1 + 1e-6) && value < widest.upper * (1 - 1e-6)
              ? "beyond which the variance is infinite; cut the tail with `trim`, or use `log`"
              : "so the family does not suit these data; try another";
