@@ -63,6 +63,8 @@ struct Inference {
   std::vector<std::vector<double>> covariance = {};
   /// Why a figure is absent or an interval open, in sentences.
   std::vector<std::string> notes = {};
+  /// What was asked for.
+  InferenceOptions options = {};
 };
 
 /// Throws if the options are out of range, whatever the data.

@@ -43,6 +43,8 @@ class Sample : public Distribution {
   /// The count or weight of each of `values()`; empty if none was given.
   std::span<const double> counts() const;
   std::span<const double> weights() const;
+  /// The natural logarithms, as a fit with `log` sees them. Throws if a value is not positive.
+  Sample logarithms() const;
 
   /// For the library's own use.
   explicit Sample(std::shared_ptr<const detail::SampleLaw> law);

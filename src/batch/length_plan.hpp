@@ -5,7 +5,7 @@
 #include <span>
 
 #include "batch/shape_table.hpp"
-#include "estimation/nearest.hpp"
+#include "estimation/wasserstein/nearest.hpp"
 
 namespace wasserfit::detail {
 

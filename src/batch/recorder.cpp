@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "distribution/affine.hpp"
-#include "estimation/warnings.hpp"
+#include "selection/warnings.hpp"
 
 namespace wasserfit::detail {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "estimation/likelihood.hpp"
-#include "estimation/lmoments.hpp"
+#include "estimation/likelihood/likelihood.hpp"
+#include "estimation/moments/lmoments.hpp"
 #include "numerics/text.hpp"
 
 namespace wasserfit::detail {

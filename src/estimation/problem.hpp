@@ -3,9 +3,9 @@
 #include <optional>
 #include <vector>
 
-#include "distribution/sample_law.hpp"
 #include "estimation/axis.hpp"
 #include "families/definition.hpp"
+#include "observations/sample_law.hpp"
 #include "wasserfit/fit.hpp"
 
 namespace wasserfit::detail {

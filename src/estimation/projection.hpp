@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "distribution/rule.hpp"
+#include "observations/rule.hpp"
 
 namespace wasserfit::detail {
 

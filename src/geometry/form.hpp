@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "distribution/sample_law.hpp"
+#include "observations/sample_law.hpp"
 #include "wasserfit/model.hpp"
 
 namespace wasserfit::detail {

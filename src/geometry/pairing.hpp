@@ -5,9 +5,9 @@
 #include <span>
 #include <vector>
 
-#include "distribution/sample_law.hpp"
 #include "numerics/parallel.hpp"
 #include "numerics/sum.hpp"
+#include "observations/sample_law.hpp"
 
 /// The optimal coupling of two samples, which joins the values that share a probability.
 namespace wasserfit::detail {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "distribution/sample_law.hpp"
+#include "observations/sample_law.hpp"
 #include "wasserfit/geometry.hpp"
 
 namespace wasserfit::detail {

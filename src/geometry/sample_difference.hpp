@@ -1,6 +1,6 @@
 #pragma once
 
-#include "distribution/sample_law.hpp"
+#include "observations/sample_law.hpp"
 
 namespace wasserfit::detail {
 

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "distribution/rule.hpp"
 #include "geometry/sample_difference.hpp"
 #include "numerics/matrix.hpp"
 #include "numerics/sum.hpp"
 #include "numerics/text.hpp"
+#include "observations/rule.hpp"
 
 namespace wasserfit::detail {
 namespace {

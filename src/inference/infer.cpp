@@ -83,6 +83,7 @@ class Inquiry {
 
   Inference finish() && {
     result_.level = options_.level;
+    result_.options = options_;
     for (std::size_t i = 0; i < quantities_.parameters; ++i) {
       result_.params.set(fit_.model.parameters()[i].name, estimates_[i]);
     }

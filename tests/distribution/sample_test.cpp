@@ -8,9 +8,9 @@
 #include <numeric>
 #include <vector>
 
-#include "distribution/rule.hpp"
 #include "errors.hpp"
 #include "numerics/random.hpp"
+#include "observations/rule.hpp"
 #include "wasserfit/model.hpp"
 
 namespace wasserfit::detail {

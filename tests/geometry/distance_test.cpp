@@ -2,8 +2,8 @@
 #include <bit>
 #include <numeric>
 
-#include "distribution/sample_law.hpp"
 #include "geometry/support.hpp"
+#include "observations/sample_law.hpp"
 
 namespace wasserfit::testing {
 namespace {

@@ -1,13 +1,13 @@
-#include "distribution/sample_law.hpp"
+#include "observations/sample_law.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "distribution/rule.hpp"
 #include "numerics/kernels.hpp"
 #include "numerics/parallel.hpp"
 #include "numerics/sum.hpp"
 #include "numerics/text.hpp"
+#include "observations/rule.hpp"
 
 namespace wasserfit::detail {
 namespace {

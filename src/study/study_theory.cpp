@@ -1,4 +1,4 @@
-#include "inference/study_theory.hpp"
+#include "study/study_theory.hpp"
 
 #include <cmath>
 

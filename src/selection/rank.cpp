@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <tuple>
 
-#include "estimation/warnings.hpp"
 #include "numerics/parallel.hpp"
 #include "numerics/text.hpp"
+#include "selection/warnings.hpp"
 
 namespace wasserfit {
 namespace detail {

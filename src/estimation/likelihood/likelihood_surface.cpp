@@ -1,4 +1,4 @@
-#include "estimation/likelihood_surface.hpp"
+#include "estimation/likelihood/likelihood_surface.hpp"
 
 #include <algorithm>
 #include <cmath>

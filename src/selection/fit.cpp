@@ -5,11 +5,11 @@
 
 #include "distribution/numeric_law.hpp"
 #include "estimation/classical.hpp"
-#include "estimation/nearest.hpp"
 #include "estimation/projection.hpp"
-#include "estimation/summary_bounds.hpp"
-#include "estimation/warnings.hpp"
+#include "estimation/wasserstein/nearest.hpp"
+#include "estimation/wasserstein/summary_bounds.hpp"
 #include "numerics/text.hpp"
+#include "selection/warnings.hpp"
 
 namespace wasserfit {
 namespace detail {

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "distribution/sample_law.hpp"
-#include "distribution/summary_state.hpp"
 #include "numerics/kernels.hpp"
 #include "numerics/parallel.hpp"
 #include "numerics/sum.hpp"
 #include "numerics/text.hpp"
+#include "observations/sample_law.hpp"
+#include "observations/summary_state.hpp"
 
 namespace wasserfit {
 namespace detail {

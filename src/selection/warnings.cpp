@@ -1,4 +1,4 @@
-#include "estimation/warnings.hpp"
+#include "selection/warnings.hpp"
 
 #include <algorithm>
 #include <array>

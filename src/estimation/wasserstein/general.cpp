@@ -2,8 +2,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "estimation/nearest.hpp"
 #include "estimation/projection.hpp"
+#include "estimation/wasserstein/nearest.hpp"
 #include "numerics/text.hpp"
 
 namespace wasserfit::detail {

@@ -1,6 +1,6 @@
 // The bounds are derived in docs/summaries.md.
 
-#include "estimation/summary_bounds.hpp"
+#include "estimation/wasserstein/summary_bounds.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "inference/study_theory.hpp"
 #include "numerics/matrix.hpp"
 #include "numerics/parallel.hpp"
 #include "numerics/random.hpp"
 #include "numerics/sum.hpp"
 #include "numerics/text.hpp"
+#include "study/study_theory.hpp"
 
 namespace wasserfit {
 namespace detail {

@@ -1,4 +1,4 @@
-#include "estimation/nearest.hpp"
+#include "estimation/wasserstein/nearest.hpp"
 
 #include <algorithm>
 #include <cmath>

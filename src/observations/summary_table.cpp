@@ -1,4 +1,4 @@
-#include "distribution/summary_table.hpp"
+#include "observations/summary_table.hpp"
 
 #include <algorithm>
 #include <array>

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "distribution/sample_law.hpp"
 #include "numerics/sort.hpp"
 #include "numerics/text.hpp"
+#include "observations/sample_law.hpp"
 
 namespace wasserfit {
 namespace detail {
@@ -131,6 +131,10 @@ std::uint64_t Sample::n() const { return data().n(); }
 double Sample::effective_n() const { return data().effective_n(); }
 std::uint64_t Sample::missing() const { return data().missing(); }
 std::span<const double> Sample::values() const { return data().values(); }
+
+Sample Sample::logarithms() const {
+  return data().buckets() && data().buckets()->holds_logs ? *this : Sample(data().logs({}));
+}
 
 std::span<const double> Sample::counts() const {
   return data().weighting() == Weighting::counts ? data().weights() : std::span<const double>();

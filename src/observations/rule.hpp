@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "distribution/sample_law.hpp"
+#include "observations/sample_law.hpp"
 
 namespace wasserfit::detail {
 

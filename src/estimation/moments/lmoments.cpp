@@ -1,4 +1,4 @@
-#include "estimation/lmoments.hpp"
+#include "estimation/moments/lmoments.hpp"
 
 #include <algorithm>
 #include <cmath>

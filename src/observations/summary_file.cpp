@@ -4,10 +4,10 @@
 #include <array>
 #include <cmath>
 
-#include "distribution/sample_law.hpp"
-#include "distribution/summary_state.hpp"
 #include "numerics/sum.hpp"
 #include "numerics/text.hpp"
+#include "observations/sample_law.hpp"
+#include "observations/summary_state.hpp"
 #include "wasserfit/summary.hpp"
 
 namespace wasserfit {

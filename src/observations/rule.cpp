@@ -1,4 +1,4 @@
-#include "distribution/rule.hpp"
+#include "observations/rule.hpp"
 
 #include <algorithm>
 #include <cmath>

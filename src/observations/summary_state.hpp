@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "distribution/summary_table.hpp"
+#include "observations/summary_table.hpp"
 
 namespace wasserfit::detail {
 

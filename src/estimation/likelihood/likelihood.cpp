@@ -1,12 +1,12 @@
-#include "estimation/likelihood.hpp"
+#include "estimation/likelihood/likelihood.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
-#include "estimation/likelihood_surface.hpp"
-#include "estimation/nearest.hpp"
+#include "estimation/likelihood/likelihood_surface.hpp"
 #include "estimation/support_ends.hpp"
+#include "estimation/wasserstein/nearest.hpp"
 #include "numerics/sum.hpp"
 #include "numerics/text.hpp"
 
