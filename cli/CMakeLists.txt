@@ -1,3 +1,5 @@
+# Each folder includes only those before it: text, table, arguments, io, output, report, commands.
+
 wasserfit_require(CLI11 libcli11-dev CONFIG)
 wasserfit_require(nlohmann_json nlohmann-json3-dev CONFIG)
 wasserfit_require(fmt libfmt-dev CONFIG)

@@ -14,7 +14,7 @@ endfunction()
 
 find_package(hwy CONFIG REQUIRED)
 wasserfit_tests(distribution hwy::hwy)
-foreach(name families geometry estimation classical inference diagnostics summary batch)
+foreach(name families geometry estimation classical inference diagnostics summary batch record)
   wasserfit_tests(${name})
 endforeach()
 if(WASSERFIT_CLI)

@@ -10,6 +10,13 @@ namespace wasserfit {
 
 // The numbers behind the pictures. No vector holds more than 500 values, whatever n is.
 
+/// What an axis shows, margins included. If `low` is not under `high`, there is nothing to span.
+struct AxisRange {
+  double low = 0;
+  double high = 0;
+  bool log = false;
+};
+
 /// Bins of equal width. Far values are left out, so that a heavy tail does not squash the rest.
 struct Histogram {
   /// One more than the bins. A bin holds its lower edge.
@@ -19,6 +26,9 @@ struct Histogram {
   /// The shares of the sample that lie outside the edges.
   double below = 0;
   double above = 0;
+  /// For its picture, with the density curve and, in a comparison, the other side.
+  AxisRange x_axis = {};
+  AxisRange y_axis = {};
 };
 
 struct DensityCurve {
@@ -38,6 +48,10 @@ struct QuantilePlot {
   /// drawn from the fitted model falls. It is pointwise, and ignores that the model was fitted.
   std::vector<double> lower = {};
   std::vector<double> upper = {};
+  /// Whether the fit's trim cut it off. Such a value may lie outside the axes.
+  std::vector<bool> trimmed = {};
+  AxisRange x_axis = {};
+  AxisRange y_axis = {};
 };
 
 /// The quantile at 1 - 1/period, always in the data's own unit.
@@ -51,6 +65,8 @@ struct ReturnLevels {
   /// Order statistics at 1 / (1 - their plotting position).
   std::vector<double> observed_period = {};
   std::vector<double> observed = {};
+  AxisRange x_axis = {};
+  AxisRange y_axis = {};
 };
 
 /// The model cut into cells of equal probability, and the observation that each is carried to.
@@ -61,6 +77,8 @@ struct TransportPlot {
   /// The model's median in each cell.
   std::vector<double> model = {};
   std::vector<double> observed = {};
+  /// Of the model's density alone. The values run along the histogram's `x_axis`.
+  AxisRange y_axis = {};
 };
 
 struct Diagnostics {
@@ -92,6 +110,8 @@ struct Profile {
   DensityCurve curve = {};
   /// At each `ComparisonDiagnostics::probability`.
   std::vector<double> quantile = {};
+  /// For the quantiles of both sides.
+  AxisRange quantile_axis = {};
 };
 
 struct ComparisonDiagnostics {

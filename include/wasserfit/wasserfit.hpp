@@ -10,6 +10,7 @@
 #include "wasserfit/inference.hpp"
 #include "wasserfit/model.hpp"
 #include "wasserfit/rank.hpp"
+#include "wasserfit/record.hpp"
 #include "wasserfit/sample.hpp"
 #include "wasserfit/study.hpp"
 #include "wasserfit/summary.hpp"

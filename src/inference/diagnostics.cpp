@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "estimation/problem.hpp"
+#include "inference/diagnostics_axes.hpp"
 #include "inference/diagnostics_density.hpp"
 #include "numerics/special.hpp"
 
@@ -169,6 +170,7 @@ Diagnostics diagnose(const Sample& sample, const Fit& fit, const InferenceOption
                      .trim = fit.options.trim};
   const auto& edges = result.histogram.edges;
   result.curve = detail::curve_of(model, edges.front(), edges.back());
+  detail::set_axes(result);
   return result;
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "inference/diagnostics_axes.hpp"
+
 namespace wasserfit {
 namespace detail {
 namespace {
@@ -140,6 +142,7 @@ ComparisonDiagnostics diagnose_comparison(const Distribution& a, const Distribut
   }
   result.a = detail::profile_of(a, result.probability);
   result.b = detail::profile_of(b, result.probability);
+  detail::set_axes(result);
   return result;
 }
 

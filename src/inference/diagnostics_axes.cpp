@@ -1,0 +1,119 @@
+#include "inference/diagnostics_axes.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace wasserfit::detail {
+namespace {
+
+constexpr double axis_margin = 0.04;
+constexpr double highest_on_log_axis = 1e308;
+
+/// The range of the finite values that it was shown.
+struct Extent {
+  double low = std::numeric_limits<double>::infinity();
+  double high = -std::numeric_limits<double>::infinity();
+
+  Extent& cover(const std::vector<double>& values) {
+    for (const double value : values) {
+      low = std::isfinite(value) ? std::min(low, value) : low;
+      high = std::isfinite(value) ? std::max(high, value) : high;
+    }
+    return *this;
+  }
+
+  /// Covers the values, but grows by at most `share` of its length at each end.
+  Extent& stretch(std::vector<double> values, double share) {
+    const AxisRange most = linear(share);
+    for (double& value : values) {
+      value = std::min(std::max(value, most.low), most.high);
+    }
+    return cover(values);
+  }
+
+  /// Longer by `share` at each end.
+  AxisRange linear(double share) const {
+    constexpr double largest = std::numeric_limits<double>::max();
+    const double margin = low < high ? share * high - share * low : 0;
+    return {std::max(low - margin, -largest), std::min(high + margin, largest)};
+  }
+
+  AxisRange axis(bool log) const {
+    return log ? AxisRange{low / 1.3, std::min(high * 1.3, highest_on_log_axis), true}
+               : linear(axis_margin);
+  }
+
+  /// Whether an upper tail would press most of the sorted values against the other axis.
+  bool long_tailed(const std::vector<double>& sorted) const {
+    return low > 0 && high / 100 > sorted[sorted.size() / 2];
+  }
+};
+
+/// A curve may have a pole, so that its top few points may not set the scale alone.
+double density_height(const Histogram& histogram, const DensityCurve& curve) {
+  std::vector<double> sorted = curve.density;
+  std::ranges::sort(sorted);
+  Extent extent = Extent{0, 0}.cover(histogram.density);
+  if (!sorted.empty()) {
+    extent.cover({sorted[sorted.size() * 49 / 50]});
+  }
+  return extent.stretch(sorted, 0.5).high * (1 + axis_margin);
+}
+
+/// Of one column of the order statistics: those that the fit used.
+Extent untrimmed(const QuantilePlot& qq, const std::vector<double>& values) {
+  Extent extent;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (!qq.trimmed[i]) {
+      extent.cover({values[i]});
+    }
+  }
+  return extent;
+}
+
+void set_quantile_axes(QuantilePlot& qq, Trim trim) {
+  const auto inside = [&](double p) { return p >= trim.low && p <= 1 - trim.high; };
+  // A narrow window may fall between two plotting positions.
+  const bool any_inside = std::ranges::any_of(qq.probability, inside);
+  for (const double p : qq.probability) {
+    qq.trimmed.push_back(any_inside && !inside(p));
+  }
+  const Extent x = untrimmed(qq, qq.model).stretch(qq.model, 0.5);
+  const Extent y = untrimmed(qq, qq.observed).cover({x.low, x.high}).stretch(qq.observed, 0.5);
+  // One kind of scale for both axes, so that the diagonal is straight.
+  const bool log = y.long_tailed(qq.observed) && x.high / 10 > x.low;
+  qq.x_axis = x.axis(log);
+  qq.y_axis = y.axis(log);
+}
+
+}  // namespace
+
+void set_axes(Diagnostics& diagnostics) {
+  Histogram& histogram = diagnostics.histogram;
+  histogram.x_axis = Extent().cover(histogram.edges).cover(diagnostics.curve.x).linear(0);
+  histogram.y_axis = {0, density_height(histogram, diagnostics.curve)};
+  diagnostics.transport.y_axis = {0, density_height({}, diagnostics.curve)};
+  set_quantile_axes(diagnostics.qq, diagnostics.trim);
+
+  ReturnLevels& levels = diagnostics.return_levels;
+  Extent y = untrimmed(diagnostics.qq, levels.observed).cover({levels.estimate.back()});
+  y.stretch(levels.observed, 0.5);
+  y.high = Extent(y).stretch(levels.corrected, 1).stretch(levels.upper, 0.3).high;
+  levels.x_axis = {0.93, std::min(levels.period.back(), highest_on_log_axis), true};
+  levels.y_axis = y.axis(y.long_tailed(levels.observed));
+}
+
+void set_axes(ComparisonDiagnostics& diagnostics) {
+  auto& [probability, a, b] = diagnostics;
+  Extent x = Extent().cover(a.histogram.edges).cover(a.curve.x);
+  a.histogram.x_axis = b.histogram.x_axis =
+      x.cover(b.histogram.edges).cover(b.curve.x).linear(0.01);
+  a.histogram.y_axis = b.histogram.y_axis = {
+      0, std::max(density_height(a.histogram, a.curve), density_height(b.histogram, b.curve))};
+  const Extent both = Extent().cover(a.quantile).cover(b.quantile);
+  a.quantile_axis = b.quantile_axis =
+      both.axis(both.long_tailed(a.quantile) && both.long_tailed(b.quantile));
+}
+
+}  // namespace wasserfit::detail

@@ -1,0 +1,154 @@
+#include <algorithm>
+
+#include "record/tables.hpp"
+
+namespace wasserfit {
+namespace {
+
+using detail::decoded;
+using detail::fail;
+
+bool has_field(const Record& record, std::string_view name) {
+  return std::ranges::count(record.fields(), name, &Record::Fields::value_type::first) > 0;
+}
+
+/// Calls `read`, whose `Error` then stands for damage.
+auto undamaged(const auto& read) {
+  try {
+    return read();
+  } catch (const Error& error) {
+    fail("the saved fit is damaged: ", error.what(), "; fit the data and save it again");
+  }
+}
+
+template <class T>
+T field_of(const Record& record, std::string_view name) {
+  T value = {};
+  undamaged([&] { detail::in_field(name, [&] { value = decoded<T>(record[name]); }); });
+  return value;
+}
+
+void check_one_fit(const Record& record) {
+  const char* const cure = "; save one fit, as from 'wasserfit fit --format json'";
+  if (record.kind() != Record::Kind::fields) {
+    fail("this JSON is not one fit", record.kind() == Record::Kind::list ? " but a list" : "",
+         cure);
+  }
+  const auto version = field_of<std::optional<std::uint64_t>>(record, "format_version");
+  if (version > format_version) {
+    fail("this file has format_version ", *version, ", and this wasserfit reads up to ",
+         format_version, "; upgrade wasserfit");
+  }
+  if (has_field(record, "fits") || has_field(record, "rows") || !has_field(record, "family")) {
+    fail("this JSON is not one fit", has_field(record, "fits") ? " but a ranking" : "", cure);
+  }
+  if (has_field(record, "error")) {
+    fail("this JSON holds no fit, only why there is none: ",
+         field_of<std::string>(record, "error"));
+  }
+}
+
+Model model_of(const Record& record, const std::optional<Model>& given) {
+  const auto name = field_of<std::string>(record, "family");
+  // Version 0 has no such field, and calls its one kind of own model "reference".
+  const bool own = has_field(record, "format_version") ? field_of<bool>(record, "own_model")
+                                                       : name == "reference";
+  if (given && (given->name() != name || detail::is_own(*given) != own)) {
+    fail("this is a fit of ", own ? "a user's own '" : "the built-in '", name,
+         "', and the model given is another");
+  }
+  if (own && !given) {
+    fail("'", name, "' is a user's own model, which a file cannot rebuild; load the fit in Python ",
+         "or C++ with that model, or save a fit of a built-in family");
+  }
+  if (!own && std::ranges::count(families(), name, &Family::name) == 0) {
+    fail("this wasserfit has no family '", name, "'; upgrade it, or fit and save again");
+  }
+  return own ? *given : Model(family(name));
+}
+
+/// Only what a version lacks may be unstated: a default for any other could be a wrong number.
+template <class Struct>
+void read_fields(const Record& record, Struct& to, std::vector<std::string>& unstated) {
+  for (const Field<Struct>& field : detail::table<Struct>) {
+    if (std::same_as<Struct, InferenceOptions> &&
+        std::ranges::count(detail::listed_options, field.name) > 0) {
+      continue;
+    }
+    const bool absent = !has_field(record, field.name);
+    if (absent ? field.since > record["format_version"].whole()
+               : field.since > 0 && record[field.name].is_null()) {
+      unstated.emplace_back(field.name);
+    } else if (absent && !field.sparse) {
+      fail("'", field.name, "' is missing");
+    } else {
+      detail::in_field(field.name, [&] { field.set(to, record[field.name]); });
+    }
+  }
+}
+
+/// Puts the estimates in the model's order, which is that of the covariance, and into the fit.
+void take_estimates(Inference& inference, Fit& fit) {
+  Named<Estimate> ordered;
+  for (const Parameter& parameter : fit.model.parameters()) {
+    const Estimate& estimate = inference.params[parameter.name];
+    const double* fixed = fit.options.fixed.find(parameter.name);
+    if (fixed != nullptr && *fixed != estimate.estimate) {
+      fail(parameter.name, " is not at its fixed value");
+    }
+    ordered.set(parameter.name, estimate);
+    fit.params.set(parameter.name, estimate.estimate);
+  }
+  if (ordered.size() != inference.params.size()) {
+    fail("'params' has a name that ", fit.model.name(), " lacks");
+  }
+  const auto fits_params = [&](const auto& list) { return list.size() == ordered.size() + 2; };
+  const auto& covariance = inference.covariance;
+  if (!covariance.empty() &&
+      !(fits_params(covariance) && std::ranges::all_of(covariance, fits_params))) {
+    fail("'covariance' must have a row and a column for each parameter, the mean and the sd");
+  }
+  inference.params = std::move(ordered);
+  fit.mean = inference.mean.estimate;
+  fit.sd = inference.sd.estimate;
+  fit.distribution = distribution_of({fit.model, fit.params, fit.options.log});
+}
+
+void read_inference_options(const Record& record, Inference& inference,
+                            std::vector<std::string>& unstated) {
+  InferenceOptions& options = inference.options;
+  read_fields(record, options, unstated);
+  for (const QuantileEstimate& quantile : inference.quantiles) {
+    (quantile.return_period ? options.return_periods : options.quantiles)
+        .push_back(quantile.return_period.value_or(quantile.probability));
+  }
+  inference.level = options.level;
+  check_options(options);
+}
+
+}  // namespace
+
+SavedFit read_fit(const Record& record, const std::optional<Model>& model) {
+  check_one_fit(record);
+  SavedFit saved{Fit{.model = model_of(record, model),
+                     .options = {},
+                     .distribution = Distribution(nullptr),
+                     .n = field_of<std::uint64_t>(record, "n")}};
+  undamaged([&] {
+    Inference inference;
+    read_fields(record, saved.provenance, saved.unstated);
+    read_fields(record, saved.fit.options, saved.unstated);
+    read_fields(record, saved.fit, saved.unstated);
+    read_fields(record, inference, saved.unstated);
+    take_estimates(inference, saved.fit);
+    check_options(saved.fit.model, saved.fit.options);
+    if (has_field(record, "level") || has_field(record, "draws") ||
+        inference.interval_method != IntervalMethod::none) {
+      read_inference_options(record, inference, saved.unstated);
+      saved.inference = std::move(inference);
+    }
+  });
+  return saved;
+}
+
+}  // namespace wasserfit

@@ -1,0 +1,145 @@
+#pragma once
+
+#include <algorithm>
+
+#include "record/codec.hpp"
+#include "selection/verdict.hpp"
+
+// The name of each option and field. One row writes it, reads it back and sets it by name.
+// A table stands after those of the structs that its members hold.
+
+namespace wasserfit::detail {
+
+/// A user's model may have the name of a built-in family, and must not read back as that.
+inline bool is_own(const Model& model) {
+  return std::ranges::count(families(), model.definition(), &Model::definition) == 0;
+}
+
+template <>
+inline constexpr auto table<FitOptions> = std::array{
+    row<&FitOptions::method>("method"),
+    row<&FitOptions::log>("log"),
+    row<&FitOptions::fixed>("fixed"),
+    row<&FitOptions::trim>("trim"),
+};
+
+template <>
+inline constexpr auto table<InferenceOptions> = std::array{
+    row<&InferenceOptions::quantiles>("quantiles"),
+    row<&InferenceOptions::return_periods>("return_periods"),
+    row<&InferenceOptions::level>("level"),
+    row<&InferenceOptions::draws>("draws", 1),
+    row<&InferenceOptions::robust>("robust", 1),
+    row<&InferenceOptions::seed>("seed", 1),
+};
+
+/// The options that a fit's record leaves out, since its lists of estimates state them.
+inline constexpr auto listed_options =
+    std::to_array<std::string_view>({"quantiles", "return_periods"});
+
+template <>
+inline constexpr auto table<CompareOptions> = std::array{
+    row<&CompareOptions::draws>("draws"),
+    row<&CompareOptions::seed>("seed"),
+};
+
+template <>
+inline constexpr auto table<StudyOptions> = std::array{
+    row<&StudyOptions::n>("n"),
+    row<&StudyOptions::methods>("methods"),
+    row<&StudyOptions::fixed>("fixed"),
+    row<&StudyOptions::trim>("trim"),
+    row<&StudyOptions::repetitions>("repetitions"),
+    row<&StudyOptions::quantile>("quantile"),
+    row<&StudyOptions::level>("level"),
+    row<&StudyOptions::draws>("draws"),
+    row<&StudyOptions::seed>("seed"),
+};
+
+template <>
+inline constexpr auto table<Estimate> = std::array{
+    row<&Estimate::estimate>("estimate"),   row<&Estimate::standard_error>("standard_error"),
+    row<&Estimate::corrected>("corrected"), row<&Estimate::lower>("lower"),
+    row<&Estimate::upper>("upper"),
+};
+
+template <>
+inline constexpr auto table<QuantileEstimate> = std::array{
+    row<&QuantileEstimate::probability>("probability"),
+    row<&QuantileEstimate::return_period>("return_period", 0, true),
+};
+
+template <>
+inline constexpr auto table<Warning> =
+    std::array{row<&Warning::code>("code"), row<&Warning::message>("message")};
+
+template <>
+inline constexpr auto table<Inference> = std::array{
+    row<&Inference::params>("params"),
+    row<&Inference::mean>("mean"),
+    row<&Inference::sd>("sd"),
+    row<&Inference::quantiles>("quantiles"),
+    row<&Inference::p_value>("p_value"),
+    row<&Inference::interval_method>("interval_method"),
+    row<&Inference::covariance>("covariance", 1),
+    row<&Inference::notes>("notes"),
+};
+
+/// What a fit adds to its estimates.
+template <>
+inline constexpr auto table<Fit> = std::array{
+    row<&Fit::distance>("distance"),
+    row<&Fit::unexplained>("unexplained"),
+    row<&Fit::excluded>("excluded"),
+    row<&Fit::warnings>("warnings"),
+    row<&Fit::sd_bounds>("sd_bounds", 0, true),
+    row<&Fit::summary_distance>("summary_distance", 0, true),
+};
+
+template <>
+inline constexpr auto table<Provenance> = std::array{
+    row<&Provenance::group>("group", 0, true),
+    row<&Provenance::column>("column"),
+    row<&Provenance::missing>("missing"),
+};
+
+template <>
+inline constexpr auto table<Verdict> = std::array{
+    row<&Verdict::rejected>("rejected"), row<&Verdict::test>("test"),   row<&Verdict::use>("use"),
+    row<&Verdict::advice>("advice"),     row<&Verdict::units>("units"),
+};
+
+template <>
+inline constexpr auto table<Comparison> = std::array{
+    row<&Comparison::distance>("distance"),
+    row<&Comparison::location_squared>("location_squared"),
+    row<&Comparison::scale_squared>("scale_squared"),
+    row<&Comparison::shape_squared>("shape_squared"),
+    row<&Comparison::w1>("w1"),
+    row<&Comparison::p_value>("p_value"),
+    row<&Comparison::summary_distance>("summary_distance", 0, true),
+    row<&Comparison::notes>("notes"),
+};
+
+template <>
+inline constexpr auto table<Performance> = std::array{
+    row<&Performance::truth>("truth"),       row<&Performance::bias>("bias"),
+    row<&Performance::rmse>("rmse"),         row<&Performance::n_variance>("n_variance"),
+    row<&Performance::theory>("theory"),     row<&Performance::cramer_rao>("cramer_rao"),
+    row<&Performance::below>("below"),       row<&Performance::corrected_below>("corrected_below"),
+    row<&Performance::coverage>("coverage"),
+};
+
+template <>
+inline constexpr auto table<StudyRow> = std::array{
+    row<&StudyRow::method>("method"),     row<&StudyRow::n>("n"),
+    row<&StudyRow::failures>("failures"), row<&StudyRow::mean_cost>("mean_cost"),
+    row<&StudyRow::rejected>("rejected"), row<&StudyRow::quantities>("quantities"),
+};
+
+template <>
+inline constexpr auto table<Parameter> =
+    std::array{row<&Parameter::name>("name"), row<&Parameter::lower>("lower"),
+               row<&Parameter::upper>("upper")};
+
+}  // namespace wasserfit::detail

@@ -1,0 +1,171 @@
+#include <algorithm>
+#include <cmath>
+
+#include "record/tables.hpp"
+
+namespace wasserfit {
+namespace {
+
+using detail::add_fields;
+using detail::encode;
+using Fields = Record::Fields;
+
+Fields versioned() {
+  constexpr std::size_t room_for_a_fit = 32;
+  Fields fields;
+  fields.reserve(room_for_a_fit);
+  fields.emplace_back("format_version", encode(format_version));
+  return fields;
+}
+
+/// What a fit and a failed one share.
+Fields head_of(const Model& model, const FitOptions& options, std::uint64_t n,
+               const Provenance& provenance) {
+  Fields fields = versioned();
+  fields.emplace_back("family", encode(model.name()));
+  fields.emplace_back("own_model", encode(detail::is_own(model)));
+  add_fields(fields, provenance);
+  fields.emplace_back("n", encode(n));
+  add_fields(fields, options);
+  return fields;
+}
+
+Record failure_of(Fields head, const std::string& error) {
+  head.emplace_back("error", encode(error));
+  return {std::move(head)};
+}
+
+Inference plain_estimates(const Fit& fit) {
+  Inference plain{.mean = {fit.mean}, .sd = {fit.sd}};
+  for (const auto& [name, value] : fit.params) {
+    plain.params.set(name, {value});
+  }
+  return plain;
+}
+
+Record fit_record(const Fit& fit, const Inference& inference, bool inferred,
+                  const Provenance& provenance) {
+  Fields fields = head_of(fit.model, fit.options, fit.n, provenance);
+  for (const auto& option : detail::table<InferenceOptions>) {
+    if (inferred && std::ranges::count(detail::listed_options, option.name) == 0) {
+      fields.emplace_back(option.name, option.get(inference.options));
+    }
+  }
+  add_fields(fields, inference);
+  add_fields(fields, fit);
+  if (fit.summary_distance && !fit.sd_bounds) {
+    fields.emplace_back("sd_bounds", Record());
+  }
+  fields.emplace_back("verdict", encode(detail::verdict_of(fit.options, inference, inferred)));
+  return {std::move(fields)};
+}
+
+}  // namespace
+
+Record record_of(const Fit& fit, const Provenance& provenance) {
+  return fit_record(fit, plain_estimates(fit), false, provenance);
+}
+
+Record record_of(const Fit& fit, const Inference& inference, const Provenance& provenance) {
+  return fit_record(fit, inference, true, provenance);
+}
+
+Record record_of(const SavedFit& saved) {
+  Record record = saved.inference ? record_of(saved.fit, *saved.inference, saved.provenance)
+                                  : record_of(saved.fit, saved.provenance);
+  for (const std::string& name : saved.unstated) {
+    record.set(name, {});
+  }
+  return record;
+}
+
+Record record_of(const Batch& batch, std::size_t series, const Model& model,
+                 const BatchOptions& options, const Provenance& provenance) {
+  if (batch.status.at(series) != SeriesStatus::fitted) {
+    return failure_of(head_of(model, options.fit, batch.n[series], provenance),
+                      batch.error(series));
+  }
+  // A record shows no distribution, so none is made.
+  Fit fit{.model = model,
+          .options = options.fit,
+          .distribution = Distribution(nullptr),
+          .n = batch.n[series],
+          .mean = batch.mean[series],
+          .sd = batch.sd[series],
+          .distance = batch.distance[series],
+          .unexplained = batch.unexplained[series],
+          .excluded = batch.excluded[series]};
+  if (const auto found = batch.warnings.find(series); found != batch.warnings.end()) {
+    fit.warnings = found->second;
+  }
+  if (!batch.inference.empty()) {
+    return record_of(fit, batch.inference[series].value(), provenance);
+  }
+  Inference plain = plain_estimates(fit);
+  for (const auto& [name, values] : batch.params) {
+    plain.params.set(name, {values[series]});
+  }
+  const auto next = [&] { return Estimate{batch.quantiles.at(plain.quantiles.size())[series]}; };
+  for (const double probability : options.quantiles) {
+    plain.quantiles.push_back({next(), probability});
+  }
+  for (const double period : options.return_periods) {
+    plain.quantiles.push_back({next(), 1 - 1 / period, period});
+  }
+  return fit_record(fit, plain, false, provenance);
+}
+
+Record record_of(const Ranking& ranking, const Sample& sample, const RankOptions& options,
+                 const Provenance& provenance) {
+  Record::List fits;
+  for (const Candidate& each : ranking.fits) {
+    fits.push_back(each.fit ? record_of(*each.fit, each.inference.value(), provenance)
+                            : failure_of(head_of(each.family, options.fit, sample.n(), provenance),
+                                         each.error));
+  }
+  Record record{versioned()};
+  record.set("recommended", encode(ranking.recommended));
+  record.set("reason", {ranking.reason});
+  record.set("fits", {std::move(fits)});
+  return record;
+}
+
+Record record_of(const Comparison& comparison) {
+  const auto share = [&](double square) {
+    const double ratio = std::sqrt(square) / comparison.distance;
+    const bool divisible = std::isfinite(comparison.distance) && comparison.distance > 0;
+    return divisible ? Record{ratio * ratio} : Record();
+  };
+  Fields fields = versioned();
+  add_fields(fields, comparison);
+  fields.emplace_back("location_share", share(comparison.location_squared));
+  fields.emplace_back("scale_share", share(comparison.scale_squared));
+  fields.emplace_back("shape_share", share(comparison.shape_squared));
+  fields.emplace_back("verdict", encode(detail::verdict_of(comparison.p_value)));
+  return {std::move(fields)};
+}
+
+Record record_of(const std::vector<StudyRow>& rows, const Member& truth,
+                 const StudyOptions& options) {
+  Fields fields = versioned();
+  fields.emplace_back("model", encode(truth.model.name()));
+  fields.emplace_back("params", encode(truth.params));
+  fields.emplace_back("family",
+                      encode(options.family ? options.family->name() : truth.model.name()));
+  add_fields(fields, options);
+  fields.emplace_back("rows", encode(rows));
+  return {std::move(fields)};
+}
+
+Record record_of(const std::vector<Family>& list) {
+  Record::List entries;
+  for (const Family& each : list) {
+    entries.push_back({Fields{{"name", {each.name()}},
+                              {"scipy_name", {each.scipy_name()}},
+                              {"description", {each.description()}},
+                              {"parameters", encode(each.parameters())}}});
+  }
+  return {std::move(entries)};
+}
+
+}  // namespace wasserfit
