@@ -5,9 +5,9 @@
 #include <exception>
 #include <new>
 
-#include "arguments/arguments.hpp"
-#include "io/console.hpp"
-#include "output/text.hpp"
+#include "commands/commands.hpp"
+#include "text/console.hpp"
+#include "text/text.hpp"
 
 int main(int argc, char** argv) {
   using namespace wasserfit::cli;
@@ -21,7 +21,7 @@ int main(int argc, char** argv) {
     }
   }
   try {
-    const Arguments arguments = parse_arguments(argc, argv);
+    const Arguments arguments = parse_arguments(grammar(), argc, argv);
     if (arguments.run != nullptr) {
       arguments.run(arguments);
     }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "io/console.hpp"
+#include "text/console.hpp"
 
 namespace wasserfit::cli {
 

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "table/options.hpp"
-#include "wasserfit/inference.hpp"
+#include "wasserfit/study.hpp"
 
 namespace wasserfit::cli {
 
@@ -59,9 +59,8 @@ struct Arguments {
   FitOptions fit;
   InferenceOptions inference;
 
-  std::vector<Method> methods;
-  std::vector<std::uint64_t> sizes;
-  std::uint64_t repetitions = 0;
+  /// What only `study` takes. Without --n, the sizes are empty.
+  StudyOptions study = {.n = {}};
 
   Format format = Format::text;
   std::string report;
@@ -76,8 +75,5 @@ struct Arguments {
   /// Refuses or ignores each option for reading, in a command that reads no table.
   void check_without_table(std::string_view why) const;
 };
-
-/// Prints the help or the version, if that is what was asked for.
-Arguments parse_arguments(int argc, const char* const* argv);
 
 }  // namespace wasserfit::cli

@@ -1,7 +1,6 @@
-#include "arguments/options.hpp"
+#include <algorithm>
 
-#include <utility>
-
+#include "arguments/parser.hpp"
 #include "arguments/values.hpp"
 
 namespace wasserfit::cli {
@@ -9,145 +8,117 @@ namespace {
 
 constexpr std::uint64_t max_threads = 1024;
 
-OptionGroup group_of(std::string title, std::vector<Option> first,
-                     const std::vector<Option>& rest) {
-  first.insert(first.end(), rest.begin(), rest.end());
-  return {std::move(title), std::move(first)};
+void add_each(std::string_view list, auto& values, const auto& parse) {
+  for (const std::string_view item : parse_list(list)) {
+    values.push_back(parse(item));
+  }
 }
 
-void add_reals(std::string_view text, std::vector<double>& values) {
-  for (const std::string_view item : parse_list(text)) {
-    values.push_back(parse_real(item));
-  }
+/// Every operand and option. One whose help is empty gets it from each command that takes it.
+std::vector<Option> all_options() {
+  constexpr auto repeatable = Option::repeatable;
+  const auto file = [](auto& to, auto& text) { to.files.push_back(text); };
+  const auto side_a = [](auto& to, auto& text) { to.a.text = text; };
+  const auto side_b = [](auto& to, auto& text) { to.b.text = text; };
+  const auto column_a = [](auto& to, auto& text) { to.a.column = text; };
+  const auto column_b = [](auto& to, auto& text) { to.b.column = text; };
+  const char* const side_help =
+      "A table, summary, saved fit, or a model such as 'gumbel(loc=10,scale=2)'";
+  return {
+      {"FILE", "", "A table or a summary; - for standard input", file},
+      {"SUMMARY", "", "Summaries; - for standard input", file, repeatable},
+      {"MODEL", "", "The model to draw from, such as 'gev(xi=0.1)'", side_a},
+      {"A", "", side_help, side_a},
+      {"B", "", "Another of those", side_b},
+      {"--from", "A", side_help, side_a},
+      {"--to", "B", "Another of those; both are required", side_b},
+
+      {"--column", "NAME", "The values' column, by name or from 1; needless if the only one",
+       [](auto& to, auto& text) { to.table.column = text; }},
+      {"--column-a", "NAME", "In place of --column, for A", column_a},
+      {"--column-b", "NAME", "In place of --column, for B", column_b},
+      {"--from-column", "NAME", "In place of --column, for A", column_a},
+      {"--to-column", "NAME", "In place of --column, for B", column_b},
+      {"--by", "NAME", "Fit each group that this column names",
+       [](auto& to, auto& text) { to.table.by = text; }},
+      {"--stream", "", "Read any number of rows in bounded memory",
+       [](auto& to, auto&) { to.stream = true; }},
+      {"--where", "NAME=TEXT",
+       "Read only the rows with this cell, as in station=01515000 (repeatable)",
+       [](auto& to, auto& text) { to.table.where.push_back(parse_condition(text)); }, repeatable},
+      {"--counts", "NAME", "A column that says how often each value occurs",
+       [](auto& to, auto& text) { to.table.counts = text; }},
+      {"--weights", "NAME", "A column of relative weights",
+       [](auto& to, auto& text) { to.table.weights = text; }},
+      {"--missing", "TEXT", "A further mark of a missing value, such as -999 (repeatable)",
+       [](auto& to, auto& text) { to.table.missing.push_back(text); }, repeatable},
+      {"--separator", "MARK", "comma, semicolon, tab, bar, space, or the mark (default: detected)",
+       [](auto& to, auto& text) { to.table.separator = parse_separator(text); }},
+      {"--decimal", "MARK", "point or comma (default: detected)",
+       [](auto& to, auto& text) { to.table.decimal = parse_decimal(text); }},
+      {"--skip", "N", "Lines to pass over at the top (default: detected)",
+       [](auto& to, auto& text) { to.table.skip = parse_whole(text); }},
+
+      {"--family", "NAME", "The family to fit; 'wasserfit families' lists them",
+       [](auto& to, auto& text) { to.family = family(text); }},
+      {"--families", "A,B", "The families to try (default: all)",
+       [](auto& to, auto& text) { add_each(text, to.families, family); }, repeatable},
+      {"--family-from", "FILE", "Or take the family's shape from this sample",
+       [](auto& to, auto& text) { to.reference.text = text; }},
+      {"--family-column", "NAME", "The column of that sample (default: as --column)",
+       [](auto& to, auto& text) { to.reference.column = text; }},
+      {"--fix", "NAME=VALUE", "Hold a parameter, as in loc=0 (repeatable)",
+       [](auto& to, auto& text) { add_fixed(text, to.fit.fixed); }, repeatable},
+      {"--trim", "LOW,HIGH", "The share to leave out at each end, as in 0,0.02",
+       [](auto& to, auto& text) { to.fit.trim = parse_trim(text); }},
+      {"--log", "", "Fit the natural logarithms; quantiles stay in the data's unit",
+       [](auto& to, auto&) { to.fit.log = true; }},
+      {"--method", "NAME", "wasserstein (default), score, mle or lmoments",
+       [](auto& to, auto& text) { to.fit.method = parse_method(text); }},
+
+      {"--quantile", "P", "The value with a share P below it, such as 0.99 (repeatable)",
+       [](auto& to, auto& text) { add_each(text, to.inference.quantiles, parse_real); },
+       repeatable},
+      {"--return-period", "T", "The value exceeded once in T observations (repeatable)",
+       [](auto& to, auto& text) { add_each(text, to.inference.return_periods, parse_real); },
+       repeatable},
+      {"--level", "P", "The level of the intervals (default: 0.95)",
+       [](auto& to, auto& text) { to.inference.level = parse_real(text); }},
+      {"--draws", "N", "",
+       [](auto& to, auto& text) { to.inference.draws = parse_whole(text, 0, max_draws); }},
+      {"--robust", "", "Standard errors that hold when the family is wrong",
+       [](auto& to, auto&) { to.inference.robust = true; }},
+      {"--seed", "N", "The seed of the simulation (default: 0)",
+       [](auto& to, auto& text) { to.inference.seed = parse_whole(text); }},
+      {"--n", "N,N", "The sample sizes (default: 30,100)",
+       [](auto& to, auto& text) {
+         add_each(text, to.study.n, [](std::string_view size) { return parse_whole(size); });
+       },
+       repeatable},
+      {"--repetitions", "R", "Samples of each size (default: 1000)",
+       [](auto& to, auto& text) { to.study.repetitions = parse_whole(text); }},
+
+      {"--format", "NAME", "text (default), json or csv",
+       [](auto& to, auto& text) { to.format = parse_format(text); }},
+      {"--report", "FILE.html", "Also write a page with the result and its figures",
+       [](auto& to, auto& text) { to.report = text; }},
+      {"--output", "FILE", "The summary to write (required); - for standard output",
+       [](auto& to, auto& text) { to.output = text; }},
+      {"--threads", "N", "The most threads to use (default: 0, one for each core)",
+       [](auto& to, auto& text) {
+         to.threads = static_cast<unsigned>(parse_whole(text, 0, max_threads));
+         to.table.two_threads = to.threads != 1;
+       }}};
 }
 
 }  // namespace
 
-OptionGroup reading_options(std::vector<Option> more) {
-  more.insert(more.begin(), {"--column", "NAME",
-                             "The values' column, by name or from 1; needless if the only one",
-                             [](auto& to, auto& text) { to.table.column = text; }});
-  return group_of(
-      "Reading", std::move(more),
-      {{"--where", "NAME=TEXT",
-        "Read only the rows with this cell, as in station=01515000 (repeatable)",
-        [](auto& to, auto& text) { to.table.where.push_back(parse_condition(text)); },
-        Option::repeatable},
-       {"--counts", "NAME", "A column that says how often each value occurs",
-        [](auto& to, auto& text) { to.table.counts = text; }},
-       {"--weights", "NAME", "A column of relative weights",
-        [](auto& to, auto& text) { to.table.weights = text; }},
-       {"--missing", "TEXT", "A further mark of a missing value, such as -999 (repeatable)",
-        [](auto& to, auto& text) { to.table.missing.push_back(text); }, Option::repeatable},
-       {"--separator", "MARK", "comma, semicolon, tab, bar, space, or the mark (default: detected)",
-        [](auto& to, auto& text) { to.table.separator = parse_separator(text); }},
-       {"--decimal", "MARK", "point or comma (default: detected)",
-        [](auto& to, auto& text) { to.table.decimal = parse_decimal(text); }},
-       {"--skip", "N", "Lines to pass over at the top (default: detected)",
-        [](auto& to, auto& text) { to.table.skip = parse_whole(text); }}});
-}
-
-OptionGroup fitting_options(std::vector<Option> first) {
-  return group_of("Fitting", std::move(first),
-                  {fix_option(),
-                   trim_option(),
-                   log_option("Fit the natural logarithms; quantiles stay in the data's unit"),
-                   {"--method", "NAME", "wasserstein (default), score, mle or lmoments",
-                    [](auto& to, auto& text) { to.fit.method = parse_method(text); }}});
-}
-
-OptionGroup inference_options(const std::string& draws_help) {
-  return {"Inference",
-          {quantile_option("The value with a share P below it, such as 0.99 (repeatable)"),
-           return_period_option("The value exceeded once in T observations (repeatable)"),
-           level_option(),
-           draws_option(draws_help),
-           {"--robust", "", "Standard errors that hold when the family is wrong",
-            [](auto& to, auto&) { to.inference.robust = true; }},
-           seed_option()}};
-}
-
-OptionGroup output_options(std::vector<Option> more) {
-  more.insert(more.begin(), format_option());
-  return group_of("Output", std::move(more), {threads_option()});
-}
-
-Option file_operand(std::string name, std::string help, Option::Times times) {
-  return {std::move(name), "", std::move(help),
-          [](auto& to, auto& text) { to.files.push_back(text); }, times};
-}
-
-Option stream_option() {
-  return {"--stream", "", "Read any number of rows in bounded memory",
-          [](auto& to, auto&) { to.stream = true; }};
-}
-
-Option family_option(std::string help) {
-  return {"--family", "NAME", std::move(help),
-          [](auto& to, auto& text) { to.family = family(text); }};
-}
-
-Option fix_option() {
-  return {"--fix", "NAME=VALUE", "Hold a parameter, as in loc=0 (repeatable)",
-          [](auto& to, auto& text) { add_fixed(text, to.fit.fixed); }, Option::repeatable};
-}
-
-Option trim_option() {
-  return {"--trim", "LOW,HIGH", "The share to leave out at each end, as in 0,0.02",
-          [](auto& to, auto& text) { to.fit.trim = parse_trim(text); }};
-}
-
-Option log_option(std::string help) {
-  return {"--log", "", std::move(help), [](auto& to, auto&) { to.fit.log = true; }};
-}
-
-Option quantile_option(std::string help) {
-  return {"--quantile", "P", std::move(help),
-          [](auto& to, auto& text) { add_reals(text, to.inference.quantiles); },
-          Option::repeatable};
-}
-
-Option return_period_option(std::string help) {
-  return {"--return-period", "T", std::move(help),
-          [](auto& to, auto& text) { add_reals(text, to.inference.return_periods); },
-          Option::repeatable};
-}
-
-Option level_option() {
-  return {"--level", "P", "The level of the intervals (default: 0.95)",
-          [](auto& to, auto& text) { to.inference.level = parse_real(text); }};
-}
-
-Option draws_option(std::string help) {
-  return {"--draws", "N", std::move(help),
-          [](auto& to, auto& text) { to.inference.draws = parse_whole(text, 0, max_draws); }};
-}
-
-Option seed_option() {
-  return {"--seed", "N", "The seed of the simulation (default: 0)",
-          [](auto& to, auto& text) { to.inference.seed = parse_whole(text); }};
-}
-
-Option format_option() {
-  return {"--format", "NAME", "text (default), json or csv",
-          [](auto& to, auto& text) { to.format = parse_format(text); }};
-}
-
-Option report_option() {
-  return {"--report", "FILE.html", "Also write a page with the result and its figures",
-          [](auto& to, auto& text) { to.report = text; }};
-}
-
-Option output_option(std::string help) {
-  return {"--output", "FILE", std::move(help), [](auto& to, auto& text) { to.output = text; }};
-}
-
-Option threads_option() {
-  return {"--threads", "N", "The most threads to use (default: 0, one for each core)",
-          [](auto& to, auto& text) {
-            to.threads = static_cast<unsigned>(parse_whole(text, 0, max_threads));
-            to.table.two_threads = to.threads != 1;
-          }};
+Option option(std::string_view name, std::string_view help) {
+  static const std::vector<Option> all = all_options();
+  Option found =
+      all.at(static_cast<std::size_t>(std::ranges::find(all, name, &Option::name) - all.begin()));
+  found.help = help.empty() ? found.help : help;
+  return found;
 }
 
 }  // namespace wasserfit::cli

@@ -1,7 +1,8 @@
+#include "arguments/parser.hpp"
+
 #include <CLI/CLI.hpp>
 
-#include "arguments/grammar.hpp"
-#include "io/console.hpp"
+#include "text/console.hpp"
 #include "wasserfit/version.hpp"
 
 namespace wasserfit::cli {
@@ -91,8 +92,7 @@ std::string unexpected(const CLI::App& app) {
 
 }  // namespace
 
-Arguments parse_arguments(int argc, const char* const* argv) {
-  const std::vector<Command> commands = grammar();
+Arguments parse_arguments(const std::vector<Command>& commands, int argc, const char* const* argv) {
   Arguments arguments;
   CLI::App app("Fit probability distributions to one-dimensional data by optimal transport.",
                "wasserfit");

@@ -3,14 +3,12 @@
 #include <cmath>
 
 #include "commands/commands.hpp"
-#include "io/console.hpp"
 #include "io/source.hpp"
-#include "output/aligned.hpp"
 #include "output/comparison.hpp"
 #include "output/csv.hpp"
-#include "output/json.hpp"
-#include "output/report_file.hpp"
-#include "output/text.hpp"
+#include "output/fit_text.hpp"
+#include "report/report_file.hpp"
+#include "text/aligned.hpp"
 
 namespace wasserfit::cli {
 namespace {
@@ -20,6 +18,12 @@ using Side = Source::Contents;
 void check_logs(const Side& side, const Side& other) {
   if (!side.logs) {
     return;
+  }
+  if (other.saved_fit) {
+    throw Error(
+        fmt::format("{} holds logarithms, and the saved fit {} is in the data's own unit; "
+                    "make the summary without --log",
+                    side.origin.name, other.origin.name));
   }
   if (other.n && !other.logs) {
     throw Error(fmt::format("{} holds logarithms and {} does not; make both with summarize --log",
@@ -43,43 +47,28 @@ std::string sides_text(const Side& a, const Side& b) {
   return table.take();
 }
 
-std::string compare_text(const Comparison& comparison) {
-  const double whole = comparison.distance;
+std::string compare_text(const Record& comparison) {
+  const double whole = comparison["distance"].number();
   Aligned table("<>");
   table.add({"distance", number_text(whole)}, "W2, in the unit of the values");
-  const auto add_part = [&](const char* name, double square, const char* meaning) {
-    const double part = std::sqrt(square);
-    const double share = (part / whole) * (part / whole);
-    table.add({name, number_text(part, whole / 10)},
-              std::isfinite(whole) && whole > 0
-                  ? fmt::format("{:5.1f}% of its square: {}", 100 * share, meaning)
-                  : meaning);
-  };
-  add_part("  location", comparison.location_squared, "a shift");
-  add_part("  scale", comparison.scale_squared, "a change of spread");
-  add_part("  shape", comparison.shape_squared, "a change of shape");
-  if (comparison.w1) {
-    table.add({"w1", number_text(comparison.w1)}, "the mean move of a value");
+  for (const auto& [name, meaning, square, share] : parts_of(comparison)) {
+    table.add({"  " + name, number_text(std::sqrt(square), whole / 10)},
+              std::isnan(share) ? meaning
+                                : fmt::format("{:5.1f}% of its square: {}", 100 * share, meaning));
   }
-  if (comparison.p_value) {
-    table.add({"p-value", p_value_text(comparison.p_value)},
-              "of the test that both come from one population");
-  }
-  if (comparison.summary_distance) {
-    table.add({"summary", number_text(comparison.summary_distance)},
-              "the most by which the values' own distance can differ");
+  for (const auto& [label, figure, meaning] : other_figures_of(comparison)) {
+    table.add({label, figure}, meaning);
   }
   return table.take();
 }
 
-std::string compare_csv(const Comparison& comparison) {
-  std::vector<std::string> header;
-  std::vector<std::string> row;
-  for (const auto& [name, figure] : figures_of(comparison)) {
-    header.push_back(name);
-    row.push_back(csv_number(figure));
+std::string compare_csv(const Record& comparison) {
+  auto columns = csv_fields({"distance", "location_squared", "scale_squared", "shape_squared", "w1",
+                             "p_value", "summary_distance"});
+  if (comparison["summary_distance"].is_null()) {
+    columns.pop_back();
   }
-  return csv_line(header) + csv_line(row);
+  return csv_table(columns, {&comparison, 1});
 }
 
 }  // namespace
@@ -100,17 +89,15 @@ void run_compare(const Arguments& arguments) {
   const Side b = second.read();
   check_logs(a, b);
   check_logs(b, a);
-  const Comparison comparison = compare(a.distribution, b.distribution, options,
-                                        execution_for("comparing", arguments.threads));
+  const Record comparison = with_flags(record_of(compare(
+      a.distribution, b.distribution, options, execution_for("comparing", arguments.threads))));
   report.write([&] {
     return compare_report(a.origin, a.distribution, b.origin, b.distribution, comparison);
   });
-  print(arguments.format == Format::json  ? compare_json(comparison)
-        : arguments.format == Format::csv ? compare_csv(comparison)
-                                          : sides_text(a, b) + "\n" + compare_text(comparison));
-  for (const std::string& remark : comparison.notes) {
-    note(with_flags(remark));
-  }
+  print_result(
+      arguments, comparison, [&] { return sides_text(a, b) + "\n" + compare_text(comparison); },
+      [&] { return compare_csv(comparison); });
+  tell_warnings(comparison);
 }
 
 }  // namespace wasserfit::cli

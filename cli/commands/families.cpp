@@ -1,38 +1,39 @@
 #include <fmt/core.h>
 
 #include "commands/commands.hpp"
-#include "io/console.hpp"
-#include "output/aligned.hpp"
 #include "output/csv.hpp"
-#include "output/json.hpp"
-#include "output/text.hpp"
+#include "text/aligned.hpp"
 
 namespace wasserfit::cli {
 namespace {
 
-std::string families_csv() {
-  std::string text = "name,scipy_name,parameter,lower,upper,description\n";
-  for (const Family& each : families()) {
-    for (const Parameter& parameter : each.parameters()) {
-      text += csv_line({each.name(), each.scipy_name(), parameter.name, csv_number(parameter.lower),
-                        csv_number(parameter.upper), csv_text(each.description())});
-    }
-  }
-  return text;
-}
-
-std::string families_text() {
-  Aligned table("<<<");
-  table.add({"family", "shapes", "in SciPy"}, "description");
-  for (const Family& each : families()) {
-    std::vector<std::string> shapes;
-    for (const Parameter& parameter : each.parameters()) {
-      if (parameter.name != "loc" && parameter.name != "scale") {
-        shapes.push_back(
-            fmt::format("{} {:.4g} to {:.4g}", parameter.name, parameter.lower, parameter.upper));
+std::string families_csv(const Record& list) {
+  Record::List rows;
+  for (const Record& each : list.list()) {
+    for (const Record& parameter : each["parameters"].list()) {
+      Record& row = rows.emplace_back(each);
+      for (const auto& [name, field] : parameter.fields()) {
+        row.set(name == "name" ? "parameter" : name, field);
       }
     }
-    table.add({each.name(), joined(shapes, ", "), each.scipy_name()}, each.description());
+  }
+  return csv_table(csv_fields({"name", "scipy_name", "parameter", "lower", "upper", "description"}),
+                   rows);
+}
+
+std::string families_text(const Record& list) {
+  Aligned table("<<<");
+  table.add({"family", "shapes", "in SciPy"}, "description");
+  for (const Record& each : list.list()) {
+    std::vector<std::string> shapes;
+    for (const Record& parameter : each["parameters"].list()) {
+      if (const std::string& name = parameter["name"].text(); name != "loc" && name != "scale") {
+        shapes.push_back(fmt::format("{} {:.4g} to {:.4g}", name, parameter["lower"].number(),
+                                     parameter["upper"].number()));
+      }
+    }
+    table.add({each["name"].text(), joined(shapes, ", "), each["scipy_name"].text()},
+              each["description"].text());
   }
   return table.take() +
          "\nEvery family also has loc and scale, as in SciPy. The ranges are those that a fit\n"
@@ -42,9 +43,9 @@ std::string families_text() {
 }  // namespace
 
 void run_families(const Arguments& arguments) {
-  print(arguments.format == Format::json  ? families_json()
-        : arguments.format == Format::csv ? families_csv()
-                                          : families_text());
+  const Record list = record_of(families());
+  print_result(
+      arguments, list, [&] { return families_text(list); }, [&] { return families_csv(list); });
 }
 
 }  // namespace wasserfit::cli

@@ -1,17 +1,12 @@
 #include <fmt/core.h>
 
-#include <cmath>
-
 #include "commands/commands.hpp"
-#include "io/console.hpp"
 #include "io/rows.hpp"
 #include "io/source.hpp"
 #include "io/summaries.hpp"
 #include "output/csv.hpp"
 #include "output/fit_text.hpp"
-#include "output/json.hpp"
-#include "output/report_file.hpp"
-#include "output/text.hpp"
+#include "report/report_file.hpp"
 
 namespace wasserfit::cli {
 namespace {
@@ -48,17 +43,6 @@ Arguments checked_for_fit(Arguments arguments) {
   return arguments;
 }
 
-Sample logarithms_of(const Sample& sample) {
-  std::vector<double> values(sample.values().begin(), sample.values().end());
-  if (values.front() <= 0) {
-    throw Error("--log needs positive values, and the smallest is " + exact_text(values.front()));
-  }
-  for (double& value : values) {
-    value = std::log(value);
-  }
-  return Sample(values, {.counts = sample.counts(), .weights = sample.weights()});
-}
-
 /// The reference is data of the same kind, so a fit of logarithms takes the shape of its
 /// logarithms.
 Family family_from(const Data& reference, bool log) {
@@ -67,26 +51,23 @@ Family family_from(const Data& reference, bool log) {
       throw Error("this summary holds logarithms, and so needs --log");
     }
     return Family(reference_name,
-                  log && !reference.logs ? logarithms_of(reference.sample) : reference.sample);
+                  log && !reference.logs ? reference.sample.logarithms() : reference.sample);
   });
 }
 
 void print_fit(const Origin& origin, const Fit& fitted, const Inference& inference,
                const Arguments& arguments) {
-  const Record record = record_of(origin, fitted, inference);
-  if (arguments.format == Format::json) {
-    print(fit_json(record));
-  } else if (arguments.format == Format::csv) {
-    const FitColumns columns{.params = parameter_names(fitted.model),
-                             .inference = arguments.inference,
-                             .summary = fitted.summary_distance.has_value()};
-    print(csv_line(columns.header()) + csv_line(columns.row(record)));
-  } else {
-    print(fmt::format("{} fitted to {}: {}\n\n{}", fitted_name(arguments),
-                      subject_text(origin, fitted.options), values_text(record.n, record.missing),
-                      fit_text(record, arguments.inference)));
-  }
-  tell_doubts(record);
+  const Record record = with_flags(record_of(fitted, inference, origin.provenance()));
+  const Quantities quantities = all_quantities(fitted.model.parameters(), inference.options);
+  const auto text = [&] {
+    return fmt::format("{} fitted to {}: {}\n\n{}", fitted_name(arguments),
+                       subject_text(origin, fitted.options), values_text(fitted.n, origin.missing),
+                       fit_text(record, quantities));
+  };
+  print_result(arguments, record, text, [&] {
+    return csv_table(fit_columns(quantities, fitted.summary_distance.has_value()), {&record, 1});
+  });
+  tell_warnings(record);
 }
 
 void fit_file(const Arguments& arguments) {
@@ -124,9 +105,7 @@ void fit_file(const Arguments& arguments) {
       about(input.name(), [&] { return fit(data.sample, chosen, options, execution); });
   const Inference inference = about(
       input.name(), [&] { return infer(data.sample, fitted, arguments.inference, execution); });
-  report.write([&] {
-    return fit_report(data.origin, data.sample, fitted, inference, arguments.inference, execution);
-  });
+  report.write([&] { return fit_report(data.origin, data.sample, fitted, inference, execution); });
   print_fit(data.origin, fitted, inference, arguments);
 }
 

@@ -3,11 +3,9 @@
 #include <numeric>
 
 #include "commands/commands.hpp"
-#include "io/console.hpp"
 #include "io/rows.hpp"
 #include "output/fit_text.hpp"
 #include "output/group_writer.hpp"
-#include "output/text.hpp"
 #include "wasserfit/batch.hpp"
 
 namespace wasserfit::cli {
@@ -47,6 +45,18 @@ Grouped read_grouped(Input& input, const TableOptions& options) {
   return grouped;
 }
 
+BatchOptions batch_options(const Arguments& arguments) {
+  BatchOptions options{.fit = arguments.fit, .warning_messages = true};
+  // Standard errors cost far more than the fits, and the text does not show them.
+  if (arguments.format == Format::text && arguments.inference.draws == 0) {
+    options.quantiles = arguments.inference.quantiles;
+    options.return_periods = arguments.inference.return_periods;
+  } else {
+    options.inference = arguments.inference;
+  }
+  return options;
+}
+
 Batch fit_block(const Grouped& grouped, std::size_t first, std::size_t count, const Family& model,
                 const Arguments& arguments) {
   const std::size_t start = grouped.offsets[first];
@@ -59,17 +69,9 @@ Batch fit_block(const Grouped& grouped, std::size_t first, std::size_t count, co
   };
   const SampleOptions weighted = weighting(part(grouped.weights), arguments.table);
   const std::size_t total = grouped.contents.groups.size();
-  BatchOptions options{.fit = arguments.fit,
-                       .counts = weighted.counts,
-                       .weights = weighted.weights,
-                       .warning_messages = true};
-  // Standard errors cost far more than the fits, and the text does not show them.
-  if (arguments.format == Format::text && arguments.inference.draws == 0) {
-    options.quantiles = arguments.inference.quantiles;
-    options.return_periods = arguments.inference.return_periods;
-  } else {
-    options.inference = arguments.inference;
-  }
+  BatchOptions options = batch_options(arguments);
+  options.counts = weighted.counts;
+  options.weights = weighted.weights;
   return fit_many(part(grouped.values), RaggedLayout{offsets}, model, options,
                   {.threads = arguments.threads, .progress = [&](double share) {
                      const auto done =
@@ -78,54 +80,25 @@ Batch fit_block(const Grouped& grouped, std::size_t first, std::size_t count, co
                    }});
 }
 
-/// What the text needs of series i, from a batch without inference.
-Inference plain_estimates(const Batch& batch, std::size_t i) {
-  Inference plain{.mean = {batch.mean[i]}, .sd = {batch.sd[i]}};
-  for (const auto& [name, values] : batch.params) {
-    plain.params.set(name, {values[i]});
-  }
-  for (const std::vector<double>& values : batch.quantiles) {
-    plain.quantiles.push_back({{values[i]}});
-  }
-  return plain;
-}
-
-/// Moves what the batch found for series i into the record.
-void take_series(Batch& batch, std::size_t i, Record& record) {
-  record.n = batch.n[i];
-  if (batch.status[i] != SeriesStatus::fitted) {
-    record.error = with_flags(batch.error(i));
-    return;
-  }
-  record.distance = batch.distance[i];
-  record.unexplained = batch.unexplained[i];
-  record.excluded = batch.excluded[i];
-  record.set_findings(
-      batch.inference.empty() ? plain_estimates(batch, i) : std::move(batch.inference[i].value()),
-      std::move(batch.warnings[i]));
-}
-
 }  // namespace
 
 void fit_groups(Input& input, const Family& model, const Arguments& arguments) {
   const Grouped grouped = read_grouped(input, arguments.table);
   const auto& [report, groups] = grouped.contents;
+  const Origin origin = origin_of(input, arguments.table, report);
   GroupWriter writer(
       model, arguments,
       fmt::format("{} fitted to {}: {}", fitted_name(arguments),
-                  subject_text(origin_of(input, arguments.table, report), arguments.fit),
-                  counted(groups.size(), "group")));
+                  subject_text(origin, arguments.fit), counted(groups.size(), "group")));
+  const BatchOptions options = batch_options(arguments);
+  Provenance provenance = origin.provenance();
   for (std::size_t first = 0; first < groups.size(); first += groups_a_block) {
     const std::size_t count = std::min(groups_a_block, groups.size() - first);
-    Batch batch = fit_block(grouped, first, count, model, arguments);
+    const Batch batch = fit_block(grouped, first, count, model, arguments);
     for (std::size_t i = 0; i < count; ++i) {
-      Record record{.group = groups[first + i].label,
-                    .family = model.name(),
-                    .options = arguments.fit,
-                    .column = report.column,
-                    .missing = groups[first + i].missing};
-      take_series(batch, i, record);
-      writer.add(record);
+      provenance.group = groups[first + i].label;
+      provenance.missing = groups[first + i].missing;
+      writer.add(with_flags(record_of(batch, i, model, options, provenance)));
     }
     writer.flush();
   }

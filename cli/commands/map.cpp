@@ -1,12 +1,10 @@
 #include <fmt/core.h>
 
 #include "commands/commands.hpp"
-#include "io/console.hpp"
 #include "io/output_file.hpp"
 #include "io/rows.hpp"
 #include "io/source.hpp"
 #include "io/summaries.hpp"
-#include "output/text.hpp"
 #include "table/copy.hpp"
 #include "wasserfit/geometry.hpp"
 

@@ -4,128 +4,91 @@
 #include <set>
 
 #include "commands/commands.hpp"
-#include "io/console.hpp"
 #include "io/rows.hpp"
 #include "io/source.hpp"
 #include "io/summaries.hpp"
-#include "output/aligned.hpp"
 #include "output/csv.hpp"
+#include "output/fit_table.hpp"
 #include "output/fit_text.hpp"
-#include "output/json.hpp"
-#include "output/report_file.hpp"
-#include "output/text.hpp"
+#include "report/report_file.hpp"
 
 namespace wasserfit::cli {
 namespace {
 
-std::vector<Record> records_of(const Ranking& ranking, const Data& data,
-                               const FitOptions& options) {
-  std::vector<Record> records;
-  records.reserve(ranking.fits.size());
-  for (const auto& [candidate, fitted, inference, error] : ranking.fits) {
-    records.push_back(fitted ? record_of(data.origin, *fitted, inference.value())
-                             : Record{.family = candidate.name(),
-                                      .options = options,
-                                      .column = data.origin.column,
-                                      .n = data.sample.n(),
-                                      .missing = data.origin.missing,
-                                      .error = with_flags(error)});
-  }
-  return records;
-}
-
-std::string rank_csv(const Ranking& ranking, const std::vector<Record>& records,
-                     const RankOptions& options) {
-  FitColumns columns{.params = {"loc", "scale"},
-                     .inference = options.inference,
-                     .summary = records.front().summary_distance.has_value()};
+std::string rank_csv(const Ranking& ranking, const Record& record,
+                     const InferenceOptions& options) {
   // In an order that does not depend on the data.
   std::set<std::string> shapes;
   for (const Candidate& candidate : ranking.fits) {
-    const std::vector<std::string> names = parameter_names(candidate.family);
-    shapes.insert(names.begin(), names.end() - 2);
+    for (const Parameter& parameter : candidate.family.parameters()) {
+      shapes.insert(parameter.name);
+    }
   }
-  columns.params.insert(columns.params.begin(), shapes.begin(), shapes.end());
-  const auto line = [](std::vector<std::string> cells, const char* recommended) {
-    cells.insert(cells.begin() + 1, recommended);
-    return csv_line(cells);
+  std::vector<Parameter> parameters{{"loc"}, {"scale"}};
+  for (const std::string& name : shapes) {
+    if (name != "loc" && name != "scale") {
+      parameters.insert(parameters.end() - 2, Parameter{name});
+    }
+  }
+  const Record::List& fits = record["fits"].list();
+  auto columns =
+      fit_columns(all_quantities(parameters, options), !fits[0]["summary_distance"].is_null());
+  const auto recommended = [&](const Record& fit) {
+    return fit["family"].text() == ranking.recommended ? "true" : "false";
   };
-  std::string text = line(columns.header(), "recommended");
-  for (const Record& record : records) {
-    text += line(columns.row(record), record.family == ranking.recommended ? "true" : "false");
-  }
-  return text;
+  columns.insert(columns.begin() + 1, {"recommended", recommended});
+  return csv_table(columns, fits);
 }
 
-std::string rank_table(const std::vector<Record>& records, const InferenceOptions& options) {
-  const auto any = [&](auto test) { return std::ranges::any_of(records, test); };
-  const bool tested = any([](const Record& each) { return each.inference.p_value.has_value(); });
-  const bool intervals = any(
-      [](const Record& each) { return each.inference.interval_method != IntervalMethod::none; });
-  const bool corrected = any([](const Record& each) {
-    return std::ranges::any_of(each.inference.quantiles, [](const Estimate& quantile) {
-      return quantile.corrected.has_value();
+std::string rank_table(const Record::List& fits, const InferenceOptions& options) {
+  const Quantities requested = requested_quantities(options);
+  const auto any_has = [&](const char* part) {
+    return std::ranges::any_of(fits, [&](const Record& fit) {
+      return std::ranges::any_of(
+          requested, [&](const Quantity& each) { return !each.in(fit)[part].is_null(); });
     });
-  });
-  std::vector<std::string> titles = {"family", "distance", "unexplained", "excluded"};
-  if (tested) {
-    titles.emplace_back("p-value");
-  }
-  add_quantile_titles(titles, options, intervals);
-  Aligned table("<" + std::string(titles.size() - 1, '>'));
-  table.add(titles, "warnings");
-  bool starred = false;
-  for (const Record& record : records) {
-    if (!record.error.empty()) {
-      table.add({record.family}, "not fitted: " + record.error);
-      continue;
-    }
-    std::vector<std::string> cells = {record.family, number_text(record.distance),
-                                      percent_text(record.unexplained),
-                                      std::to_string(record.excluded)};
-    if (tested) {
-      cells.push_back(p_value_text(record.inference.p_value));
-    }
-    add_quantile_cells(cells, record, intervals, corrected);
-    starred = starred || has_star(cells);
-    table.add(std::move(cells), joined(record.warning_codes(), " "));
+  };
+  std::vector<Column> columns = ranking_columns(fits);
+  add_requested(columns, options, any_has("lower"), any_has("corrected"));
+  FitTable table(std::move(columns), 1);
+  for (const Record& fit : fits) {
+    table.add(fit);
   }
   std::string text = table.take() + "\n'excluded' counts the values that a fit makes impossible.\n";
-  if (!quantile_names(options).empty()) {
-    text += corrected ? corrected_advice("Quantiles", starred) : "Quantiles are plain estimates.\n";
+  if (!requested.empty()) {
+    text += any_has("corrected") ? table.legend("Quantiles") : "Quantiles are plain estimates.\n";
   }
   return text;
 }
 
-std::string rank_text(const Ranking& ranking, const std::vector<Record>& records,
-                      const Record& chosen, const Origin& origin, const RankOptions& options) {
-  const Params& fixed = options.fit.fixed;
-  const std::string text = fmt::format(
-      "Families{} fitted to {}: {}, closest first\n\n{}",
-      fixed.empty() ? "" : " with " + params_text(fixed), subject_text(origin, options.fit),
-      values_text(chosen.n, chosen.missing), rank_table(records, options.inference));
-  const std::string verdict =
-      fmt::format("\nRecommended: {}\n{}", ranking.recommended.value_or("none"),
-                  wrapped("Why: " + with_flags(ranking.reason) + "."));
-  if (ranking.recommended) {
-    return text + verdict + "\n" + fit_text(chosen, options.inference);
+std::string rank_text(const Record& ranking, const Record& chosen, const Origin& origin,
+                      const RankOptions& options) {
+  const Record fixed = OptionTable<FitOptions>::get(options.fit)["fixed"];
+  const std::string text = fmt::format("Families{} fitted to {}: {}, closest first\n\n{}",
+                                       fixed.fields().empty() ? "" : " with " + params_text(fixed),
+                                       subject_text(origin, options.fit),
+                                       values_text(chosen["n"].whole(), origin.missing),
+                                       rank_table(ranking["fits"].list(), options.inference));
+  const std::string why = wrapped("Why: " + ranking["reason"].text() + ".");
+  if (ranking["recommended"].is_null()) {
+    return text + lines_text(chosen["verdict"]["units"]) + "\nRecommended: none\n" + why;
   }
-  return text + (options.fit.log ? log_advice(options.inference) : "") + verdict;
+  const Family& best = family(ranking["recommended"].text());
+  return fmt::format("{}\nRecommended: {}\n{}\n{}", text, best.name(), why,
+                     fit_text(chosen, all_quantities(best.parameters(), options.inference)));
 }
 
 /// The warnings and notes that every fit has, which are about the data and not a family.
-Record shared_doubts(const std::vector<Record>& records) {
-  Record shared = records.front();
-  for (const Record& record : records) {
-    if (!record.error.empty()) {
-      break;
-    }
-    std::erase_if(shared.warnings, [&](const Warning& warning) {
-      return std::ranges::count(record.warnings, warning.message, &Warning::message) == 0;
+Record shared_warnings(const Record::List& fits) {
+  Record shared;
+  for (const char* kind : {"warnings", "notes"}) {
+    Record::List items = fits[0][kind].list();
+    std::erase_if(items, [&](const Record& item) {
+      return std::ranges::any_of(fits, [&](const Record& fit) {
+        return fit["error"].is_null() && std::ranges::count(fit[kind].list(), item) == 0;
+      });
     });
-    std::erase_if(shared.inference.notes, [&](const std::string& remark) {
-      return std::ranges::count(record.inference.notes, remark) == 0;
-    });
+    shared.set(kind, {std::move(items)});
   }
   return shared;
 }
@@ -146,23 +109,22 @@ void run_rank(const Arguments& arguments) {
   const Execution execution = execution_for("ranking", arguments.threads);
   const Ranking ranking =
       about(input.name(), [&] { return rank(data.sample, options, execution); });
-  const std::vector<Record> records = records_of(ranking, data, options.fit);
-  if (!records.at(0).error.empty()) {
-    throw Error(input.name() + ": no family could be fitted: " + records[0].error);
+  const Record record =
+      with_flags(record_of(ranking, data.sample, options, data.origin.provenance()));
+  const Record::List& fits = record["fits"].list();
+  if (!ranking.fits.at(0).fit) {
+    throw Error(input.name() + ": no family could be fitted: " + ranking.fits[0].error);
   }
-  const Record& chosen =
-      *std::ranges::find(records, ranking.recommended.value_or(records[0].family), &Record::family);
+  const Record& chosen = fits[leading_place(ranking)];
 
-  report.write(
-      [&] { return rank_report(data.origin, data.sample, ranking, options.inference, execution); });
-  print(arguments.format == Format::json ? rank_json(ranking, records)
-        : arguments.format == Format::csv
-            ? rank_csv(ranking, records, options)
-            : rank_text(ranking, records, chosen, data.origin, options));
+  report.write([&] { return rank_report(data.origin, data.sample, ranking, options, execution); });
+  print_result(
+      arguments, record, [&] { return rank_text(record, chosen, data.origin, options); },
+      [&] { return rank_csv(ranking, record, options.inference); });
   if (arguments.format == Format::csv) {
-    note(with_flags(ranking.reason));
+    note(record["reason"].text());
   }
-  tell_doubts(ranking.recommended ? chosen : shared_doubts(records));
+  tell_warnings(ranking.recommended ? chosen : shared_warnings(fits));
 }
 
 }  // namespace wasserfit::cli

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "commands/commands.hpp"
-#include "io/console.hpp"
 #include "io/summaries.hpp"
 
 namespace wasserfit::cli {

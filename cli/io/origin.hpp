@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <string>
 
+#include "wasserfit/record.hpp"
+
 namespace wasserfit::cli {
 
 /// Where values came from.
@@ -16,6 +18,9 @@ struct Origin {
   std::string where = {};
 
   std::string title() const { return (column.empty() ? name : column) + where; }
+  Provenance provenance() const {
+    return {.column = column.empty() ? std::nullopt : std::optional(column), .missing = missing};
+  }
 };
 
 }  // namespace wasserfit::cli

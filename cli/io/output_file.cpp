@@ -12,8 +12,8 @@
 #include <utility>
 
 #include "arguments/arguments.hpp"
-#include "io/console.hpp"
 #include "io/file_status.hpp"
+#include "text/console.hpp"
 
 namespace wasserfit::cli {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "io/console.hpp"
+#include "text/console.hpp"
 
 namespace wasserfit::cli {
 

@@ -1,8 +1,13 @@
 #include "io/source.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+
 #include "io/file_status.hpp"
 #include "io/rows.hpp"
 #include "io/summaries.hpp"
+#include "text/console.hpp"
 
 namespace wasserfit::cli {
 namespace {
@@ -33,9 +38,40 @@ bool names_model(const std::string& text) {
   return dot == std::string::npos || (open < dot && text.find(").", open) == std::string::npos);
 }
 
+/// Whether it starts as a JSON object, or a list of them. A table may have one as its title line.
+bool holds_json(Input& input) {
+  constexpr std::string_view blank = " \t\r\n\xEF\xBB\xBF";
+  const std::string_view head = input.peek(4096);
+  std::string marks;
+  std::ranges::remove_copy_if(head, std::back_inserter(marks),
+                              [&](char c) { return blank.find(c) != std::string_view::npos; });
+  const std::string_view title = head.substr(0, head.find('\n'));
+  const std::size_t next = head.find_first_not_of(blank, title.size());
+  const bool titled = std::ranges::count(title, '{') == std::ranges::count(title, '}') &&
+                      title.find('}') < title.size() && next < head.size() && head[next] != '{';
+  return (marks.starts_with("{\"") || marks.starts_with("[{\"")) && !titled;
+}
+
+Distribution read_saved_fit(Input& input) {
+  constexpr std::size_t max_bytes = 50'000'000;
+  const std::string_view json = input.peek(max_bytes + 1);
+  if (json.size() > max_bytes) {
+    throw Error("this JSON is over 50 MB, and so is not one fit; save one, without --by");
+  }
+  const SavedFit saved = read_fit(parse_json(json));
+  note(fmt::format("{} stands for its fitted {} at the plain estimates{}", input.name(),
+                   saved.fit.model.name(),
+                   saved.fit.options.log ? ", in the data's own unit" : ""));
+  return saved.fit.distribution;
+}
+
 }  // namespace
 
 Data read_data(Input& input, const Arguments& arguments) {
+  if (!arguments.has("--skip") && holds_json(input)) {
+    throw Error(input.name() +
+                " is JSON, and holds no values; a saved fit can be a side of compare or map");
+  }
   if (holds_summary(input)) {
     const Summary summary = read_summary(input);
     if (arguments.fit.log && !summary.holds_logs()) {
@@ -87,13 +123,21 @@ std::optional<std::string> Source::path() const {
 void Source::open(Inputs& inputs) {
   if (!model_) {
     input_ = inputs.open(operand_.text);
-    table_ = !holds_summary(*input_);
+    saved_fit_ = holds_json(*input_);
+    table_ = !saved_fit_ && !holds_summary(*input_);
   }
 }
 
 Source::Contents Source::read() {
   if (model_) {
     return {{operand_.text}, *model_};
+  }
+  if (saved_fit_) {
+    const std::string& name = input_->name();
+    arguments_.ignore({operand_.column_option}, not_a_table(name, "saved fit"));
+    return {.origin = {name},
+            .distribution = about(name, [&] { return read_saved_fit(*input_); }),
+            .saved_fit = true};
   }
   const Data data = read_operand(*input_, operand_, arguments_);
   input_.reset();

@@ -22,10 +22,10 @@ Data read_data(Input& input, const Arguments& arguments);
 /// Any other table or summary.
 Data read_operand(Input& input, const Operand& operand, const Arguments& arguments);
 
-/// Why a reading option does not serve `name`, which is a "summary" or a "model".
+/// Why a reading option does not serve `name`, which is of a `kind` such as "summary".
 std::string not_a_table(const std::string& name, const std::string& kind);
 
-/// An operand that is a table, a summary or a model. Making one reads no data.
+/// An operand that is a table, a summary, a saved fit or a model. Making one reads no data.
 class Source {
  public:
   /// Throws `UsageError` for a bad model.
@@ -40,9 +40,10 @@ class Source {
   struct Contents {
     Origin origin;
     Distribution distribution;
-    /// Empty for a model.
+    /// Empty for a model or a saved fit.
     std::optional<std::uint64_t> n = {};
     bool logs = false;
+    bool saved_fit = false;
   };
 
   /// Once, after `open`.
@@ -54,6 +55,7 @@ class Source {
   std::optional<Distribution> model_;
   std::optional<Input> input_;
   bool table_ = false;
+  bool saved_fit_ = false;
 };
 
 /// The paths of those that are files, after `first`.

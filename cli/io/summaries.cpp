@@ -5,9 +5,9 @@
 
 #include <limits>
 
-#include "io/console.hpp"
 #include "io/rows.hpp"
-#include "output/text.hpp"
+#include "text/console.hpp"
+#include "text/text.hpp"
 
 namespace wasserfit::cli {
 namespace {

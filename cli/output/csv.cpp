@@ -1,9 +1,10 @@
 #include "output/csv.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 
-#include "output/text.hpp"
+#include "text/text.hpp"
 
 namespace wasserfit::cli {
 namespace {
@@ -19,22 +20,14 @@ bool is_formula(std::string_view text) {
   return error != std::errc() || end != text.data() + text.size() || !std::isfinite(value);
 }
 
-void add_estimate(std::vector<std::string>& cells, const Estimate* estimate) {
-  if (estimate == nullptr) {
-    cells.resize(cells.size() + 5);
-    return;
-  }
-  const auto& [value, error, corrected, lower, upper] = *estimate;
-  for (const auto& figure : {std::optional(value), error, corrected, lower, upper}) {
-    cells.push_back(csv_number(figure));
-  }
-}
-
-}  // namespace
-
 std::string csv_text(std::string_view text) {
   // Some spreadsheets split at semicolons and tabs too.
-  const bool quoted = text.find_first_of(",;\t\"\r\n") != std::string_view::npos;
+  const bool quoted = std::ranges::any_of(text, [](char c) {
+    return c == ',' || c == ';' || c == '\t' || c == '"' || c == '\r' || c == '\n';
+  });
+  if (!quoted && !is_formula(text)) {
+    return std::string(text);
+  }
   std::string cell = quoted ? "\"" : "";
   cell += is_formula(text) ? "'" : "";
   for (const char letter : text) {
@@ -43,84 +36,75 @@ std::string csv_text(std::string_view text) {
   return quoted ? cell + '"' : cell;
 }
 
-std::string csv_number(const std::optional<double>& value) {
-  return value && !std::isnan(*value) ? exact_text(*value) : "";
+std::string csv_cell(const Record& field) {
+  switch (field.kind()) {
+    case Record::Kind::null:
+      return "";
+    case Record::Kind::flag:
+      return field.flag() ? "true" : "false";
+    case Record::Kind::whole:
+      return std::to_string(field.whole());
+    case Record::Kind::text:
+      return csv_text(field.text());
+    default:
+      return std::isnan(field.number()) ? "" : exact_text(field.number());
+  }
 }
 
-std::string csv_line(const std::vector<std::string>& cells) { return joined(cells, ",") + '\n'; }
+std::string csv_line(const std::vector<Column>& columns, const auto& cell_of) {
+  std::string line;
+  for (const Column& column : columns) {
+    line.append(cell_of(column)).push_back(&column == &columns.back() ? '\n' : ',');
+  }
+  return line;
+}
 
-std::vector<std::string> FitColumns::header() const {
-  std::vector<std::string> cells = {"family", "method", "column", "log", "n", "missing"};
-  if (group) {
-    cells.insert(cells.begin(), "group");
+}  // namespace
+
+std::vector<Column> csv_fields(std::initializer_list<const char*> names) {
+  std::vector<Column> columns;
+  for (const std::string_view name : names) {
+    columns.push_back({std::string(name), [=](const Record& row) { return csv_cell(row[name]); }});
   }
-  std::vector<std::string> quantities = params;
-  quantities.insert(quantities.end(), {"mean", "sd"});
-  for (const double probability : inference.quantiles) {
-    quantities.push_back("quantile_" + exact_text(probability));
-  }
-  for (const double period : inference.return_periods) {
-    quantities.push_back("return_level_" + exact_text(period));
-  }
-  for (const std::string& name : quantities) {
-    for (const char* suffix : {"", "_standard_error", "_corrected", "_lower", "_upper"}) {
-      cells.push_back(name + suffix);
+  return columns;
+}
+
+std::vector<Column> fit_columns(const Quantities& quantities, bool summary) {
+  auto columns = csv_fields({"family", "method", "column", "log", "n", "missing"});
+  const auto add = [&](std::initializer_list<const char*> names) {
+    std::ranges::copy(csv_fields(names), std::back_inserter(columns));
+  };
+  for (const Quantity& quantity : quantities) {
+    for (const std::string part : {"estimate", "standard_error", "corrected", "lower", "upper"}) {
+      columns.push_back({quantity.csv_name + (part == "estimate" ? "" : "_" + part),
+                         [=](const Record& fit) { return csv_cell(quantity.in(fit)[part]); }});
     }
   }
-  cells.insert(cells.end(),
-               {"distance", "unexplained", "excluded", "p_value", "interval_method", "warnings"});
+  add({"distance", "unexplained", "excluded", "p_value", "interval_method"});
+  columns.push_back({"warnings", warning_codes_text});
   if (summary) {
-    cells.insert(cells.end(), {"sd_bounds_low", "sd_bounds_high", "summary_distance"});
+    for (const std::size_t end : {0U, 1U}) {
+      columns.push_back({end == 0 ? "sd_bounds_low" : "sd_bounds_high", [=](const Record& fit) {
+                           const Record& bounds = fit["sd_bounds"];
+                           return bounds.is_null() ? "" : csv_cell(bounds.list()[end]);
+                         }});
+    }
+    add({"summary_distance"});
   }
-  cells.emplace_back("error");
-  return cells;
+  add({"error"});
+  return columns;
 }
 
-std::vector<std::string> FitColumns::row(const Record& record) const {
-  std::vector<std::string> cells;
-  if (group) {
-    cells.push_back(csv_text(record.group.value()));
-  }
-  cells.insert(cells.end(), {csv_text(record.family), std::string(name_of(record.options.method)),
-                             csv_text(record.column), record.options.log ? "true" : "false",
-                             std::to_string(record.n), std::to_string(record.missing)});
-  if (!record.error.empty()) {
-    const std::size_t quantities =
-        params.size() + 2 + inference.quantiles.size() + inference.return_periods.size();
-    cells.resize(cells.size() + 5 * quantities + (summary ? 9 : 6));
-    cells.push_back(csv_text(record.error));
-    return cells;
-  }
-  const Inference& found = record.inference;
-  for (const std::string& name : params) {
-    add_estimate(cells, found.params.find(name));
-  }
-  add_estimate(cells, &found.mean);
-  add_estimate(cells, &found.sd);
-  for (const QuantileEstimate& quantile : found.quantiles) {
-    add_estimate(cells, &quantile);
-  }
-  cells.insert(cells.end(),
-               {csv_number(record.distance), csv_number(record.unexplained),
-                std::to_string(record.excluded), csv_number(found.p_value),
-                std::string(name_of(found.interval_method)), joined(record.warning_codes(), " ")});
-  if (summary) {
-    const auto& bounds = record.sd_bounds;
-    cells.insert(cells.end(),
-                 {bounds ? csv_number((*bounds)[0]) : "", bounds ? csv_number((*bounds)[1]) : "",
-                  csv_number(record.summary_distance)});
-  }
-  cells.emplace_back();
-  return cells;
+std::string csv_row(const std::vector<Column>& columns, const Record& record) {
+  return csv_line(columns, [&](const Column& column) { return column.cell(record); });
 }
 
-std::vector<std::string> parameter_names(const Model& model) {
-  std::vector<std::string> names;
-  names.reserve(model.parameters().size());
-  for (const Parameter& parameter : model.parameters()) {
-    names.push_back(parameter.name);
+std::string csv_table(const std::vector<Column>& columns, std::span<const Record> records) {
+  std::string text = csv_line(columns, [](const Column& column) { return column.title; });
+  for (const Record& record : records) {
+    text += csv_row(columns, record);
   }
-  return names;
+  return text;
 }
 
 }  // namespace wasserfit::cli

@@ -1,33 +1,21 @@
 #pragma once
 
-#include <optional>
-#include <string>
-#include <string_view>
-#include <vector>
+#include <span>
 
-#include "output/record.hpp"
+#include "output/quantities.hpp"
+
+// A number is as short as reads back, and what does not exist is empty. Text is quoted where
+// needed, and has an apostrophe in front if a spreadsheet would run it as a formula.
 
 namespace wasserfit::cli {
 
-/// Quoted where needed. What a spreadsheet would run as a formula gets an apostrophe in front.
-std::string csv_text(std::string_view text);
-/// As short as reads back exactly; empty for what does not exist.
-std::string csv_number(const std::optional<double>& value);
-/// Cells that the two functions above made, as one line.
-std::string csv_line(const std::vector<std::string>& cells);
+/// A column for each field of these names.
+std::vector<Column> csv_fields(std::initializer_list<const char*> names);
+/// For a row for each fit.
+std::vector<Column> fit_columns(const Quantities& quantities, bool summary);
 
-/// The layout of a table with a row for each fit.
-struct FitColumns {
-  /// Every parameter that some row has.
-  std::vector<std::string> params;
-  InferenceOptions inference;
-  bool group = false;
-  bool summary = false;
-
-  std::vector<std::string> header() const;
-  std::vector<std::string> row(const Record& record) const;
-};
-
-std::vector<std::string> parameter_names(const Model& model);
+std::string csv_row(const std::vector<Column>& columns, const Record& record);
+/// The header, and then the rows.
+std::string csv_table(const std::vector<Column>& columns, std::span<const Record> records);
 
 }  // namespace wasserfit::cli

@@ -2,33 +2,37 @@
 
 #include <fmt/core.h>
 
-#include "io/console.hpp"
+#include <algorithm>
+
+#include "output/csv.hpp"
 #include "output/fit_text.hpp"
-#include "output/json.hpp"
-#include "output/text.hpp"
+#include "text/console.hpp"
+#include "text/text.hpp"
 
 namespace wasserfit::cli {
 namespace {
 
 constexpr std::size_t groups_told = 3;
 
-std::vector<std::string> group_titles(const FitColumns& columns, const std::string& by) {
-  const bool simulated = columns.inference.draws > 0;
-  std::vector<std::string> cells = {by, "n"};
-  cells.insert(cells.end(), columns.params.begin(), columns.params.end());
-  add_quantile_titles(cells, columns.inference, simulated);
-  cells.emplace_back("distance");
-  if (simulated) {
-    cells.emplace_back("p-value");
+std::vector<Column> text_columns(const Model& model, const Arguments& arguments) {
+  const bool simulated = arguments.inference.draws > 0;
+  std::vector columns{field_column(arguments.table.by, "group"), field_column("n", "n")};
+  for (const Parameter& parameter : model.parameters()) {
+    columns.push_back(figure_column(parameter_quantity(parameter.name), simulated));
   }
-  return cells;
+  add_requested(columns, arguments.inference, simulated, simulated);
+  columns.push_back(field_column("distance", "distance"));
+  if (simulated) {
+    columns.push_back(field_column("p-value", "p_value", p_value_text));
+  }
+  return columns;
 }
 
 }  // namespace
 
-void GroupWriter::Tally::add(const Record& record, const std::string& message) {
+void GroupWriter::Tally::add(const Record& fit, const std::string& message) {
   if (groups++ < groups_told) {
-    first.push_back(fmt::format("group '{}': {}", record.group.value(), message));
+    first.push_back(fmt::format("group '{}': {}", fit["group"].text(), message));
   }
 }
 
@@ -44,68 +48,48 @@ void GroupWriter::Tally::tell_as(const std::string& kind) const {
 
 GroupWriter::GroupWriter(const Model& model, const Arguments& arguments, const std::string& title)
     : arguments_(arguments),
-      columns_{.params = parameter_names(model), .inference = arguments.inference, .group = true},
-      table_("<" + std::string(group_titles(columns_, {}).size() - 1, '>')) {
-  if (arguments.format == Format::json) {
-    pending_ = "[";
-  } else if (arguments.format == Format::csv) {
-    pending_ = csv_line(columns_.header());
-  } else {
-    pending_ = title + "\n\n";
-    table_.add(group_titles(columns_, arguments.table.by), "warnings");
-  }
+      csv_columns_(fit_columns(all_quantities(model.parameters(), arguments.inference), false)),
+      table_(text_columns(model, arguments), 2) {
+  csv_columns_.insert(csv_columns_.begin(), csv_fields({"group"})[0]);
+  pending_ = arguments.format == Format::json  ? "["
+             : arguments.format == Format::csv ? csv_table(csv_columns_, {})
+                                               : title + "\n\n";
 }
 
-void GroupWriter::add(const Record& record) {
+void GroupWriter::add(const Record& fit) {
   if (arguments_.format == Format::json) {
-    pending_.append(added_ == 0 ? "\n" : ",\n").append(group_json(record));
+    pending_.append(fitted_ + failures_.groups == 0 ? "\n" : ",\n").append(to_json(fit, false));
   } else if (arguments_.format == Format::csv) {
-    pending_ += csv_line(columns_.row(record));
+    pending_ += csv_row(csv_columns_, fit);
   } else {
-    add_text(record);
+    table_.add(fit);
   }
-  ++added_;
-  if (!record.error.empty()) {
-    failures_.add(record, "not fitted: " + record.error);
+  if (const Record& error = fit["error"]; !error.is_null()) {
+    failures_.add(fit, "not fitted: " + error.text());
     return;
   }
-  ++fitted_;
-  ++methods_[record.inference.interval_method];
-  for (const auto& [code, message] : record.warnings) {
-    warnings_[code].add(record, message);
+  if (fitted_++ == 0) {
+    units_ = lines_text(fit["verdict"]["units"]);
   }
-  if (!record.inference.notes.empty()) {
-    notes_.add(record, joined(record.inference.notes, " "));
+  if (const std::string method = interval_method_text(fit); !method.empty()) {
+    ++interval_methods_[method];
   }
-}
-
-void GroupWriter::add_text(const Record& record) {
-  std::vector<std::string> cells = {record.group.value(), std::to_string(record.n)};
-  if (!record.error.empty()) {
-    table_.add(std::move(cells), "not fitted: " + record.error);
-    return;
+  for (const Record& warning : fit["warnings"].list()) {
+    warnings_[warning["code"].text()].add(fit, warning["message"].text());
   }
-  const bool simulated = arguments_.inference.draws > 0;
-  for (const auto& [name, estimate] : record.inference.params) {
-    cells.push_back(record.options.fixed.contains(name)
-                        ? exact_text(estimate.estimate)
-                        : figure_text(estimate, resolution_of(record, name, estimate), simulated));
+  if (std::string notes = lines_text(fit["notes"]); !notes.empty()) {
+    notes.pop_back();
+    std::ranges::replace(notes, '\n', ' ');
+    notes_.add(fit, notes);
   }
-  add_quantile_cells(cells, record, simulated, simulated);
-  starred_ = starred_ || has_star(cells);
-  cells.push_back(number_text(record.distance));
-  if (simulated) {
-    cells.push_back(p_value_text(record.inference.p_value));
-  }
-  table_.add(std::move(cells), joined(record.warning_codes(), " "));
 }
 
 void GroupWriter::flush() {
-  print(pending_ + table_.take());
+  print(arguments_.format == Format::text ? pending_ + table_.take() : pending_);
   pending_.clear();
 }
 
-std::string GroupWriter::advice() const {
+std::string GroupWriter::legend() const {
   std::string text = "\n";
   if (arguments_.inference.draws == 0) {
     const bool correctable =
@@ -113,15 +97,12 @@ std::string GroupWriter::advice() const {
     text += "These are plain estimates.";
     text += correctable ? " Add --draws 999 for corrected values, the ones to use.\n" : "\n";
   } else {
-    text += corrected_advice("Parameters and quantiles", starred_);
+    text += table_.legend("Parameters and quantiles");
   }
-  for (const auto& [method, groups] : methods_) {
-    if (method != IntervalMethod::none) {
-      text += fmt::format("Intervals of {}: {}.\n", counted(groups, "group"),
-                          interval_method_text(method, arguments_.inference));
-    }
+  for (const auto& [method, groups] : interval_methods_) {
+    text += fmt::format("Intervals of {}: {}.\n", counted(groups, "group"), method);
   }
-  return arguments_.fit.log ? text + log_advice(arguments_.inference) : text;
+  return text + units_;
 }
 
 void GroupWriter::finish() {
@@ -129,7 +110,7 @@ void GroupWriter::finish() {
   if (arguments_.format == Format::json) {
     print("\n]\n");
   } else if (arguments_.format == Format::text && fitted_ > 0) {
-    print(advice());
+    print(legend());
   }
   failures_.tell_as("warning");
   for (const auto& [code, tally] : warnings_) {

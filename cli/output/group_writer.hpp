@@ -4,8 +4,7 @@
 #include <string>
 
 #include "arguments/arguments.hpp"
-#include "output/aligned.hpp"
-#include "output/csv.hpp"
+#include "output/fit_table.hpp"
 
 namespace wasserfit::cli {
 
@@ -15,10 +14,10 @@ class GroupWriter {
   /// `title` heads the text format.
   GroupWriter(const Model& model, const Arguments& arguments, const std::string& title);
 
-  void add(const Record& record);
+  void add(const Record& fit);
   /// Prints what was added.
   void flush();
-  /// Ends the output, and writes the first few doubts of each kind to standard error.
+  /// Ends the output, and writes the first few messages of each kind to standard error.
   void finish();
 
   std::uint64_t fitted() const { return fitted_; }
@@ -29,21 +28,19 @@ class GroupWriter {
     std::uint64_t groups = 0;
     std::vector<std::string> first = {};
 
-    void add(const Record& record, const std::string& message);
+    void add(const Record& fit, const std::string& message);
     void tell_as(const std::string& kind) const;
   };
 
-  void add_text(const Record& record);
-  std::string advice() const;
+  std::string legend() const;
 
   const Arguments& arguments_;
-  FitColumns columns_;
-  Aligned table_;
+  std::vector<Column> csv_columns_;
+  FitTable table_;
   std::string pending_;
-  std::uint64_t added_ = 0;
   std::uint64_t fitted_ = 0;
-  std::map<IntervalMethod, std::uint64_t> methods_;
-  bool starred_ = false;
+  std::map<std::string, std::uint64_t, std::greater<>> interval_methods_;
+  std::string units_;
   std::map<std::string, Tally> warnings_;
   Tally notes_;
   Tally failures_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
 #include <string_view>
 
 namespace wasserfit::cli {
@@ -37,56 +38,29 @@ double round_step(double least) {
 
 }  // namespace
 
-Extent& Extent::cover(double value) {
-  if (std::isfinite(value)) {
-    low = std::min(low, value);
-    high = std::max(high, value);
-  }
-  return *this;
-}
-
-Extent& Extent::cover(std::span<const double> values) {
-  for (const double value : values) {
-    cover(value);
-  }
-  return *this;
-}
-
-Extent& Extent::stretch(std::span<const double> values, double share) {
-  const Extent most = padded(share);
-  for (const double value : values) {
-    cover(std::min(std::max(value, most.low), most.high));
-  }
-  return *this;
-}
-
-Extent Extent::padded(double share) const {
-  const double margin = share * high - share * low;
-  return low < high ? Extent{std::max(low - margin, -largest_double),
-                             std::min(high + margin, largest_double)}
-                    : *this;
-}
-
-Axis Axis::blank(Extent extent) {
+Axis Axis::blank(AxisRange range) {
   constexpr double shortest = 1e-305;
-  if (extent.low > extent.high) {
-    extent = {0, 1};
+  if (range.low > range.high) {
+    range = {0, 1};
   }
-  const double size = std::max(std::abs(extent.low), std::abs(extent.high));
-  const double least = extent.low == extent.high ? (size == 0 ? 1 : size / 100) : size * 1e-14;
-  if (const double half = std::max(least, shortest); extent.high - extent.low < half) {
-    extent = {std::max(extent.low - half, -largest_double),
-              std::min(extent.high + half, largest_double)};
+  const double size = std::max(std::abs(range.low), std::abs(range.high));
+  const double least = range.low == range.high ? (size == 0 ? 1 : size / 100) : size * 1e-14;
+  if (const double half = std::max(least, shortest); range.high - range.low < half) {
+    range = {std::max(range.low - half, -largest_double),
+             std::min(range.high + half, largest_double)};
   }
   Axis axis;
-  axis.extent_ = extent;
+  axis.range_ = range;
   return axis;
 }
 
-Axis Axis::linear(Extent extent, std::string title) {
+Axis Axis::ticked(AxisRange range, std::string title) {
+  if (range.log) {
+    return logarithmic(range, std::move(title));
+  }
   constexpr double most_steps = 6.5;
-  Axis axis = blank(extent);
-  const auto [low, high] = axis.extent_;
+  Axis axis = blank(range);
+  const auto [low, high, log] = axis.range_;
   const double step = round_step(high / most_steps - low / most_steps);
   const int step_decade = decade_of(step);
 
@@ -112,14 +86,13 @@ Axis Axis::linear(Extent extent, std::string title) {
   return axis;
 }
 
-Axis Axis::logarithmic(Extent extent, std::string title) {
+Axis Axis::logarithmic(AxisRange range, std::string title) {
   constexpr int most_ticks = 8;
   Axis axis;
-  axis.log_ = true;
-  axis.extent_ = extent;
+  axis.range_ = range;
   axis.title_ = std::move(title);
-  const auto first = static_cast<int>(std::ceil(std::log10(extent.low) - 1e-9));
-  const int last = decade_of(extent.high);
+  const auto first = static_cast<int>(std::ceil(std::log10(range.low) - 1e-9));
+  const int last = decade_of(range.high);
   const bool plain = first >= -3 && last <= 5;
   for (int decade = first; decade <= last; decade += (last - first) / most_ticks + 1) {
     const double value = std::pow(10.0, decade);
@@ -129,8 +102,8 @@ Axis Axis::logarithmic(Extent extent, std::string title) {
 }
 
 double Axis::share(double value) const {
-  const auto scaled = [&](double x) { return log_ ? std::log(std::max(x, 0.0)) : x / 2; };
-  return (scaled(value) - scaled(extent_.low)) / (scaled(extent_.high) - scaled(extent_.low));
+  const auto scaled = [&](double x) { return range_.log ? std::log(std::max(x, 0.0)) : x / 2; };
+  return (scaled(value) - scaled(range_.low)) / (scaled(range_.high) - scaled(range_.low));
 }
 
 }  // namespace wasserfit::cli

@@ -1,10 +1,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
-#include "output/text.hpp"
+#include "output/comparison.hpp"
 #include "report/figures.hpp"
 #include "report/html.hpp"
 #include "report/phrases.hpp"
@@ -13,56 +12,27 @@
 namespace wasserfit::cli {
 namespace {
 
-struct Part {
-  std::string_view name;
-  std::string_view meaning;
-  double squared = 0;
-};
-
-std::array<Part, 3> parts_of(const Comparison& comparison) {
-  return {{{"location", "a shift", comparison.location_squared},
-           {"scale", "a change of spread", comparison.scale_squared},
-           {"shape", "a change of shape", comparison.shape_squared}}};
-}
-
-/// NaN if the distance is 0 or infinite.
-double share_of(const Part& part, const Comparison& c) {
-  const double whole = c.location_squared + c.scale_squared + c.shape_squared;
-  return std::isfinite(whole) && whole > 0 ? part.squared / whole : std::nan("");
-}
-
-std::string comparison_result(const Comparison& comparison) {
-  std::string text =
-      fmt::format("A and B lie at a distance of <b>{}</b>.", phrase::number(comparison.distance));
-  const Part greatest = std::ranges::max(parts_of(comparison), {}, &Part::squared);
-  if (const double share = share_of(greatest, comparison); !std::isnan(share)) {
-    text += fmt::format(" Of its square, {} is {}.", percent_text(share), greatest.meaning);
+std::string comparison_result(const Record& comparison) {
+  std::string text = fmt::format("A and B lie at a distance of <b>{}</b>.",
+                                 phrase::number(comparison["distance"].number()));
+  const Part greatest = std::ranges::max(parts_of(comparison), {}, &Part::square);
+  if (!std::isnan(greatest.share)) {
+    text +=
+        fmt::format(" Of its square, {} is {}.", percent_text(greatest.share), greatest.meaning);
   }
-  if (comparison.p_value) {
-    text += fmt::format(
-        " At the 5% level, the permutation test {} between their populations "
-        "{}.",
-        *comparison.p_value > 0.05 ? "shows no difference" : "<b>finds a difference</b>",
-        phrase::p_value(*comparison.p_value));
-  }
-  return text;
+  return text + phrase::test("both come from one population", comparison);
 }
 
-std::string parts_table(const Comparison& comparison) {
+std::string parts_table(const Record& comparison) {
   std::vector<html::Row> rows;
   for (const Part& part : parts_of(comparison)) {
-    const double share = share_of(part, comparison);
-    rows.push_back({{std::string(part.name), phrase::number(part.squared),
-                     std::isnan(share) ? "" : percent_text(share)}});
+    rows.push_back(
+        {{part.name, phrase::number(part.square), phrase::figures(percent_text(part.share))}});
   }
   std::string aside = "The three parts add up to the square of the distance.";
-  if (comparison.w1) {
-    aside += fmt::format(" The mean length of a move, W₁, is {}.", phrase::number(*comparison.w1));
-  }
-  if (comparison.summary_distance) {
+  for (const auto& [label, figure, meaning] : other_figures_of(comparison)) {
     aside +=
-        fmt::format(" The values behind a summary would give a distance within {} of this one.",
-                    phrase::number(*comparison.summary_distance));
+        " " + phrase::sentence(fmt::format("{}: {}, {}", label, phrase::figures(figure), meaning));
   }
   return html::table("", {{"Part"}, {"Squared"}, {"Share"}}, rows) +
          html::paragraph("aside", aside);
@@ -84,7 +54,7 @@ html::Row side_row(std::string_view letter, const Origin& origin, const Distribu
 }  // namespace
 
 std::string compare_report(const Origin& origin_a, const Distribution& a, const Origin& origin_b,
-                           const Distribution& b, const Comparison& comparison) {
+                           const Distribution& b, const Record& comparison) {
   const ComparisonDiagnostics diagnostics = diagnose_comparison(a, b);
   const bool same_column = origin_a.column == origin_b.column;
   const auto title_of = [&](const Origin& origin) {
@@ -102,7 +72,7 @@ std::string compare_report(const Origin& origin_a, const Distribution& a, const 
       html::paragraph("result", comparison_result(comparison)) +
           html::section("The two sides", sides) +
           html::section("What the distance is made of", parts_table(comparison)) +
-          phrase::notes(comparison.notes) + html::section("Figures", html::gallery(figures)));
+          phrase::notes(comparison) + html::section("Figures", html::gallery(figures)));
 }
 
 }  // namespace wasserfit::cli

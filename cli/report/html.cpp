@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "output/text.hpp"
 #include "report/style.hpp"
+#include "text/text.hpp"
 #include "wasserfit/version.hpp"
 
 namespace wasserfit::cli::html {

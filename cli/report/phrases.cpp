@@ -1,34 +1,45 @@
 #include "report/phrases.hpp"
 
+#include <fmt/core.h>
+
 #include <cmath>
 
-#include "output/text.hpp"
 #include "report/html.hpp"
+#include "text/text.hpp"
 
 namespace wasserfit::cli::phrase {
 
-std::string number(double value, double resolution) {
-  if (std::isinf(value)) {
-    return value > 0 ? "∞" : "-∞";
+std::string figures(std::string text) {
+  for (std::size_t at = 0; (at = text.find("inf")) != std::string::npos;) {
+    text.replace(at, 3, "∞");
   }
-  return std::isnan(value) ? "undefined" : number_text(value, resolution);
+  return text == "-" ? "" : text;
 }
 
-std::string p_value(double p) { return "(p&nbsp;=&nbsp;" + p_value_text(p) + ")"; }
+std::string number(double value, double resolution) {
+  return std::isnan(value) ? "undefined" : figures(number_text(value, resolution));
+}
 
-std::string sentence(std::string_view message) {
-  std::string text = with_flags(message);
+std::string test(std::string_view hypothesis, const Record& result) {
+  const Record& verdict = result["verdict"];
+  const std::string outcome =
+      verdict["rejected"].flag() ? "<b>" + verdict["test"].text() + "</b>" : verdict["test"].text();
+  return outcome.empty() ? ""
+                         : fmt::format(" Test that {}: {} (p&nbsp;=&nbsp;{}).", hypothesis, outcome,
+                                       p_value_text(result["p_value"].number()));
+}
+
+std::string sentence(std::string text) {
   if (!text.empty() && text[0] >= 'a' && text[0] <= 'z') {
     text[0] = static_cast<char>(text[0] - 'a' + 'A');
   }
   return html::escape(text.empty() || text.ends_with('.') ? text : text + ".");
 }
 
-std::string notes(const std::vector<std::string>& messages) {
+std::string notes(const Record& result) {
   std::vector<std::string> items;
-  items.reserve(messages.size());
-  for (const std::string& message : messages) {
-    items.push_back(sentence(message));
+  for (const Record& message : result["notes"].list()) {
+    items.push_back(sentence(message.text()));
   }
   return html::section("Notes", html::list("notes", items));
 }

@@ -2,21 +2,21 @@
 
 #include <string>
 #include <string_view>
-#include <vector>
 
-#include "report/report.hpp"
+#include "io/origin.hpp"
 
 // What the pages share. Each returns markup, in the words and digits of the terminal's output.
 namespace wasserfit::cli::phrase {
 
-/// As `number_text`, with a sign for infinity and a word for NaN.
+/// Figures as the terminal shows them, with a sign for infinity and nothing for what is absent.
+std::string figures(std::string text);
 std::string number(double value, double resolution = 0);
-/// "(p = 0.438)", on one line.
-std::string p_value(double p);
-/// A message of the library, with a capital and a full stop.
-std::string sentence(std::string_view message);
-/// A section, or nothing if there are no messages.
-std::string notes(const std::vector<std::string>& messages);
+/// The outcome of a result's test in a sentence, or nothing.
+std::string test(std::string_view hypothesis, const Record& result);
+/// A message, with a capital and a full stop.
+std::string sentence(std::string text);
+/// A section with a result's notes, or nothing.
+std::string notes(const Record& result);
 
 /// What to call the values: their column, or else their source.
 std::string name(const Origin& origin);

@@ -3,18 +3,19 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
+#include "output/fit_table.hpp"
 #include "output/fit_text.hpp"
-#include "output/text.hpp"
 #include "report/figures.hpp"
 #include "report/html.hpp"
 #include "report/phrases.hpp"
+#include "text/text.hpp"
 
 namespace wasserfit::cli {
 namespace {
 
-std::vector<std::string> data_facts(const Origin& origin, const Sample& sample) {
+std::vector<std::string> facts_of(const Origin& origin, const Sample& sample,
+                                  const FitOptions& options) {
   std::vector<std::string> facts{
       fmt::format("{} from {}", counted(sample.n(), "value"), html::escape(origin.name, 200))};
   if (origin.missing > 0) {
@@ -23,10 +24,6 @@ std::vector<std::string> data_facts(const Origin& origin, const Sample& sample) 
   if (!sample.weights().empty()) {
     facts.emplace_back("weighted");
   }
-  return facts;
-}
-
-void add_option_facts(std::vector<std::string>& facts, const FitOptions& options) {
   facts.push_back(fmt::format("method: {}", name_of(options.method)));
   if (options.log) {
     facts.emplace_back("fitted to the natural logarithms");
@@ -35,210 +32,149 @@ void add_option_facts(std::vector<std::string>& facts, const FitOptions& options
     facts.push_back(fmt::format("trimmed: {} below, {} above", exact_percent_text(options.trim.low),
                                 exact_percent_text(options.trim.high)));
   }
+  return facts;
 }
 
-std::string quantile_name(const QuantileEstimate& quantile) {
-  return quantile.return_period ? fmt::format("level for return period {}", *quantile.return_period)
-                                : fmt::format("{} quantile", quantile.probability);
+/// The quantity that was asked for last, if any.
+std::string answer_of(const Record& fit, const InferenceOptions& options) {
+  const Quantities requested = requested_quantities(options);
+  if (requested.empty()) {
+    return "";
+  }
+  const Quantity& last = requested.back();
+  const std::string range = phrase::figures(interval_text(last.in(fit), last.resolution(fit)));
+  return fmt::format(
+      "The {} is <b>{}</b> ({}{}). ", last.phrase,
+      phrase::figures(figure_column(last, false).cell(fit)),
+      last.in(fit)["corrected"].is_null() ? "plain estimate, not corrected" : "corrected",
+      range.empty() ? "" : "; " + interval_title(options.level) + " " + range);
 }
 
-/// All that a page says of one fit.
-class FitView {
- public:
-  FitView(const Fit& fit, const Inference& inference)
-      : fit_(fit), inference_(inference), record_(record_of({}, fit, inference)) {}
+std::string closeness_of(const Record& fit) {
+  const Record::List& trim = fit["trim"].list();
+  return fmt::format(
+      "The fitted {} lies at a distance of {} from the {}{}, and leaves {} of their variance "
+      "unexplained.{}",
+      html::escape(fit["family"].text()), phrase::number(fit["distance"].number()),
+      fit["log"].flag() ? "logarithms of the values" : "values",
+      trim[0].number() + trim[1].number() > 0 ? " left by the trim" : "",
+      percent_text(fit["unexplained"].number()), phrase::test("they come from this family", fit));
+}
 
-  /// The quantile that was asked for last, if any.
-  std::string answer() const {
-    if (inference_.quantiles.empty()) {
-      return "";
-    }
-    const QuantileEstimate& q = inference_.quantiles.back();
-    const double unit = resolution_of(record_, q);
-    const std::string range = interval(q, unit);
-    return fmt::format("The {} is <b>{}</b> ({}{}). ", quantile_name(q),
-                       phrase::number(q.corrected.value_or(q.estimate), unit),
-                       q.corrected ? "corrected" : "plain estimate, not corrected",
-                       range.empty() ? "" : "; " + interval_title(inference_.level) + " " + range);
+std::string warnings_of(const Record& fit) {
+  std::vector<std::string> items;
+  for (const Record& warning : fit["warnings"].list()) {
+    items.push_back(fmt::format("<b>Warning ({}).</b> {}", html::escape(warning["code"].text()),
+                                phrase::sentence(warning["message"].text())));
   }
+  return html::list("warnings", items);
+}
 
-  std::string verdict() const {
-    std::string text = fmt::format(
-        "The fitted {} lies at a distance of {} from the {}{}, and leaves {} of their variance "
-        "unexplained.",
-        html::escape(fit_.model.name()), phrase::number(fit_.distance),
-        fit_.options.log ? "logarithms of the values" : "values",
-        fit_.options.trim.low + fit_.options.trim.high > 0 ? " left by the trim" : "",
-        percent_text(fit_.unexplained));
-    if (inference_.p_value) {
-      text += fmt::format(" The test of fit {} the family at the 5% level {}.",
-                          *inference_.p_value > 0.05 ? "does not reject" : "<b>rejects</b>",
-                          phrase::p_value(*inference_.p_value));
-    }
-    return text;
+/// The terminal's table, verdict and remarks.
+std::string estimates_of(const Record& fit, const Quantities& quantities) {
+  const TextRows lines = estimate_rows(fit, quantities);
+  const Record& verdict = fit["verdict"];
+  std::vector<html::Column> columns;
+  for (const std::string& title : lines[0]) {
+    columns.push_back({title == "corrected" ? "corrected (use this)" : title,
+                       title == verdict["use"].text() ? "use"
+                       : title.ends_with("interval")  ? ""
+                                                      : "minor"});
   }
-
-  std::string warnings() const {
-    std::vector<std::string> items;
-    items.reserve(fit_.warnings.size());
-    for (const Warning& warning : fit_.warnings) {
-      items.push_back(fmt::format("<b>Warning ({}).</b> {}", html::escape(warning.code),
-                                  phrase::sentence(warning.message)));
-    }
-    return html::list("warnings", items);
-  }
-
-  std::string estimates(const InferenceOptions& options) const {
-    std::vector<html::Row> rows;
-    rows.reserve(inference_.quantiles.size() + inference_.params.size() + 2);
-    for (const QuantileEstimate& quantile : inference_.quantiles) {
-      rows.push_back(row(quantile_name(quantile), quantile, resolution_of(record_, quantile)));
-    }
-    for (const auto& [name, estimate] : inference_.params) {
-      const double unit = resolution_of(record_, name, estimate);
-      rows.push_back(fit_.options.fixed.contains(name)
-                         ? html::Row{{html::escape(name) + " (fixed)", "", "",
-                                      exact_text(estimate.estimate), ""}}
-                         : row(html::escape(name), estimate, unit));
-    }
-    rows.push_back(row("mean", inference_.mean, resolution_of(record_, "mean", inference_.mean)));
-    rows.push_back(row("sd", inference_.sd, resolution_of(record_, "sd", inference_.sd)));
-    const bool corrected =
-        std::ranges::any_of(rows, [](const html::Row& one) { return !one.cells[1].empty(); });
-    std::string aside =
-        corrected
-            ? "Use the corrected value: it is as likely to be too low as too high, while the "
-              "plain estimate leans to light tails in small samples. Each row is corrected on its "
-              "own, so take a quantile from its row, not from the corrected parameters."
-            : "These are plain estimates, which lean to light tails in small samples. This fit has "
-              "no corrected values.";
-    if (inference_.interval_method != IntervalMethod::none) {
-      aside += " Intervals: " + interval_method_text(inference_.interval_method, options) + ".";
-    }
-    if (fit_.options.log) {
-      aside +=
-          " The parameters, mean and sd describe the natural logarithms; quantiles are in the "
-          "original unit.";
-    }
-    return html::table("stacked",
-                       {{""},
-                        {"Corrected (use this)", "use"},
-                        {interval_title(inference_.level)},
-                        {"Plain estimate", corrected ? "minor" : "use"},
-                        {options.robust ? "Robust standard error" : "Standard error", "minor"}},
-                       rows) +
-           html::paragraph("aside", aside);
-  }
-
-  std::vector<std::string> notes() const {
-    std::vector<std::string> messages = inference_.notes;
-    if (fit_.excluded > 0) {
-      messages.push_back(fmt::format("{} would be impossible under the fitted model",
-                                     counted(fit_.excluded, "value")));
-    }
-    if (fit_.summary_distance) {
-      messages.push_back(fmt::format(
-          "The fit and the figures come from a summary, at a distance of {} from the values",
-          phrase::number(*fit_.summary_distance)));
-    }
-    return messages;
-  }
-
- private:
-  static std::string interval(const Estimate& estimate, double unit) {
-    return estimate.lower && estimate.upper
-               ? fmt::format("{} to {}", phrase::number(*estimate.lower, unit),
-                             phrase::number(*estimate.upper, unit))
-               : "";
-  }
-
-  static html::Row row(std::string name, const Estimate& estimate, double unit) {
-    return {{std::move(name), estimate.corrected ? phrase::number(*estimate.corrected, unit) : "",
-             interval(estimate, unit), phrase::number(estimate.estimate, unit),
-             estimate.standard_error ? phrase::number(*estimate.standard_error, unit) : ""}};
-  }
-
-  const Fit& fit_;
-  const Inference& inference_;
-  Record record_;
-};
-
-std::string ranking_table(const Ranking& ranking) {
   std::vector<html::Row> rows;
-  for (const auto& [family, fit, inference, error] : ranking.fits) {
-    const std::string name = html::escape(family.name());
-    if (!fit) {
-      rows.push_back({{name, "", "", "", "Not fitted. " + phrase::sentence(error)}});
-      continue;
-    }
-    const bool chosen = family.name() == ranking.recommended;
-    std::string remarks = chosen ? "recommended" : "";
-    const auto remark = [&](const std::string& text) {
-      remarks += (remarks.empty() ? "" : ", ") + text;
-    };
-    for (const Warning& warning : fit->warnings) {
-      remark(html::escape(warning.code));
-    }
-    if (fit->excluded > 0) {
-      remark("excludes " + counted(fit->excluded, "value"));
-    }
-    rows.push_back(
-        {{name, phrase::number(fit->distance), percent_text(fit->unexplained),
-          inference && inference->p_value ? p_value_text(inference->p_value) : "", remarks},
-         chosen ? "chosen" : ""});
+  for (const auto& line : std::span(lines).subspan(1)) {
+    html::Row& row = rows.emplace_back(html::Row{{html::escape(line[0])}});
+    std::transform(line.begin() + 1, line.end(), std::back_inserter(row.cells), phrase::figures);
+    row.cells.resize(columns.size());
   }
-  return html::table("ranking",
-                     {{"Family"}, {"Distance"}, {"Unexplained"}, {"p-value"}, {"Remarks", "words"}},
-                     rows);
+  std::string aside;
+  for (const char* sentences : {"advice", "units"}) {
+    for (const Record& sentence : verdict[sentences].list()) {
+      aside += html::escape(sentence.text()) + " ";
+    }
+  }
+  if (verdict["use"].text() == "corrected") {
+    aside +=
+        "Each row is corrected on its own, so take a quantile from its row, not from the "
+        "corrected parameters.";
+  }
+  std::vector<std::string> remarks;
+  for (const auto& [label, remark] : quality_remarks(fit)) {
+    remarks.push_back(phrase::sentence(fmt::format("{}: {}", label, remark)));
+  }
+  return html::table("stacked", columns, rows) + html::paragraph("aside", aside) +
+         html::list("aside", remarks);
+}
+
+/// All that a page says of one fit after its warnings.
+std::string details_of(const Record& record, const Origin& origin, const Sample& sample,
+                       const Fit& fit, const InferenceOptions& options,
+                       const Execution& execution) {
+  const std::string figures =
+      fit_figures(diagnose(sample, fit, options, execution), phrase::unit(origin));
+  return html::section("Estimates",
+                       estimates_of(record, all_quantities(fit.model.parameters(), options))) +
+         phrase::notes(record) + html::section("Figures", html::gallery(figures));
+}
+
+std::string ranking_table(const Record& ranking) {
+  const std::vector<Column> columns = ranking_columns(ranking["fits"].list());
+  std::vector<html::Row> rows;
+  for (const Record& fit : ranking["fits"].list()) {
+    const bool fitted = fit["error"].is_null();
+    const bool chosen = fit["family"] == ranking["recommended"];
+    html::Row& row =
+        rows.emplace_back(html::Row{{html::escape(fit["family"].text())}, chosen ? "chosen" : ""});
+    for (const Column& column : std::span(columns).subspan(1)) {
+      row.cells.push_back(fitted ? phrase::figures(column.cell(fit)) : "");
+    }
+    row.cells.push_back(fitted
+                            ? (chosen ? "recommended " : "") + html::escape(warning_codes_text(fit))
+                            : "Not fitted. " + phrase::sentence(fit["error"].text()));
+  }
+  std::vector<html::Column> titles;
+  std::ranges::transform(columns, std::back_inserter(titles),
+                         [](const Column& column) { return html::Column{column.title}; });
+  titles.push_back({"remarks", "words"});
+  return html::table("ranking", titles, rows);
 }
 
 }  // namespace
 
 std::string fit_report(const Origin& origin, const Sample& sample, const Fit& fit,
-                       const Inference& inference, const InferenceOptions& options,
-                       const Execution& execution) {
-  const FitView view(fit, inference);
-  auto facts = data_facts(origin, sample);
-  add_option_facts(facts, fit.options);
-  const std::string figures =
-      fit_figures(diagnose(sample, fit, options, execution), phrase::unit(origin));
+                       const Inference& inference, const Execution& execution) {
+  const Record record = with_flags(record_of(fit, inference));
   return html::page(
-      fmt::format("{} fitted to {}", html::escape(fit.model.name()), phrase::name(origin)), facts,
-      html::paragraph("result", view.answer() + view.verdict()) + view.warnings() +
-          html::section("Estimates", view.estimates(options)) + phrase::notes(view.notes()) +
-          html::section("Figures", html::gallery(figures)));
+      fmt::format("{} fitted to {}", html::escape(fit.model.name()), phrase::name(origin)),
+      facts_of(origin, sample, fit.options),
+      html::paragraph("result", answer_of(record, inference.options) + closeness_of(record)) +
+          warnings_of(record) +
+          details_of(record, origin, sample, fit, inference.options, execution));
 }
 
 std::string rank_report(const Origin& origin, const Sample& sample, const Ranking& ranking,
-                        const InferenceOptions& options, const Execution& execution) {
-  auto facts = data_facts(origin, sample);
-  std::string result = ranking.recommended
-                           ? fmt::format("Use <b>{}</b>. ", html::escape(*ranking.recommended))
-                           : "<b>No family is recommended.</b> ";
-  result += phrase::sentence(ranking.reason);
-  std::string body = html::section("Families, closest first",
-                                   html::gallery(ranking_table(ranking) + ranking_figure(ranking)));
-
-  const auto shown = std::ranges::find_if(ranking.fits, [&](const Candidate& candidate) {
-    return candidate.fit && candidate.inference &&
-           (!ranking.recommended || candidate.family.name() == *ranking.recommended);
-  });
-  if (shown != ranking.fits.end()) {
-    const FitView view(*shown->fit, *shown->inference);
-    add_option_facts(facts, shown->fit->options);
-    result += ranking.recommended ? " " + view.answer() : "";
-    const std::string figures =
-        fit_figures(diagnose(sample, *shown->fit, options, execution), phrase::unit(origin));
-
-    body += html::section(
-        fmt::format(fmt::runtime(ranking.recommended ? "The recommended fit: {}"
-                                                     : "The closest fit, not recommended: {}"),
-                    html::escape(shown->family.name())),
-        html::paragraph("", view.verdict()) + view.warnings() + view.estimates(options));
-    body += phrase::notes(view.notes()) + html::section("Figures", html::gallery(figures));
+                        const RankOptions& options, const Execution& execution) {
+  const Record record = with_flags(record_of(ranking, sample, options));
+  const Candidate& leading = ranking.fits.at(leading_place(ranking));
+  const Record& fit = record["fits"].list().at(leading_place(ranking));
+  const std::string name = html::escape(leading.family.name());
+  const std::string reason = phrase::sentence(record["reason"].text());
+  std::string body =
+      html::paragraph("result", ranking.recommended
+                                    ? fmt::format("Use <b>{}</b>. {} {}", name, reason,
+                                                  answer_of(fit, options.inference))
+                                    : "<b>No family is recommended.</b> " + reason) +
+      html::section("Families, closest first",
+                    html::gallery(ranking_table(record) + ranking_figure(ranking)));
+  if (leading.fit) {
+    body += html::section((ranking.recommended ? "The recommended fit: "
+                                               : "The closest fit, not recommended: ") +
+                              name,
+                          html::paragraph("", closeness_of(fit)) + warnings_of(fit)) +
+            details_of(fit, origin, sample, *leading.fit, options.inference, execution);
   }
-  return html::page("Which family fits " + phrase::name(origin) + "?", facts,
-                    html::paragraph("result", result) + body);
+  return html::page("Which family fits " + phrase::name(origin) + "?",
+                    facts_of(origin, sample, options.fit), body);
 }
 
 }  // namespace wasserfit::cli

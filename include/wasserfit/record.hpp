@@ -28,6 +28,7 @@ struct Record {
 
   std::variant<std::monostate, bool, std::uint64_t, double, std::string, List, Fields> value = {};
 
+  bool operator==(const Record&) const = default;
   Kind kind() const { return static_cast<Kind>(value.index()); }
   bool is_null() const { return kind() == Kind::null; }
 

@@ -29,8 +29,10 @@ concept LabelledEstimate = std::derived_from<T, Estimate> && !std::same_as<T, Es
 /// Adds the fields of `from`, which `to` must not have yet.
 template <class Struct>
 void add_fields(Record::Fields& to, const Struct& from) {
+  // Unrolled, so that each row's name and function are constants.
+#pragma GCC unroll 32
   for (const Field<Struct>& field : table<Struct>) {
-    if (Record value = field.get(from); !value.is_null() || !field.sparse) {
+    if (Record value = field.get(from); !field.sparse || !value.is_null()) {
       to.emplace_back(field.name, std::move(value));
     }
   }

@@ -10,16 +10,21 @@ namespace wasserfit {
 namespace {
 
 template <class Value>
-const Value& held_by(const Record& record) {
+[[gnu::noinline]] const Value& empty_for(const Record& other) {
   static constexpr std::array kinds{"null", "true or false", "a whole number", "a number",
                                     "text", "a list",        "named values"};
   static const Value empty = {};
-  const Value* value = std::get_if<Value>(&record.value);
-  if (value == nullptr && !record.is_null()) {
+  if (!other.is_null()) {
     detail::fail("must be ", kinds.at(Record{empty}.value.index()), ", not ",
-                 kinds.at(record.value.index()));
+                 kinds.at(other.value.index()));
   }
-  return value != nullptr ? *value : empty;
+  return empty;
+}
+
+template <class Value>
+const Value& held_by(const Record& record) {
+  const Value* value = std::get_if<Value>(&record.value);
+  return value != nullptr ? *value : empty_for<Value>(record);
 }
 
 }  // namespace
@@ -51,10 +56,14 @@ double Record::number() const {
 }
 
 const Record& Record::operator[](std::string_view name) const {
-  static const Record null;
-  const Fields& all = fields();
-  const auto found = std::ranges::find(all, name, &Fields::value_type::first);
-  return found != all.end() ? found->second : null;
+  static constinit const Record null;
+  for (const auto& [key, field] : fields()) {
+    // The first letter settles most comparisons without a call.
+    if (key.size() == name.size() && (name.empty() || key[0] == name[0]) && key == name) {
+      return field;
+    }
+  }
+  return null;
 }
 
 void Record::set(std::string_view name, Record field) {

@@ -185,7 +185,9 @@ def test_rank(wasserfit, potomac):
 def test_rank_without_tests_recommends_none(wasserfit, potomac):
     ranking = wasserfit.json("rank", *potomac, *QUICK)
     assert ranking["recommended"] is None
-    assert len(ranking["fits"]) == 19
+    assert {fit["family"] for fit in ranking["fits"]} == {
+        family["name"] for family in wasserfit.json("families")
+    } - {"cauchy"}
 
 
 def test_study(wasserfit):

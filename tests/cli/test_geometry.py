@@ -10,7 +10,9 @@ from pytest import approx
 def test_two_models(wasserfit):
     sides = "normal(loc=1,scale=2)", "normal(loc=4, scale=6)"
     expected = {"distance": 5, "location_squared": 9, "scale_squared": 16, "shape_squared": 0}
-    assert wasserfit.json("compare", *sides) == approx(expected | {"w1": None, "p_value": None})
+    expected |= {"w1": None, "p_value": None, "location_share": 0.36, "scale_share": 0.64}
+    result = wasserfit.json("compare", *sides)
+    assert {name: result[name] for name in expected} == approx(expected)
     (row,) = wasserfit.csv("compare", *sides)
     assert (float(row["distance"]), row["w1"]) == (approx(5), "")
     text, _ = wasserfit("compare", *sides)

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "output/text.hpp"
-#include "report/chart.hpp"
 #include "report/html.hpp"
+#include "report/plot.hpp"
+#include "text/text.hpp"
 
 namespace wasserfit::cli {
 namespace {
@@ -25,7 +25,7 @@ std::string page_of(const Sample& sample, std::string_view name, const FitOption
                     const Origin& origin = {"data.csv", "x"}) {
   const InferenceOptions options{.quantiles = {0.99}, .draws = 49};
   const Fit fitted = fit(sample, family(name), how);
-  return fit_report(origin, sample, fitted, infer(sample, fitted, options), options);
+  return fit_report(origin, sample, fitted, infer(sample, fitted, options));
 }
 
 std::size_t occurrences(const std::string& text, std::string_view part) {
@@ -82,30 +82,31 @@ TEST(Escape, ReplacesWhatIsNotPrintableUtf8) {
 }
 
 TEST(Axis, HasRoundTicks) {
-  const Axis axis = Axis::linear({-0.31, 0.62}, "x");
+  const Axis axis = Axis::ticked({-0.31, 0.62}, "x");
   EXPECT_THAT(labels_of(axis), ElementsAre("−0.2", "0.0", "0.2", "0.4", "0.6"));
   EXPECT_EQ(axis.title(), "x");
-  EXPECT_THAT(labels_of(Axis::logarithmic({0.93, 1000}, "")),
+  EXPECT_THAT(labels_of(Axis::ticked({0.93, 1000, true}, "")),
               ElementsAre("1", "10", "100", "1000"));
 }
 
 TEST(Axis, MovesAPowerOfTenOrAnOffsetIntoItsTitle) {
-  const Axis tiny = Axis::linear({0.5e-150, 4.2e-150}, "x");
+  const Axis tiny = Axis::ticked({0.5e-150, 4.2e-150}, "x");
   EXPECT_THAT(labels_of(tiny), ElementsAre("1", "2", "3", "4"));
   EXPECT_EQ(tiny.title(), "x (×10⁻¹⁵⁰)");
-  const Axis offset = Axis::linear({1.7e9 - 0.15, 1.7e9 + 0.25}, "t");
+  const Axis offset = Axis::ticked({1.7e9 - 0.15, 1.7e9 + 0.25}, "t");
   EXPECT_THAT(labels_of(offset), ElementsAre("−0.1", "0.0", "0.1", "0.2"));
   EXPECT_EQ(offset.title(), "t − 1700000000");
   EXPECT_NEAR(offset.share(offset.ticks()[1].value), 0.375, 1e-5);
 }
 
-TEST(Axis, HasAFewDistinctTicksOnAnyExtent) {
-  for (const Extent extent : {Extent{}, Extent{0, 0}, Extent{-3, -3}, Extent{-1.7e308, 1.7e308},
-                              Extent{0, 5e-324}, Extent{1, std::nextafter(1.0, 2.0)},
-                              Extent{1e-150, 1.0000001e-150}, Extent{-1e9 - 1, -1e9}}) {
-    const Axis axis = Axis::linear(extent, "x");
+TEST(Axis, HasAFewDistinctTicksOnAnyRange) {
+  for (const AxisRange range :
+       {AxisRange{1, -1}, AxisRange{0, 0}, AxisRange{-3, -3}, AxisRange{-1.7e308, 1.7e308},
+        AxisRange{0, 5e-324}, AxisRange{1, std::nextafter(1.0, 2.0)},
+        AxisRange{1e-150, 1.0000001e-150}, AxisRange{-1e9 - 1, -1e9}}) {
+    const Axis axis = Axis::ticked(range, "x");
     auto labels = labels_of(axis);
-    EXPECT_GE(labels.size(), 2) << extent.low;
+    EXPECT_GE(labels.size(), 2) << range.low;
     EXPECT_LE(labels.size(), 8);
     EXPECT_EQ(std::ranges::adjacent_find(labels), labels.end());
     for (const Tick& tick : axis.ticks()) {
@@ -114,12 +115,12 @@ TEST(Axis, HasAFewDistinctTicksOnAnyExtent) {
   }
 }
 
-TEST(Chart, PlacesPointsAndSkipsThoseThatAreAbsent) {
-  Chart chart(Axis::blank({0, 4}), Axis::blank({0, 10}), 100);
-  chart.draw({}, Numbers{0, 1, 4}, Numbers{0, std::nan(""), 10});
-  chart.draw({.label = "absent"}, Numbers{1}, Numbers{std::nan("")});
-  EXPECT_THAT(chart.svg(""), HasSubstr(R"(d="M0.0,100.0 396.0,0.0 ")"));
-  EXPECT_THAT(chart.svg(""), Not(HasSubstr("absent")));
+TEST(Plot, PlacesPointsAndSkipsThoseThatAreAbsent) {
+  Plot plot(Axis::blank({0, 4}), Axis::blank({0, 10}), 100);
+  plot.draw({}, Numbers{0, 1, 4}, Numbers{0, std::nan(""), 10});
+  plot.draw({.label = "absent"}, Numbers{1}, Numbers{std::nan("")});
+  EXPECT_THAT(plot.svg(""), HasSubstr(R"(d="M0.0,100.0 396.0,0.0 ")"));
+  EXPECT_THAT(plot.svg(""), Not(HasSubstr("absent")));
 }
 
 TEST(FitReport, LeadsWithTheCorrectedValue) {
@@ -128,14 +129,13 @@ TEST(FitReport, LeadsWithTheCorrectedValue) {
   const InferenceOptions options{.return_periods = {100}, .draws = 99};
   const Inference inference = infer(sample, fitted, options);
   const QuantileEstimate& level = inference.quantiles[0];
-  const std::string page =
-      fit_report({"floods.csv", "peak", 3}, sample, fitted, inference, options);
+  const std::string page = fit_report({"floods.csv", "peak", 3}, sample, fitted, inference);
   expect_sound(page, 4);
   EXPECT_THAT(page, HasSubstr("return period 100 is <b>" +
                               number_text(*level.corrected, *level.standard_error) + "</b>"));
   EXPECT_THAT(page, HasSubstr(number_text(*level.lower, *level.standard_error) + " to " +
                               number_text(*level.upper, *level.standard_error)));
-  EXPECT_THAT(page, HasSubstr("Corrected (use this)"));
+  EXPECT_THAT(page, HasSubstr("corrected (use this)"));
   EXPECT_THAT(page, HasSubstr("50 values from floods.csv</li><li>3 missing"));
 }
 
@@ -143,8 +143,7 @@ TEST(FitReport, SaysWhenNothingIsCorrected) {
   const Sample sample = drawn("normal", 20);
   const Fit fitted = fit(sample, family("normal"));
   const InferenceOptions options{.quantiles = {0.9}, .draws = 0};
-  const std::string page =
-      fit_report({"a"}, sample, fitted, infer(sample, fitted, options), options);
+  const std::string page = fit_report({"a"}, sample, fitted, infer(sample, fitted, options));
   EXPECT_THAT(page, HasSubstr("plain estimate, not corrected"));
   EXPECT_THAT(page, Not(HasSubstr("use this")));
 }
@@ -153,7 +152,7 @@ TEST(FitReport, ShowsWarningsInTheCommandLinesWords) {
   const std::string page = page_of(drawn("cauchy", 300), "normal");
   EXPECT_THAT(page, HasSubstr("Warning (heavy_tail).</b>"));
   EXPECT_THAT(page, HasSubstr("--trim"));
-  EXPECT_THAT(page, HasSubstr("<b>rejects</b>"));
+  EXPECT_THAT(page, HasSubstr("<b>rejected at 5%</b>"));
 }
 
 TEST(FitReport, IsSoundAndSmallOnAwkwardData) {
@@ -173,8 +172,8 @@ TEST(Reports, KeepNamesAsText) {
   const Ranking ranking = rank(sample, {.families = {family("normal")}, .inference = options});
   const std::vector<std::pair<std::string, std::size_t>> pages{
       {page_of(sample, "normal", {}, origin), 4},
-      {rank_report(origin, sample, ranking, options), 5},
-      {compare_report(origin, sample, origin, sample, compare(sample, sample)), 4}};
+      {rank_report(origin, sample, ranking, {.inference = options}), 5},
+      {compare_report(origin, sample, origin, sample, record_of(compare(sample, sample))), 4}};
   for (const auto& [page, figures] : pages) {
     expect_sound(page, figures);
     EXPECT_THAT(page, HasSubstr("&lt;/title&gt;&lt;script&gt;\\xff"));
@@ -187,7 +186,7 @@ TEST(RankReport, ShowsTheRecommendedFitOrElseTheClosest) {
   const RankOptions options{.families = {family("exponential"), family("normal")},
                             .inference = {.draws = 99}};
   Ranking ranking = rank(sample, options);
-  const auto page = [&] { return rank_report({"a"}, sample, ranking, options.inference); };
+  const auto page = [&] { return rank_report({"a"}, sample, ranking, options); };
   expect_sound(page(), 5);
   EXPECT_THAT(page(), HasSubstr("Use <b>normal</b>"));
   ranking.recommended.reset();
@@ -200,7 +199,7 @@ TEST(RankReport, ShowsTheRecommendedFitOrElseTheClosest) {
 TEST(CompareReport, NamesTheLargestPart) {
   const Distribution a = distribution_of(parse_model("normal"));
   const Distribution b = distribution_of(parse_model("normal(loc=3,scale=5)"));
-  const std::string page = compare_report({"a"}, a, {"b"}, b, compare(a, b));
+  const std::string page = compare_report({"a"}, a, {"b"}, b, record_of(compare(a, b)));
   expect_sound(page, 4);
   EXPECT_THAT(page, HasSubstr("<b>5.000</b>. Of its square, 64.0% is a change of spread."));
 }
@@ -208,7 +207,7 @@ TEST(CompareReport, NamesTheLargestPart) {
 TEST(CompareReport, CopesWithOneValueAndAnInfiniteDistance) {
   const Sample a(Numbers{2});
   const Distribution b = family("cauchy").distribution();
-  const std::string page = compare_report({"a"}, a, {"b"}, b, compare(a, b));
+  const std::string page = compare_report({"a"}, a, {"b"}, b, record_of(compare(a, b)));
   expect_sound(page, 4);
   EXPECT_THAT(page, HasSubstr("<b>∞</b>"));
 }

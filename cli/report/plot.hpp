@@ -29,11 +29,11 @@ struct Pen {
 
 /// An SVG picture that needs no style sheet. Positions are in the units of the axes. What lies
 /// outside them is cut off, and a point with a NaN is skipped. All text is markup.
-class Chart {
+class Plot {
  public:
   using Values = std::span<const double>;
 
-  Chart(Axis x, Axis y, double plot_height = 224, double full_width = 420);
+  Plot(Axis x, Axis y, double plot_height = 224, double full_width = 420);
 
   /// Dots, a line through the points, or the area inside them.
   void draw(const Pen& pen, Values x, Values y);

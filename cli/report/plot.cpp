@@ -1,4 +1,4 @@
-#include "report/chart.hpp"
+#include "report/plot.hpp"
 
 #include <fmt/core.h>
 
@@ -63,7 +63,7 @@ double within_reach(double share) { return std::clamp(share, -50.0, 50.0); }
 
 }  // namespace
 
-Chart::Chart(Axis x, Axis y, double plot_height, double full_width)
+Plot::Plot(Axis x, Axis y, double plot_height, double full_width)
     : x_(std::move(x)),
       y_(std::move(y)),
       full_width_(full_width),
@@ -71,14 +71,14 @@ Chart::Chart(Axis x, Axis y, double plot_height, double full_width)
       width_(full_width_ - left_ - right_margin),
       height_(plot_height) {}
 
-double Chart::x_at(double x) const { return width_ * within_reach(x_.share(x)); }
-double Chart::y_at(double y) const { return height_ * (1 - within_reach(y_.share(y))); }
+double Plot::x_at(double x) const { return width_ * within_reach(x_.share(x)); }
+double Plot::y_at(double y) const { return height_ * (1 - within_reach(y_.share(y))); }
 
-std::string Chart::point(double x, double y) const {
+std::string Plot::point(double x, double y) const {
   return std::isnan(x) || std::isnan(y) ? "" : fmt::format("{:.1f},{:.1f} ", x_at(x), y_at(y));
 }
 
-void Chart::add(const Pen& pen, std::string_view path) {
+void Plot::add(const Pen& pen, std::string_view path) {
   if (path.empty()) {
     return;
   }
@@ -88,7 +88,7 @@ void Chart::add(const Pen& pen, std::string_view path) {
   }
 }
 
-void Chart::draw(const Pen& pen, Values x, Values y) {
+void Plot::draw(const Pen& pen, Values x, Values y) {
   std::string path;
   for (std::size_t i = 0; i < x.size(); ++i) {
     if (const std::string at = point(x[i], y[i]); !at.empty()) {
@@ -98,7 +98,7 @@ void Chart::draw(const Pen& pen, Values x, Values y) {
   add(pen, path);
 }
 
-void Chart::band(const Pen& pen, Values x, Values lower, Values upper) {
+void Plot::band(const Pen& pen, Values x, Values lower, Values upper) {
   std::vector<double> round_x(x.begin(), x.end());
   std::vector<double> round_y(lower.begin(), lower.end());
   round_x.insert(round_x.end(), x.rbegin(), x.rend());
@@ -106,7 +106,7 @@ void Chart::band(const Pen& pen, Values x, Values lower, Values upper) {
   draw(pen, round_x, round_y);
 }
 
-void Chart::links(const Pen& pen, Values x0, double y0, Values x1, double y1) {
+void Plot::links(const Pen& pen, Values x0, double y0, Values x1, double y1) {
   std::string path;
   for (std::size_t i = 0; i < x0.size(); ++i) {
     if (!std::isnan(x0[i]) && !std::isnan(x1[i])) {
@@ -116,13 +116,13 @@ void Chart::links(const Pen& pen, Values x0, double y0, Values x1, double y1) {
   add(pen, path);
 }
 
-void Chart::write(double x, double y, std::string_view text, std::string_view fill, bool ends) {
+void Plot::write(double x, double y, std::string_view text, std::string_view fill, bool ends) {
   marks_ +=
       text_at(x_at(x) + (ends ? -6 : 6), y_at(y) + 4,
               fmt::format(R"(fill="{}" text-anchor="{}")", fill, ends ? "end" : "start"), text);
 }
 
-std::string Chart::frame() const {
+std::string Plot::frame() const {
   const double base = top_margin + height_;
   std::string grid;
   std::string rule = fmt::format("M{:.1f},{:.1f}h{:.1f}", left_, base, width_);
@@ -153,7 +153,7 @@ std::string Chart::frame() const {
                      grid, colour::grey, rule, labels);
 }
 
-std::string Chart::legend() const {
+std::string Plot::legend() const {
   constexpr double key = 18;
   const auto room = [&](const Pen& pen) { return key + 10 + 0.96 * width_of(pen.label); };
   double length = 0;
@@ -174,7 +174,7 @@ std::string Chart::legend() const {
 }
 
 // The inner <svg> clips the marks, and needs no id as a clipPath would.
-std::string Chart::svg(std::string_view description) const {
+std::string Plot::svg(std::string_view description) const {
   return fmt::format(
       R"(<svg viewBox="0 0 {} {}" role="img" aria-label="{}" font-size="12" fill="{}">)"
       "\n{}{}"

@@ -1,4 +1,4 @@
-#include "output/text.hpp"
+#include "text/text.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -38,9 +38,54 @@ std::size_t printable_length(std::string_view text) {
 
 int exponent_of(double value) { return static_cast<int>(std::floor(std::log10(std::abs(value)))); }
 
+/// An option's flag is its name with dashes, but for the few that are listed.
+Named<std::string> flags_by_name() {
+  Named<std::string> flags;
+  const auto add = [&](const std::string& name) {
+    std::string flag = "--" + name;
+    std::ranges::replace(flag, '_', '-');
+    flags.set(name, flag);
+  };
+  for (const Record& options :
+       {OptionTable<FitOptions>::get({}), OptionTable<InferenceOptions>::get({}),
+        OptionTable<StudyOptions>::get({})}) {
+    std::ranges::for_each(options.fields(), add, &Record::Fields::value_type::first);
+  }
+  std::ranges::for_each(std::array{"counts", "weights", "family", "families", "threads"}, add);
+  flags.set("fixed", "--fix");
+  flags.set("quantiles", "--quantile");
+  flags.set("return_periods", "--return-period");
+  flags.set("methods", "--method");
+  flags.set("rank", "'wasserfit rank'");
+  return flags;
+}
+
+void put_flags(Record& record, bool message) {
+  if (auto* text = std::get_if<std::string>(&record.value); text != nullptr && message) {
+    *text = with_flags(*text);
+  } else if (auto* list = std::get_if<Record::List>(&record.value)) {
+    for (Record& item : *list) {
+      put_flags(item, message);
+    }
+  } else if (auto* fields = std::get_if<Record::Fields>(&record.value)) {
+    for (auto& [key, field] : *fields) {
+      const std::string_view name = key;
+      if (name == "warnings" || name == "verdict" || name == "fits") {
+        put_flags(field, false);
+      } else if (name == "message" || name == "notes" || name == "reason" || name == "error" ||
+                 name == "advice") {
+        put_flags(field, true);
+      }
+    }
+  }
+}
+
 }  // namespace
 
 std::string printable(std::string_view text, std::string_view kept) {
+  if (std::ranges::all_of(text, [](char byte) { return byte >= ' ' && byte <= '~'; })) {
+    return std::string(text);
+  }
   std::string result;
   while (!text.empty()) {
     const std::size_t length =
@@ -55,37 +100,23 @@ std::string printable(std::string_view text, std::string_view kept) {
 }
 
 std::string with_flags(std::string_view message) {
-  static constexpr auto flags = std::to_array<std::pair<std::string_view, std::string_view>>({
-      {"`fixed`", "--fix"},
-      {"`return_periods`", "--return-period"},
-      {"`quantiles`", "--quantile"},
-      {"`quantile`", "--quantile"},
-      {"`methods`", "--method"},
-      {"`method`", "--method"},
-      {"`trim`", "--trim"},
-      {"`log`", "--log"},
-      {"`level`", "--level"},
-      {"`draws`", "--draws"},
-      {"`robust`", "--robust"},
-      {"`seed`", "--seed"},
-      {"`counts`", "--counts"},
-      {"`weights`", "--weights"},
-      {"`family`", "--family"},
-      {"`families`", "--families"},
-      {"`n`", "--n"},
-      {"`repetitions`", "--repetitions"},
-      {"`threads`", "--threads"},
-  });
+  static const Named<std::string> flags = flags_by_name();
   std::string result;
   for (std::size_t tick = 0; (tick = message.find('`')) != std::string_view::npos;) {
     result += message.substr(0, tick);
     message.remove_prefix(tick);
-    const auto* found = std::ranges::find_if(
-        flags, [&](const auto& flag) { return message.starts_with(flag.first); });
-    result += found == flags.end() ? "`" : found->second;
-    message.remove_prefix(found == flags.end() ? 1 : found->first.size());
+    const std::size_t end = message.find('`', 1);
+    const std::string* flag =
+        end == std::string_view::npos ? nullptr : flags.find(message.substr(1, end - 1));
+    result += flag == nullptr ? "`" : *flag;
+    message.remove_prefix(flag == nullptr ? 1 : end + 1);
   }
   return result.append(message);
+}
+
+Record with_flags(Record record) {
+  put_flags(record, false);
+  return record;
 }
 
 std::string number_text(double value, double resolution) {
@@ -107,30 +138,20 @@ std::string number_text(double value, double resolution) {
   return fmt::format("{:.{}f}", value, std::max(digits - 1 - first, 0));
 }
 
-std::string number_text(const std::optional<double>& value, double resolution) {
-  return value ? number_text(*value, resolution) : "-";
-}
+std::string exact_text(double value) { return fmt::to_string(value); }
 
-std::string exact_text(double value) { return fmt::format("{}", value); }
-
-std::string percent_text(const std::optional<double>& share) {
-  if (!share || std::isnan(*share)) {
-    return "-";
+std::string percent_text(double share) {
+  if (!std::isfinite(share)) {
+    return std::isnan(share) ? "-" : "inf";
   }
-  if (std::isinf(*share)) {
-    return "inf";
-  }
-  return *share >= 0.00995 ? fmt::format("{:.1f}%", 100 * *share)
-                           : fmt::format("{:.2g}%", 100 * *share);
+  return share >= 0.00995 ? fmt::format("{:.1f}%", 100 * share)
+                          : fmt::format("{:.2g}%", 100 * share);
 }
 
 std::string exact_percent_text(double share) { return fmt::format("{:.12g}%", 100 * share); }
 
-std::string p_value_text(const std::optional<double>& p) {
-  if (!p) {
-    return "-";
-  }
-  return *p >= 0.001 ? fmt::format("{:.3f}", *p) : fmt::format("{:.1g}", *p);
+std::string p_value_text(double p) {
+  return std::isnan(p) ? "-" : p >= 0.001 ? fmt::format("{:.3f}", p) : fmt::format("{:.1g}", p);
 }
 
 std::string counted(std::uint64_t count, std::string_view noun) {
@@ -141,10 +162,10 @@ std::string values_text(std::uint64_t n, std::uint64_t missing) {
   return counted(n, "value") + (missing > 0 ? fmt::format(" ({} missing)", missing) : "");
 }
 
-std::string params_text(const Params& params) {
+std::string params_text(const Record& params) {
   std::string text;
-  for (const auto& [name, value] : params) {
-    text += fmt::format("{}{}={}", text.empty() ? "" : ", ", name, value);
+  for (const auto& [name, value] : params.fields()) {
+    text += fmt::format("{}{}={}", text.empty() ? "" : ", ", name, value.number());
   }
   return text;
 }
@@ -160,8 +181,16 @@ std::string wrapped(std::string_view paragraph) {
   return text.append(paragraph).append("\n");
 }
 
+std::string lines_text(const Record& sentences) {
+  std::string text;
+  for (const Record& sentence : sentences.list()) {
+    text += sentence.text() + '\n';
+  }
+  return text;
+}
+
 std::string joined(const std::vector<std::string>& items, std::string_view separator) {
-  return fmt::format("{}", fmt::join(items, separator));
+  return fmt::to_string(fmt::join(items, separator));
 }
 
 }  // namespace wasserfit::cli

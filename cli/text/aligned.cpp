@@ -1,8 +1,8 @@
-#include "output/aligned.hpp"
+#include "text/aligned.hpp"
 
 #include <algorithm>
 
-#include "output/text.hpp"
+#include "text/text.hpp"
 
 namespace wasserfit::cli {
 namespace {

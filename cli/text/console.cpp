@@ -1,4 +1,4 @@
-#include "io/console.hpp"
+#include "text/console.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -9,7 +9,7 @@
 #include <set>
 #include <system_error>
 
-#include "output/text.hpp"
+#include "text/text.hpp"
 
 namespace wasserfit::cli {
 namespace {

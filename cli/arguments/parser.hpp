@@ -21,6 +21,9 @@ struct Option {
   Times times = once;
 };
 
+/// The operand or option of that name, with another `help` if one is given.
+Option option(std::string_view name, std::string_view help = {});
+
 struct OptionGroup {
   std::string title;
   std::vector<Option> options;
@@ -35,7 +38,7 @@ struct Command {
   std::string examples;
 };
 
-/// Every command, with all that it accepts.
-std::vector<Command> grammar();
+/// Prints the help or the version, if that is what was asked for.
+Arguments parse_arguments(const std::vector<Command>& commands, int argc, const char* const* argv);
 
 }  // namespace wasserfit::cli

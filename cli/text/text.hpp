@@ -1,12 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "wasserfit/named.hpp"
+#include "wasserfit/record.hpp"
 
 namespace wasserfit::cli {
 
@@ -15,20 +14,20 @@ std::string printable(std::string_view text, std::string_view kept = {});
 
 /// A message of the library, with the options that it puts in backticks as flags.
 std::string with_flags(std::string_view message);
+/// The same for each message in a record.
+Record with_flags(Record record);
 
 /// With the digits to show a small part of `resolution`, such as a standard error; if that is 0,
-/// with four significant digits. Whole digits are never rounded away.
+/// with four significant digits. Whole digits are never rounded away. NaN is "-".
 std::string number_text(double value, double resolution = 0);
-/// The same, or "-".
-std::string number_text(const std::optional<double>& value, double resolution = 0);
 
 /// A number that the user gave, as short as reads back.
 std::string exact_text(double value);
 /// A measured share, such as "1.2%", or "-".
-std::string percent_text(const std::optional<double>& share);
+std::string percent_text(double share);
 /// A share that the user gave, such as "97.5%".
 std::string exact_percent_text(double share);
-std::string p_value_text(const std::optional<double>& p);
+std::string p_value_text(double p);
 
 /// Such as "1 group" or "8 groups".
 std::string counted(std::uint64_t count, std::string_view noun);
@@ -36,10 +35,13 @@ std::string counted(std::uint64_t count, std::string_view noun);
 std::string values_text(std::uint64_t n, std::uint64_t missing);
 
 /// Such as "xi=0.1, loc=0".
-std::string params_text(const Params& params);
+std::string params_text(const Record& params);
 
 /// As lines of at most 90 bytes, broken at spaces.
 std::string wrapped(std::string_view paragraph);
+
+/// A line for each of a list.
+std::string lines_text(const Record& sentences);
 
 /// The items, with `separator` between them.
 std::string joined(const std::vector<std::string>& items, std::string_view separator);

@@ -1,0 +1,169 @@
+#include "arguments/values.hpp"
+#include "commands/commands.hpp"
+
+namespace wasserfit::cli {
+namespace {
+
+OptionGroup group_of(std::string title, std::initializer_list<const char*> first,
+                     std::initializer_list<const char*> rest = {}) {
+  OptionGroup group{std::move(title), {}};
+  for (const auto& names : {first, rest}) {
+    for (const char* name : names) {
+      group.options.push_back(option(name));
+    }
+  }
+  return group;
+}
+
+OptionGroup reading(std::initializer_list<const char*> columns) {
+  return group_of(
+      "Reading", columns,
+      {"--where", "--counts", "--weights", "--missing", "--separator", "--decimal", "--skip"});
+}
+
+OptionGroup fitting(std::initializer_list<const char*> families) {
+  return group_of("Fitting", families, {"--fix", "--trim", "--log", "--method"});
+}
+
+OptionGroup inferring(std::string_view draws_help) {
+  return {"Inference",
+          {option("--quantile"), option("--return-period"), option("--level"),
+           option("--draws", draws_help), option("--robust"), option("--seed")}};
+}
+
+OptionGroup reporting() { return group_of("Output", {"--format", "--report", "--threads"}); }
+
+Command fit_command() {
+  return {"fit",
+          "Fit one family, with corrected values, intervals and a test of fit",
+          run_fit,
+          {option("FILE")},
+          {fitting({"--family", "--family-from", "--family-column"}),
+           inferring("Simulated samples; 0 for no intervals (default: 999, with --by 0)"),
+           reading({"--column", "--by", "--stream"}), reporting()},
+          R"(  wasserfit fit peaks.csv --column peak_cfs --family gev --return-period 100
+  wasserfit fit peaks.csv --column peak_cfs --family pearson3 --log --report peaks.html
+  wasserfit fit lifetimes.csv --family weibull --fix loc=0 --quantile 0.1
+  wasserfit fit stations.csv --column peak_cfs --by station --family gev --format csv
+  zcat latency.gz | wasserfit fit - --stream --family lognormal --trim 0,0.01)"};
+}
+
+Command rank_command() {
+  return {"rank",
+          "Fit every family, and say which to use",
+          run_rank,
+          {option("FILE")},
+          {fitting({"--families"}),
+           inferring("Simulated samples; 0 for no tests or intervals (default: 999)"),
+           reading({"--column", "--stream"}), reporting()},
+          R"(  wasserfit rank peaks.csv --column peak_cfs
+  wasserfit rank peaks.csv --column peak_cfs --families gev,gumbel --return-period 100
+  wasserfit rank stations.csv --column peak_cfs --where station=01515000
+  wasserfit rank lifetimes.csv --fix loc=0 --report lifetimes.html)"};
+}
+
+Command compare_command() {
+  return {"compare",
+          "Measure how far apart two samples or models are, and in what way",
+          run_compare,
+          {option("A"), option("B")},
+          {reading({"--column", "--column-a", "--column-b"}),
+           {"Inference",
+            {option("--draws", "Permutations for the p-value; 0 for none (default: 999)"),
+             option("--seed")}},
+           reporting()},
+          R"(  wasserfit compare before.csv after.csv --column ms
+  wasserfit compare runs.csv runs.csv --column-a old --column-b new
+  wasserfit compare peaks.csv 'gumbel(loc=90000,scale=50000)' --column peak_cfs)"};
+}
+
+Command map_command() {
+  Option format =
+      option("--format", "text or csv, which are the same: the table keeps its separator");
+  format.store = [](auto&, auto& text) {
+    if (parse_format(text) == Format::json) {
+      throw Error("map writes a table like the one that it reads, and no JSON");
+    }
+  };
+  return {
+      "map",
+      "Copy a table, adding its values as moved from one distribution to another",
+      run_map,
+      {option("FILE", "The table; - for standard input")},
+      {group_of("Mapping", {"--from", "--to", "--from-column", "--to-column"}),
+       reading({"--column"}),
+       {"Output",
+        {option("--output", "Write here, in full or not at all (default: standard output)"), format,
+         option("--threads")}}},
+      R"(  wasserfit map future.csv --column rain --from model.csv --to observed.csv --output fixed.csv
+  wasserfit map scores.csv --column score --from scores.csv --to 'normal(loc=100,scale=15)')"};
+}
+
+Command study_command() {
+  const Option methods{"--method", "A,B",
+                       "Any of wasserstein, score, mle, lmoments (default: all offered)",
+                       [](auto& to, auto& text) {
+                         for (const std::string_view name : parse_list(text)) {
+                           to.study.methods.push_back(parse_method(name));
+                         }
+                       },
+                       Option::repeatable};
+  return {"study",
+          "Set the estimators side by side on simulated data",
+          run_study,
+          {option("MODEL")},
+          {group_of("Simulation", {"--n", "--repetitions", "--seed"}),
+           {"Fitting",
+            {option("--family", "The family to fit (default: that of MODEL)"), methods,
+             option("--fix"), option("--trim")}},
+           {"Inference",
+            {option("--quantile", "The quantile whose error is measured (default: 0.99)"),
+             option("--level"),
+             option("--draws", "For each interval; 0 for no coverage (default: 199)")}},
+           group_of("Output", {"--format", "--threads"})},
+          R"(  wasserfit study 'gev(xi=0.1)' --n 30,100
+  wasserfit study logistic --family normal --n 1000 --draws 0)"};
+}
+
+Command summarize_command() {
+  Option tables = option("FILE", "Tables; - for standard input");
+  tables.times = Option::repeatable;
+  return {"summarize",
+          "Reduce tables of any length to a summary that fit, rank and compare accept",
+          run_summarize,
+          {tables},
+          {{"Output",
+            {option("--output"), option("--log", "Hold the natural logarithms of the values"),
+             option("--threads")}},
+           reading({"--column"})},
+          R"(  wasserfit summarize monday.csv tuesday.csv --column ms --output week.wfs
+  wasserfit fit week.wfs --family lognormal --quantile 0.999)"};
+}
+
+Command merge_command() {
+  return {"merge",
+          "Join summaries into one",
+          run_merge,
+          {option("SUMMARY")},
+          {group_of("Output", {"--output", "--threads"})},
+          R"(  wasserfit merge east.wfs west.wfs --output all.wfs
+  wasserfit merge all.wfs today.wfs --output all.wfs)"};
+}
+
+Command families_command() {
+  return {"families",
+          "List the families, their parameters and their names in SciPy",
+          run_families,
+          {},
+          {group_of("Output", {"--format"})},
+          "  wasserfit families --format json"};
+}
+
+}  // namespace
+
+std::vector<Command> grammar() {
+  return {fit_command(),   rank_command(),      compare_command(), map_command(),
+          study_command(), summarize_command(), merge_command(),   families_command()};
+}
+
+}  // namespace wasserfit::cli

@@ -1,0 +1,83 @@
+#include "output/quantities.hpp"
+
+#include <cmath>
+
+#include "text/text.hpp"
+
+namespace wasserfit::cli {
+namespace {
+
+/// An item of one of a fit's lists, which a failed fit does not have.
+auto item_of(const char* list, std::size_t index) {
+  return [=](const Record& fit) -> const Record& {
+    return fit[list].is_null() ? fit[list] : fit[list].list().at(index);
+  };
+}
+
+/// A stand-in for the standard error from one value.
+double unit_error(const Quantity& quantity, const Record& fit) {
+  const Record& estimate = quantity.in(fit);
+  const bool quantile = !estimate["probability"].is_null();
+  if (!quantile && quantity.title != "loc" && quantity.title != "mean") {
+    return quantity.title == "scale" || quantity.title == "sd" ? estimate["estimate"].number() : 1;
+  }
+  // The scale is finite even where the sd is not.
+  const double sd = fit["sd"]["estimate"].number();
+  const double spread = std::isfinite(sd) ? sd : fit["params"]["scale"]["estimate"].number();
+  return quantile && fit["log"].flag() ? spread * estimate["estimate"].number() : spread;
+}
+
+}  // namespace
+
+double Quantity::resolution(const Record& fit) const {
+  const double error = in(fit)["standard_error"].number();
+  return error > 0 && std::isfinite(error) ? error
+                                           : unit_error(*this, fit) / std::sqrt(fit["n"].number());
+}
+
+Quantity parameter_quantity(const std::string& name) {
+  return {name, name, name,
+          [=](const Record& fit) -> const Record& { return fit["params"][name]; }};
+}
+
+Quantities requested_quantities(const InferenceOptions& options) {
+  Quantities all;
+  for (const double probability : options.quantiles) {
+    const std::string p = exact_text(probability);
+    all.push_back(
+        {"quantile " + p, p + " quantile", "quantile_" + p, item_of("quantiles", all.size())});
+  }
+  for (const double period : options.return_periods) {
+    const std::string t = exact_text(period);
+    all.push_back({"return period " + t, "level for return period " + t, "return_level_" + t,
+                   item_of("quantiles", all.size())});
+  }
+  return all;
+}
+
+Quantities all_quantities(const std::vector<Parameter>& parameters,
+                          const InferenceOptions& options) {
+  Quantities all = requested_quantities(options);
+  Quantities first;
+  for (const Parameter& parameter : parameters) {
+    first.push_back(parameter_quantity(parameter.name));
+  }
+  for (const char* name : {"mean", "sd"}) {
+    first.push_back(
+        {name, name, name, [=](const Record& fit) -> const Record& { return fit[name]; }});
+  }
+  all.insert(all.begin(), first.begin(), first.end());
+  return all;
+}
+
+std::string warning_codes_text(const Record& fit) {
+  std::vector<std::string> codes;
+  for (const Record& warning : fit["warnings"].list()) {
+    if (codes.empty() || codes.back() != warning["code"].text()) {
+      codes.push_back(warning["code"].text());
+    }
+  }
+  return joined(codes, " ");
+}
+
+}  // namespace wasserfit::cli
