@@ -38,18 +38,13 @@ bool names_model(const std::string& text) {
   return dot == std::string::npos || (open < dot && text.find(").", open) == std::string::npos);
 }
 
-/// Whether it starts as a JSON object, or a list of them. A table may have one as its title line.
+/// Whether it starts as a JSON object, or a list of them. A column may be called "[ms]" or "{x}".
 bool holds_json(Input& input) {
-  constexpr std::string_view blank = " \t\r\n\xEF\xBB\xBF";
-  const std::string_view head = input.peek(4096);
-  std::string marks;
-  std::ranges::remove_copy_if(head, std::back_inserter(marks),
-                              [&](char c) { return blank.find(c) != std::string_view::npos; });
-  const std::string_view title = head.substr(0, head.find('\n'));
-  const std::size_t next = head.find_first_not_of(blank, title.size());
-  const bool titled = std::ranges::count(title, '{') == std::ranges::count(title, '}') &&
-                      title.find('}') < title.size() && next < head.size() && head[next] != '{';
-  return (marks.starts_with("{\"") || marks.starts_with("[{\"")) && !titled;
+  constexpr std::string_view blank_or_byte_order_mark = " \t\r\n\xEF\xBB\xBF";
+  std::string marks(input.peek(256));
+  std::erase_if(marks,
+                [&](char byte) { return std::ranges::count(blank_or_byte_order_mark, byte) > 0; });
+  return marks.starts_with("{\"") || marks.starts_with("[{\"");
 }
 
 Distribution read_saved_fit(Input& input) {
@@ -70,7 +65,8 @@ Distribution read_saved_fit(Input& input) {
 Data read_data(Input& input, const Arguments& arguments) {
   if (!arguments.has("--skip") && holds_json(input)) {
     throw Error(input.name() +
-                " is JSON, and holds no values; a saved fit can be a side of compare or map");
+                " is JSON, not a table; save values as CSV, or give a saved fit as a side of "
+                "compare or map");
   }
   if (holds_summary(input)) {
     const Summary summary = read_summary(input);

@@ -83,7 +83,7 @@ def test_a_damaged_or_newer_file(wasserfit):
         assert cause in wasserfit.fails(1, "compare", "-", "normal", stdin=stdin)
 
 
-@pytest.mark.parametrize("head", ["[ms]", "{x}", '{"unit": "ms"}\nx'])
+@pytest.mark.parametrize("head", ["[ms]", "{x}"])
 def test_a_table_that_starts_with_a_bracket_is_a_table(wasserfit, head):
     rows = f"{head}\n1\n3\n"
     assert wasserfit.json("compare", "-", "normal", stdin=rows)["location_squared"] == approx(4)
