@@ -16,12 +16,21 @@ set(package ${CMAKE_CURRENT_BINARY_DIR}/wasserfit)
 set_target_properties(wasserfit_python PROPERTIES OUTPUT_NAME _core
                                                   LIBRARY_OUTPUT_DIRECTORY ${package})
 file(MAKE_DIRECTORY ${package})
-file(GLOB modules CONFIGURE_DEPENDS wasserfit/*.py wasserfit/*.pyi wasserfit/py.typed)
+file(GLOB modules CONFIGURE_DEPENDS wasserfit/*.py wasserfit/py.typed)
 foreach(module IN LISTS modules)
   cmake_path(GET module FILENAME name)
   file(CREATE_LINK ${module} ${package}/${name} SYMBOLIC)
 endforeach()
 
+# An older build tree has a link in the stub's place.
+if(IS_SYMLINK ${package}/_core.pyi)
+  file(REMOVE ${package}/_core.pyi)
+endif()
+nanobind_add_stub(wasserfit_stub MODULE _core OUTPUT ${package}/_core.pyi PYTHON_PATH ${package}
+                  PATTERN_FILE ${CMAKE_CURRENT_SOURCE_DIR}/binding/stub_patterns.txt
+                  DEPENDS wasserfit_python)
+
 if(SKBUILD)
   install(TARGETS wasserfit_python LIBRARY DESTINATION wasserfit)
+  install(FILES ${package}/_core.pyi DESTINATION wasserfit)
 endif()

@@ -9,7 +9,6 @@
 namespace wasserfit::python {
 namespace {
 
-using namespace nb::literals;
 using Indices = Vector<std::size_t>;
 
 /// A layout, and the array that it points into.
@@ -19,7 +18,7 @@ struct OwnedLayout {
 };
 
 /// One figure of each series' inference, with NaN for what is absent.
-nb::object gather(const Batch& batch, const auto& figure) {
+Array<double> gather(const Batch& batch, const auto& figure) {
   constexpr double absent = std::numeric_limits<double>::quiet_NaN();
   std::vector<double> values;
   values.reserve(batch.size());
@@ -35,11 +34,25 @@ nb::dict estimates(const Batch& batch,
   const auto field = [&](auto member) {
     return gather(batch, [&](const Inference& inference) { return quantity(inference).*member; });
   };
-  return record({{"estimate", field(&Estimate::estimate)},
-                 {"standard_error", field(&Estimate::standard_error)},
-                 {"corrected", field(&Estimate::corrected)},
-                 {"lower", field(&Estimate::lower)},
-                 {"upper", field(&Estimate::upper)}});
+  return dict_of({{"estimate", field(&Estimate::estimate)},
+                  {"standard_error", field(&Estimate::standard_error)},
+                  {"corrected", field(&Estimate::corrected)},
+                  {"lower", field(&Estimate::lower)},
+                  {"upper", field(&Estimate::upper)}});
+}
+
+/// Adds `figures(i)` for each i of the quantiles and then the return periods, keyed by those.
+nb::dict with_quantiles(nb::dict fields, const InferenceOptions& options, const auto& figures) {
+  std::size_t next = 0;
+  for (const auto& [name, keys] : {std::pair("quantiles", options.quantiles),
+                                   std::pair("return_levels", options.return_periods)}) {
+    nb::dict keyed;
+    for (const double key : keys) {
+      keyed[nb::float_(key)] = figures(next++);
+    }
+    fields[name] = keyed;
+  }
+  return fields;
 }
 
 nb::dict inference_arrays(const Batch& batch, const InferenceOptions& options) {
@@ -48,59 +61,65 @@ nb::dict inference_arrays(const Batch& batch, const InferenceOptions& options) {
     params[nb::cast(entry.first)] = estimates(
         batch, [&](const Inference& each) -> const Estimate& { return each.params[entry.first]; });
   }
-  nb::list quantiles;
-  for (std::size_t i = 0; i < options.quantiles.size() + options.return_periods.size(); ++i) {
-    quantiles.append(estimates(
-        batch, [&](const Inference& each) -> const Estimate& { return each.quantiles.at(i); }));
-  }
   std::vector<std::string_view> methods;
   methods.reserve(batch.size());
   for (const auto& inference : batch.inference) {
     methods.push_back(name_of(inference ? inference->interval_method : IntervalMethod::none));
   }
-  return record({{"params", params},
-                 {"mean", estimates(batch, &Inference::mean)},
-                 {"sd", estimates(batch, &Inference::sd)},
-                 {"quantiles", quantiles},
-                 {"p_value", gather(batch, [](const Inference& each) { return each.p_value; })},
-                 {"interval_method", methods}});
+  const nb::dict fields =
+      dict_of({{"params", params},
+               {"mean", estimates(batch, &Inference::mean)},
+               {"sd", estimates(batch, &Inference::sd)},
+               {"p_value", gather(batch, [](const Inference& each) { return each.p_value; })},
+               {"interval_method", methods},
+               {"level", options.level}});
+  return with_quantiles(fields, options, [&](std::size_t i) {
+    return estimates(
+        batch, [&](const Inference& each) -> const Estimate& { return each.quantiles.at(i); });
+  });
 }
 
-nb::dict batch_record(const Values& values, const OptionalValues& counts,
+/// It infers too if `draws` is among the options.
+nb::dict batch_arrays(const Values& values, const OptionalValues& counts,
                       const OptionalValues& weights, bool omit, const OwnedLayout& owned,
-                      const Model& model, const FitOptions& fitting,
-                      const std::vector<double>& probabilities, const std::vector<double>& periods,
-                      const std::optional<InferenceOptions>& inferring, unsigned threads) {
+                      const Model& model, const Record& named, const Execution& execution) {
   const SampleOptions sampling = sample_options(counts, weights, omit);
-  const BatchOptions options{fitting,       sampling.counts, sampling.weights, sampling.nan_policy,
-                             probabilities, periods,         inferring};
-  Batch batch = run(threads, [&](const Execution& execution) {
-    return fit_many(span_of(values), owned.layout, model, options, execution);
-  });
-  std::vector<std::uint8_t> status;
-  status.reserve(batch.size());
-  for (const SeriesStatus each : batch.status) {
-    status.push_back(static_cast<std::uint8_t>(each));
+  const auto asked = options_of<InferenceOptions>(named);
+  check_options(asked);
+  const bool inferring = !named["draws"].is_null();
+  const BatchOptions options{.fit = options_of<FitOptions>(named),
+                             .counts = sampling.counts,
+                             .weights = sampling.weights,
+                             .nan_policy = sampling.nan_policy,
+                             .quantiles = asked.quantiles,
+                             .return_periods = asked.return_periods,
+                             .inference = inferring ? std::optional(asked) : std::nullopt};
+  Batch batch = without_gil(
+      [&] { return fit_many(span_of(values), owned.layout, model, options, execution); });
+  nb::dict params;
+  for (const auto& [name, column] : batch.params) {
+    params[nb::cast(name)] = array_of(column);
   }
-  nb::list quantiles;
-  for (std::vector<double>& quantile : batch.quantiles) {
-    quantiles.append(array_of(std::move(quantile)));
-  }
-  return record(
-      {{"inference", inferring ? nb::object(inference_arrays(batch, *inferring)) : nb::none()},
-       {"status", array_of(std::move(status))},
-       {"params", dict_of(batch.params, array_of<double>)},
-       {"mean", array_of(std::move(batch.mean))},
-       {"sd", array_of(std::move(batch.sd))},
-       {"distance", array_of(std::move(batch.distance))},
-       {"unexplained", array_of(std::move(batch.unexplained))},
-       {"n", array_of(std::move(batch.n))},
-       {"missing", array_of(std::move(batch.missing))},
-       {"excluded", array_of(std::move(batch.excluded))},
-       {"warning_flags", array_of(std::move(batch.warning_flags))},
-       {"quantiles", quantiles},
-       {"errors", batch.errors},
-       {"error_index", array_of(std::move(batch.error_index))}});
+  std::vector<std::uint8_t> status(batch.size());
+  std::ranges::transform(batch.status, status.begin(),
+                         [](SeriesStatus each) { return static_cast<std::uint8_t>(each); });
+  const nb::dict fields =
+      dict_of({{"inference", inferring ? nb::object(inference_arrays(batch, asked)) : nb::none()},
+               {"log", options.fit.log},
+               {"status", array_of(std::move(status))},
+               {"params", params},
+               {"mean", array_of(std::move(batch.mean))},
+               {"sd", array_of(std::move(batch.sd))},
+               {"distance", array_of(std::move(batch.distance))},
+               {"unexplained", array_of(std::move(batch.unexplained))},
+               {"n", array_of(std::move(batch.n))},
+               {"missing", array_of(std::move(batch.missing))},
+               {"excluded", array_of(std::move(batch.excluded))},
+               {"warning_flags", array_of(std::move(batch.warning_flags))},
+               {"errors", batch.errors},
+               {"error_index", array_of(std::move(batch.error_index))}});
+  return with_quantiles(fields, asked,
+                        [&](std::size_t i) { return array_of(std::move(batch.quantiles[i])); });
 }
 
 }  // namespace
@@ -122,9 +141,7 @@ void bind_batch(nb::module_& module) {
       .def_static("groups", [](std::size_t series, const Indices& labels) {
         return OwnedLayout{GroupLayout{series, span_of(labels)}, labels};
       });
-  module.def("fit_many", batch_record, "values"_a.noconvert(), "counts"_a.none(),
-             "weights"_a.none(), "omit"_a, "layout"_a, "model"_a, "fitting"_a, "probabilities"_a,
-             "periods"_a, "inferring"_a.none(), "threads"_a);
+  module.def("fit_many", batch_arrays);
 }
 
 }  // namespace wasserfit::python

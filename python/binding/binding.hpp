@@ -1,7 +1,7 @@
 #pragma once
 
 // The module only translates. The package checks and converts what users give it, and wraps the
-// plain dictionaries that come back.
+// records that come back.
 //
 // One rule prevents deadlock: the GIL is released for every call that can reach a distribution.
 // Such a call may wait on a thread, or on a mutex whose holder is waiting to call back into Python.
@@ -12,8 +12,10 @@
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
+#include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <span>
@@ -21,9 +23,8 @@
 #include <utility>
 #include <vector>
 
-#include "wasserfit/execution.hpp"
-#include "wasserfit/named.hpp"
-#include "wasserfit/sample.hpp"
+#include "casters.hpp"
+#include "wasserfit/record.hpp"
 
 namespace wasserfit::python {
 
@@ -33,7 +34,8 @@ template <class T>
 using Vector = nb::ndarray<const T, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 using Values = Vector<double>;
 using OptionalValues = std::optional<Values>;
-using Pairs = std::vector<std::pair<std::string, double>>;
+template <class T>
+using Array = nb::ndarray<nb::numpy, T, nb::ndim<1>>;
 using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
 
 template <class T>
@@ -55,51 +57,43 @@ struct Escaping {
   std::shared_ptr<nb::python_error> error;
 };
 
-/// Its `progress` runs Python's signal handlers, so that Ctrl-C ends the job.
-Execution interruptible(unsigned threads);
-
-/// Runs `job(execution)` without the GIL.
-auto run(unsigned threads, const auto& job) {
+auto without_gil(const auto& job) {
   const nb::gil_scoped_release release;
-  return job(interruptible(threads));
+  return job();
 }
 
 /// A NumPy array that takes over the vector's memory.
 template <class T>
-nb::object array_of(std::vector<T> values) {
+Array<T> array_of(std::vector<T> values) {
   auto owned = std::make_unique<std::vector<T>>(std::move(values));
   const nb::capsule owner(
       owned.get(), [](void* vector) noexcept { delete static_cast<std::vector<T>*>(vector); });
   std::vector<T>& kept = *owned.release();
-  return nb::ndarray<nb::numpy, T, nb::ndim<1>>(kept.data(), {kept.size()}, owner).cast();
+  return {kept.data(), {kept.size()}, owner};
 }
 
-/// A value under a name, for `record`.
-struct Field {
-  Field(const char* label, nb::object object) : name(label), value(std::move(object)) {}
-  Field(const char* label, nb::dict dict) : name(label), value(std::move(dict)) {}
-  Field(const char* label, nb::list list) : name(label), value(std::move(list)) {}
-  template <class T>
-  Field(const char* label, const T& other)
-      : name(label), value(nb::cast(other, nb::rv_policy::copy)) {}
+/// Takes the options that `Options` has, and leaves the others for another table.
+template <class Options>
+Options options_of(const Record& named) {
+  Options options;
+  for (const auto& [name, value] : named.fields()) {
+    if (std::ranges::count(OptionTable<Options>::rows(), name, &Field<Options>::name) > 0) {
+      OptionTable<Options>::set(options, name, value);
+    }
+  }
+  return options;
+}
+
+/// A value under a name, for results that hold arrays and so have no `Record`.
+struct Item {
+  Item(const char* label, auto&& any)
+      : name(label), value(nb::cast(std::forward<decltype(any)>(any))) {}
 
   const char* name;
   nb::object value;
 };
 
-nb::dict record(std::initializer_list<Field> fields);
-
-template <class T>
-nb::dict dict_of(const Named<T>& named, const auto& convert) {
-  nb::dict dict;
-  for (const auto& [name, value] : named) {
-    dict[nb::cast(name)] = convert(value);
-  }
-  return dict;
-}
-
-nb::dict dict_of(const Params& params);
-Params params_of(const Pairs& pairs);
+nb::dict dict_of(std::initializer_list<Item> items);
 
 void bind_distributions(nb::module_& module);
 void bind_fits(nb::module_& module);

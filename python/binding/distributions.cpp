@@ -1,5 +1,4 @@
 #include <nanobind/stl/function.h>
-#include <nanobind/stl/tuple.h>
 
 #include "binding.hpp"
 #include "wasserfit/model.hpp"
@@ -8,12 +7,12 @@
 namespace wasserfit::python {
 namespace {
 
-using namespace nb::literals;
 using Function = std::optional<Distribution::Function>;
 
 template <double (Distribution::*Evaluate)(double) const>
-nb::object at_each(const Distribution& distribution, const Values& points) {
-  return array_of(run(1, [&](const Execution& execution) {
+Array<double> at_each(const Distribution& distribution, const Values& points) {
+  const auto execution = nb::cast<Execution>(nb::int_(1));
+  return array_of(without_gil([&] {
     std::vector<double> results(points.size());
     for (std::size_t i = 0; i < results.size(); ++i) {
       if (i % 256 == 255) {
@@ -52,36 +51,40 @@ void bind_distribution(nb::module_& module) {
       .def("log_density", at_each<&Distribution::log_density>)
       .def("quantile_integral", at_each<&Distribution::quantile_integral>)
       .def("upper_quantile_integral", at_each<&Distribution::upper_quantile_integral>)
-      .def("mean", &Distribution::mean, WithoutGil())
-      .def("sd", &Distribution::sd, WithoutGil())
-      .def("skewness", &Distribution::skewness, WithoutGil())
-      .def("kurtosis", &Distribution::kurtosis, WithoutGil())
-      .def("breakpoints", &Distribution::breakpoints, WithoutGil())
+      .def_prop_ro("mean", &Distribution::mean, WithoutGil())
+      .def_prop_ro("sd", &Distribution::sd, WithoutGil())
+      .def_prop_ro("skewness", &Distribution::skewness, WithoutGil())
+      .def_prop_ro("kurtosis", &Distribution::kurtosis, WithoutGil())
+      .def_prop_ro(
+          "breakpoints",
+          [](const Distribution& self) {
+            return array_of(without_gil([&] { return self.breakpoints(); }));
+          },
+          nb::rv_policy::move)
       .def("draw",
            [](const Distribution& self, std::size_t n, std::uint64_t seed, std::uint64_t stream) {
-             return array_of(run(1, [&](const Execution&) { return self.draw(n, seed, stream); }));
+             return array_of(without_gil([&] { return self.draw(n, seed, stream); }));
            })
-      .def("member", [](const Distribution& self) -> nb::object {
+      .def("member", [](const Distribution& self) {
         const auto member = member_of(self);
-        if (!member) {
-          return nb::none();
-        }
-        return nb::make_tuple(member->model.name(), dict_of(member->params), member->log);
+        return member ? std::optional(std::tuple(member->model.name(), member->params, member->log))
+                      : std::nullopt;
       });
   module.def(
       "from_quantile",
       [](const Distribution::Function& lower, const Function& upper) {
         return Distribution::from_quantile(lower, upper.value_or(nullptr));
       },
-      "quantile"_a, "upper_quantile"_a.none(), WithoutGil());
+      WithoutGil());
   module.def("from_density", from_density, WithoutGil());
 }
 
-/// A read-only array over memory that the sample owns.
+/// A read-only array over memory that the sample owns, or None in place of an empty one.
 template <std::span<const double> (Sample::*Part)() const>
 auto view(const Sample& sample) {
   const auto part = (sample.*Part)();
-  return nb::ndarray<nb::numpy, const double, nb::ndim<1>>(part.data(), {part.size()});
+  return part.empty() ? std::nullopt
+                      : std::optional(Array<const double>(part.data(), {part.size()}));
 }
 
 void bind_sample(nb::module_& module) {
@@ -92,15 +95,11 @@ void bind_sample(nb::module_& module) {
       .def_prop_ro("values", view<&Sample::values>, nb::rv_policy::reference_internal)
       .def_prop_ro("counts", view<&Sample::counts>, nb::rv_policy::reference_internal)
       .def_prop_ro("weights", view<&Sample::weights>, nb::rv_policy::reference_internal);
-  module.def(
-      "sample",
-      [](const Values& values, const OptionalValues& counts, const OptionalValues& weights,
-         bool omit, unsigned threads) {
-        return run(threads, [&](const Execution& execution) {
-          return Sample(span_of(values), sample_options(counts, weights, omit), execution);
-        });
-      },
-      "values"_a.noconvert(), "counts"_a.none(), "weights"_a.none(), "omit"_a, "threads"_a);
+  module.def("sample", [](const Values& values, const OptionalValues& counts,
+                          const OptionalValues& weights, bool omit, const Execution& execution) {
+    return without_gil(
+        [&] { return Sample(span_of(values), sample_options(counts, weights, omit), execution); });
+  });
 }
 
 using ParameterFields = std::tuple<std::string, double, double, std::optional<double>>;
@@ -136,24 +135,20 @@ void bind_models(nb::module_& module) {
       .def_prop_ro("parameters", parameter_fields)
       .def(
           "distribution",
-          [](const Model& self, const Pairs& params, bool log) {
-            return distribution_of({self, params_of(params), log});
+          [](const Model& self, const Params& params, bool log) {
+            return distribution_of({self, params, log});
           },
           WithoutGil());
   nb::class_<Family, Model>(module, "Family")
+      .def(nb::init<std::string, const Distribution&>(), WithoutGil())
       .def_prop_ro("scipy_name", &Family::scipy_name)
       .def_prop_ro("description", &Family::description);
-  module.def("general_model", general_model, "name"_a, "parameters"_a, "quantile"_a,
-             "upper_quantile"_a.none());
-  module.def(
-      "family_from",
-      [](const std::string& name, const Distribution& base) { return Family(name, base); },
-      WithoutGil());
-  module.def("family", [](std::string_view name) { return family(name); });
-  module.def("families", [] { return families(); });
+  module.def("general_model", general_model);
+  module.def("family", family);
+  module.def("families", families);
   module.def("parse_model", [](std::string_view expression) {
     const Member member = parse_model(expression);
-    return nb::make_tuple(member.model.name(), dict_of(member.params));
+    return std::pair(member.model.name(), member.params);
   });
 }
 
@@ -165,11 +160,9 @@ void bind_summary(nb::module_& module) {
       .def(
           "update",
           [](Summary& self, const Values& values, const OptionalValues& counts,
-             const OptionalValues& weights, bool omit, unsigned threads) {
-            self.update(span_of(values), sample_options(counts, weights, omit),
-                        interruptible(threads));
+             const OptionalValues& weights, bool omit, const Execution& execution) {
+            self.update(span_of(values), sample_options(counts, weights, omit), execution);
           },
-          "values"_a.noconvert(), "counts"_a.none(), "weights"_a.none(), "omit"_a, "threads"_a,
           WithoutGil())
       .def("merge", &Summary::merge, WithoutGil())
       .def("sample", &Summary::sample, WithoutGil())
@@ -179,12 +172,12 @@ void bind_summary(nb::module_& module) {
       .def_prop_ro("holds_logs", &Summary::holds_logs)
       .def_prop_ro("weighted", &Summary::weighted)
       .def("serialize", [](const Summary& self) {
-        const auto bytes = run(1, [&](const Execution&) { return self.serialize(); });
+        const auto bytes = without_gil([&] { return self.serialize(); });
         return nb::bytes(bytes.data(), bytes.size());
       });
   module.def("deserialize", [](const nb::bytes& bytes) {
     const std::span view(static_cast<const std::byte*>(bytes.data()), bytes.size());
-    return run(1, [&](const Execution&) { return Summary::deserialize(view); });
+    return without_gil([&] { return Summary::deserialize(view); });
   });
 }
 

@@ -10,11 +10,11 @@
 from . import _core
 from ._batch import fit_many
 from ._batch_result import Batch, BatchInference, Estimates
-from ._convert import as_sample, distribution
+from ._convert import as_sample
 from ._core import Error
 from ._diagnostics import Diagnostics
-from ._distribution import Distribution, Sample
-from ._fit import Fit, FitWarning, fit
+from ._distribution import Distribution, Model, Parameter, Sample
+from ._fit import Fit, fit, load
 from ._geometry import (
     Comparison,
     CostSplit,
@@ -29,8 +29,8 @@ from ._geometry import (
     partition,
     split_cost,
 )
-from ._inference import Estimate, Inference
-from ._model import Family, Model, Parameter, families, family
+from ._inference import Estimate, FitWarning, Inference, Verdict
+from ._model import Family, distribution, families, family
 from ._rank import Candidate, Ranking, rank
 from ._study import Performance, Study, StudyRow, study
 from ._summary import Summary
@@ -64,6 +64,7 @@ __all__ = [
     "Summary",
     "TransportMap",
     "TransportPlan",
+    "Verdict",
     "as_sample",
     "barycenter",
     "coefficients",
@@ -76,6 +77,7 @@ __all__ = [
     "fit",
     "fit_many",
     "geodesic",
+    "load",
     "metric_tensor",
     "partition",
     "rank",

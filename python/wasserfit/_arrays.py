@@ -1,12 +1,10 @@
 """Turns what users hold into the arrays of doubles that the library reads."""
 
-from __future__ import annotations
-
 import decimal
 import numbers
 import sys
 from collections.abc import Callable, Sequence
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias, cast, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -133,3 +131,17 @@ def elementwise(function: Callable[[Array], NDArray[Any]], points: ArrayLike, na
     array = reals(points, name)
     results = function(flat(array))
     return results.item() if array.ndim == 0 else results.reshape(array.shape)
+
+
+class _Pointwise(Protocol):
+    @overload
+    def __call__(self, point: float, /) -> float: ...
+    @overload
+    def __call__(self, points: Points, /) -> Array: ...
+    @overload
+    def __call__(self, *, p: ArrayLike = ..., x: ArrayLike = ...) -> Any: ...
+
+
+def pointwise(method: Callable[[Any, ArrayLike], Any]) -> _Pointwise:
+    """Tells type checkers that a method gives a number for a number, and an array for an array."""
+    return cast(_Pointwise, method)

@@ -1,59 +1,19 @@
 """Fitting many series at once."""
 
-from __future__ import annotations
-
 import warnings
-from collections.abc import Mapping
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._batch_result import Batch, BatchInference, Estimates
-from ._convert import ModelLike, as_model
+from ._batch_result import Batch, with_arrays
 from ._core import Error
-from ._fit import FitWarning
+from ._inference import FitWarning
 from ._layout import along_axis, by_group
-from ._options import (
-    NO_TRIM,
-    Method,
-    NanPolicy,
-    Trim,
-    fit_options,
-    inference_options,
-    omits,
-    thread_count,
-)
-
-
-def _reshaped(fields: Any, shape: tuple[int, ...]) -> Any:
-    if isinstance(fields, dict):
-        return {name: _reshaped(each, shape) for name, each in fields.items()}
-    if isinstance(fields, list):
-        return [_reshaped(each, shape) for each in fields]
-    return fields.reshape(shape) if isinstance(fields, np.ndarray) else fields
-
-
-def _by_request(options: _core.InferenceOptions, results: list[Any]) -> dict[str, Any]:
-    """The library gives the quantiles, then the return periods."""
-    first = len(options.quantiles)
-    return {
-        "quantiles": dict(zip(options.quantiles, results[:first], strict=True)),
-        "return_levels": dict(zip(options.return_periods, results[first:], strict=True)),
-    }
-
-
-def _inference_of(fields: dict[str, Any], options: _core.InferenceOptions) -> BatchInference:
-    return BatchInference(
-        params={name: Estimates(**one) for name, one in fields["params"].items()},
-        mean=Estimates(**fields["mean"]),
-        sd=Estimates(**fields["sd"]),
-        p_value=fields["p_value"],
-        interval_method=np.array(fields["interval_method"], "U18").reshape(fields["p_value"].shape),
-        level=options.level,
-        **_by_request(options, [Estimates(**one) for one in fields["quantiles"]]),
-    )
+from ._model import ModelLike, as_model
+from ._options import FIT_AND_INFERENCE, BatchOptions, NanPolicy, omits, thread_count
+from ._record import build
 
 
 def _warn(batch: Batch) -> None:
@@ -63,6 +23,7 @@ def _warn(batch: Batch) -> None:
             warnings.warn(FitWarning(code, message), stacklevel=3)
 
 
+@FIT_AND_INFERENCE.in_signature
 def fit_many(
     values: ArrayLike,
     family: ModelLike,
@@ -71,19 +32,11 @@ def fit_many(
     groups: ArrayLike | None = None,
     counts: ArrayLike | None = None,
     weights: ArrayLike | None = None,
-    fixed: Mapping[str, float] | None = None,
-    trim: Trim = NO_TRIM,
-    log: bool = False,
-    method: Method = "wasserstein",
     nan_policy: NanPolicy = "omit",
-    quantiles: ArrayLike = (),
-    return_periods: ArrayLike = (),
-    level: float = 0.95,
     draws: int | None = None,
-    robust: bool = False,
-    seed: int = 0,
     warn: bool = True,
     threads: int | None = None,
+    **options: Unpack[BatchOptions],
 ) -> Batch:
     """Fits each series as `fit` would. One that cannot be fitted gets its own `status`.
 
@@ -105,11 +58,10 @@ def fit_many(
     (['a', 'b'], ['fitted', 'failed'])
     """
     model = as_model(family)
-    fitting = fit_options(fixed, trim, log, method)
-    asked = inference_options(quantiles, return_periods, level, draws or 0, robust, seed)
+    asked = FIT_AND_INFERENCE.checked(options if draws is None else {**options, "draws": draws})
     if groups is not None and axis not in (0, -1):
         raise Error("give `axis` or `groups`, not both")
-    if robust and draws is None:
+    if asked.get("robust") and draws is None:
         raise Error("`robust` needs `draws`; 0 gives standard errors alone")
     arranged = along_axis(values, axis) if groups is None else by_group(values, groups)
     fields = _core.fit_many(
@@ -119,10 +71,7 @@ def fit_many(
         omits(nan_policy),
         arranged.layout,
         model._handle,
-        fitting,
-        asked.quantiles,
-        asked.return_periods,
-        None if draws is None else asked,
+        asked,
         thread_count(threads),
     )
     flags = fields.pop("warning_flags")
@@ -131,10 +80,10 @@ def fit_many(
     fields["error"] = np.array(fields.pop("errors"), object).take(fields.pop("error_index"))
     for name in "n", "missing", "excluded":
         fields[name] = fields[name].view(np.int64)
-    fields = _reshaped(fields, arranged.shape)
-    fields |= _by_request(asked, fields["quantiles"])
-    fields["inference"] = fields["inference"] and _inference_of(fields["inference"], asked)
-    batch = Batch(family=model.name, log=fitting.log, groups=arranged.groups, **fields)
+    if inference := fields["inference"]:
+        inference["interval_method"] = np.array(inference["interval_method"], "U18")
+    fields = with_arrays(fields, lambda _, array: array.reshape(arranged.shape))
+    batch = build(Batch, fields, family=model.name, groups=arranged.groups)
     if warn:
         _warn(batch)
     return batch

@@ -1,8 +1,8 @@
 """The results of many fits, as arrays."""
 
-from __future__ import annotations
-
+import dataclasses
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from ._arrays import Array
 from ._display import Result, Table, figure
-from ._inference import LOG_NOTE
+
+_LOG_NOTE = "All but the quantiles describe the natural logarithms."
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -105,7 +106,7 @@ class Batch(Result):
         counts = {name: np.count_nonzero(flag) for name, flag in (flags | self.warnings).items()}
         tally = ", ".join(f"{count} {name}" for name, count in counts.items() if count)
         shown = "The first 10 are shown. " if self.status.size > len(rows) else ""
-        notes = [f"{shown}In all: {tally or 'none'}."] + [LOG_NOTE] * self.log
+        notes = [f"{shown}In all: {tally or 'none'}."] + [_LOG_NOTE] * self.log
         return Table(title, ("", "status", "n", *columns), rows, notes)
 
 
@@ -119,3 +120,14 @@ def _quantities(result: Batch | BatchInference) -> dict[str, Any]:
         **{f"quantile_{p:.15g}": x for p, x in result.quantiles.items()},
         **{f"return_level_{period:.15g}": x for period, x in result.return_levels.items()},
     }
+
+
+def with_arrays(
+    result: Any, make: Callable[[tuple[Any, ...], Any], Any], path: tuple[Any, ...] = ()
+) -> Any:
+    """The same nest of results and dictionaries, with `make(path, array)` for each array."""
+    if isinstance(result, dict):
+        return {key: with_arrays(each, make, (*path, key)) for key, each in result.items()}
+    if dataclasses.is_dataclass(result) and not isinstance(result, type):
+        return dataclasses.replace(result, **with_arrays(vars(result), make, path))
+    return make(path, result) if isinstance(result, np.ndarray) else result

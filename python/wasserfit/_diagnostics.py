@@ -1,12 +1,18 @@
 """The numbers behind the pictures. No array holds more than 500 values."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import Any
 
 from ._arrays import Array
 from ._display import Result
+
+
+@dataclass(frozen=True, repr=False)
+class AxisRange(Result):
+    """What an axis shows, margins included. Unless `low` is under `high`, it spans nothing."""
+
+    low: float = 0
+    high: float = 0
+    log: bool = False
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -17,6 +23,8 @@ class Histogram(Result):
     density: Array
     below: float
     above: float
+    x_axis: AxisRange = AxisRange()
+    y_axis: AxisRange = AxisRange()
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -36,6 +44,10 @@ class QuantilePlot(Result):
     observed: Array
     lower: Array
     upper: Array
+    #: Whether the trim cut each value off.
+    trimmed: Array | None = None
+    x_axis: AxisRange = AxisRange()
+    y_axis: AxisRange = AxisRange()
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -49,6 +61,8 @@ class ReturnLevels(Result):
     upper: Array
     observed_period: Array
     observed: Array
+    x_axis: AxisRange = AxisRange()
+    y_axis: AxisRange = AxisRange()
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -72,14 +86,3 @@ class Diagnostics(Result):
     level: float
     log: bool
     trim: tuple[float, float]
-
-
-def diagnostics_of(fields: dict[str, Any]) -> Diagnostics:
-    parts = {
-        "histogram": Histogram,
-        "curve": DensityCurve,
-        "qq": QuantilePlot,
-        "return_levels": ReturnLevels,
-        "transport": TransportPlot,
-    }
-    return Diagnostics(**(fields | {name: part(**fields[name]) for name, part in parts.items()}))

@@ -1,7 +1,5 @@
 """How results show themselves: as text, as a notebook's table and as a dictionary."""
 
-from __future__ import annotations
-
 import dataclasses
 import html
 import math
@@ -69,7 +67,7 @@ def plain(value: Any) -> Any:
 
 def _brief(value: object) -> str:
     if isinstance(value, Result):
-        return ", ".join(vars(value))
+        return value._in_brief()
     if isinstance(value, np.ndarray):
         return np.array2string(value, threshold=6, max_line_width=1000).replace("\n", "")
     return figure(value) if isinstance(value, float) else str(value)
@@ -80,12 +78,18 @@ class Result:
 
     __slots__ = ()
 
+    def _fields(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if not name.startswith("_")}
+
     def to_dict(self) -> dict[str, Any]:
         """The result as plain Python values."""
-        return {name: plain(value) for name, value in vars(self).items()}
+        return {name: plain(value) for name, value in self._fields().items()}
+
+    def _in_brief(self) -> str:
+        return ", ".join(self._fields())
 
     def _table(self) -> Table:
-        fields = dict(vars(self))
+        fields = self._fields()
         notes = fields.pop("notes", ())
         rows = [(name, _brief(value)) for name, value in fields.items() if value is not None]
         return Table(type(self).__name__, ("", ""), rows, notes)

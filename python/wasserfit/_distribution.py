@@ -1,28 +1,26 @@
-"""Distributions, and samples as distributions."""
+"""Distributions, the models that make them, and samples as distributions."""
 
 from __future__ import annotations
 
+import dataclasses
 import math
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Self, TypeAlias, overload
+from collections.abc import Callable, Sequence
+from typing import Any, Self, TypeAlias
 
-import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _core
-from ._arrays import Array, Points, companion, elementwise, vector
+from . import _core, _scipy
+from ._arrays import Array, companion, elementwise, pointwise, vector
 from ._display import figure
-from ._options import NanPolicy, number, omits, thread_count, whole
-
-if TYPE_CHECKING:
-    from ._model import Model
+from ._options import NanPolicy, named_numbers, number, omits, text, thread_count, whole
+from ._record import forwarded
 
 Function: TypeAlias = Callable[[float], float]
 #: A call that makes an object again, as `__reduce__` returns it.
 Recipe: TypeAlias = tuple[Callable[..., Any], tuple[Any, ...]]
 
 
-def returning_float(function: Callable[..., Any]) -> Callable[..., float]:
+def _returning_float(function: Callable[..., Any]) -> Callable[..., float]:
     if not callable(function):
         raise _core.Error(f"a function was expected, not {type(function).__name__}")
     return lambda *arguments: float(function(*arguments))
@@ -42,6 +40,12 @@ class Distribution:
     _handle: _core.Distribution
     _model: Model | None
     _recipe: Recipe | None
+
+    mean: float = forwarded("Like any moment, infinite if it diverges and NaN if undefined.")
+    sd: float = forwarded("The standard deviation. A sample's has divisor n.")
+    skewness: float = forwarded("The third standardised moment.")
+    kurtosis: float = forwarded("The fourth standardised moment: 3 for the normal.")
+    breakpoints: Array = forwarded("The probabilities between which Q is smooth.")
 
     def __init__(self) -> None:
         raise TypeError("use wasserfit.distribution, Distribution.from_quantile or from_density")
@@ -65,8 +69,8 @@ class Distribution:
         >>> round(wf.Distribution.from_quantile(lambda u: u**2).mean, 9)
         0.333333333
         """
-        upper = None if upper_quantile is None else returning_float(upper_quantile)
-        handle = _core.from_quantile(returning_float(quantile), upper)
+        upper = None if upper_quantile is None else _returning_float(upper_quantile)
+        handle = _core.from_quantile(_returning_float(quantile), upper)
         return Distribution._of(handle, (Distribution.from_quantile, (quantile, upper_quantile)))
 
     @staticmethod
@@ -79,97 +83,48 @@ class Distribution:
         0.25
         """
         bounds = number(lower, "lower"), number(upper, "upper")
-        handle = _core.from_density(returning_float(density), *bounds)
+        handle = _core.from_density(_returning_float(density), *bounds)
         return Distribution._of(handle, (Distribution.from_density, (density, *bounds)))
 
-    @overload
-    def quantile(self, p: float) -> float: ...
-    @overload
-    def quantile(self, p: Points) -> Array: ...
+    @pointwise
     def quantile(self, p: ArrayLike) -> Any:
         """Q(p): the value that is not exceeded with probability p."""
         return elementwise(self._handle.quantile, p, "p")
 
-    @overload
-    def upper_quantile(self, p: float) -> float: ...
-    @overload
-    def upper_quantile(self, p: Points) -> Array: ...
+    @pointwise
     def upper_quantile(self, p: ArrayLike) -> Any:
         """Q(1 - p), accurate for the smallest p."""
         return elementwise(self._handle.upper_quantile, p, "p")
 
-    @overload
-    def cdf(self, x: float) -> float: ...
-    @overload
-    def cdf(self, x: Points) -> Array: ...
+    @pointwise
     def cdf(self, x: ArrayLike) -> Any:
         """The probability of a value at or below x."""
         return elementwise(self._handle.cdf, x, "x")
 
-    @overload
-    def upper_cdf(self, x: float) -> float: ...
-    @overload
-    def upper_cdf(self, x: Points) -> Array: ...
+    @pointwise
     def upper_cdf(self, x: ArrayLike) -> Any:
         """1 - cdf(x), accurate far into the tail."""
         return elementwise(self._handle.upper_cdf, x, "x")
 
-    @overload
-    def density(self, x: float) -> float: ...
-    @overload
-    def density(self, x: Points) -> Array: ...
+    @pointwise
     def density(self, x: ArrayLike) -> Any:
         """The probability density. A sample has none."""
         return elementwise(self._handle.density, x, "x")
 
-    @overload
-    def log_density(self, x: float) -> float: ...
-    @overload
-    def log_density(self, x: Points) -> Array: ...
+    @pointwise
     def log_density(self, x: ArrayLike) -> Any:
         """The natural logarithm of the density."""
         return elementwise(self._handle.log_density, x, "x")
 
-    @overload
-    def quantile_integral(self, p: float) -> float: ...
-    @overload
-    def quantile_integral(self, p: Points) -> Array: ...
+    @pointwise
     def quantile_integral(self, p: ArrayLike) -> Any:
         """L(p), the integral of Q - mean over (0, p)."""
         return elementwise(self._handle.quantile_integral, p, "p")
 
-    @overload
-    def upper_quantile_integral(self, p: float) -> float: ...
-    @overload
-    def upper_quantile_integral(self, p: Points) -> Array: ...
+    @pointwise
     def upper_quantile_integral(self, p: ArrayLike) -> Any:
         """L(1 - p)."""
         return elementwise(self._handle.upper_quantile_integral, p, "p")
-
-    @property
-    def mean(self) -> float:
-        """Like the other moments, infinite if it diverges and NaN if it is undefined."""
-        return self._handle.mean()
-
-    @property
-    def sd(self) -> float:
-        """The standard deviation. A sample's has divisor n."""
-        return self._handle.sd()
-
-    @property
-    def skewness(self) -> float:
-        """The third standardised moment."""
-        return self._handle.skewness()
-
-    @property
-    def kurtosis(self) -> float:
-        """The fourth standardised moment: 3 for the normal."""
-        return self._handle.kurtosis()
-
-    @property
-    def breakpoints(self) -> Array:
-        """The probabilities between which Q is smooth."""
-        return np.array(self._handle.breakpoints())
 
     @property
     def model(self) -> Model | None:
@@ -199,9 +154,9 @@ class Distribution:
         >>> frozen.dist.name, frozen.args
         ('genextreme', (-0.1,))
         """
-        from ._scipy import to_scipy
-
-        return to_scipy(self)
+        if isinstance(self, Sample):
+            raise _core.Error("a sample has no equal in scipy.stats; fit a family to it first")
+        return _scipy.frozen_equal(self._handle, self._model._handle if self._model else None)
 
     def __repr__(self) -> str:
         if self._model is None:
@@ -210,6 +165,88 @@ class Distribution:
         shown = (f"{name}={figure(value, params.get('scale'))}" for name, value in params.items())
         member = f"{self._model.name}({', '.join(shown)})"
         return f"exp({member})" if self.log else member
+
+
+@dataclasses.dataclass(frozen=True)
+class Parameter:
+    """A name, the range that a fit searches, and where a general model's search begins."""
+
+    name: str
+    lower: float = -math.inf
+    upper: float = math.inf
+    start: float | None = None
+
+
+def _fields(parameter: Parameter | str) -> tuple[str, float, float, float | None]:
+    if not isinstance(parameter, Parameter):
+        parameter = Parameter(parameter)
+    return (
+        text(parameter.name, "parameters"),
+        number(parameter.lower, "lower"),
+        number(parameter.upper, "upper"),
+        None if parameter.start is None else number(parameter.start, "start"),
+    )
+
+
+def _unpacking(quantile: Callable[..., float]) -> Callable[[float, Sequence[float]], float]:
+    function = _returning_float(quantile)
+    return lambda u, theta: function(u, *theta)
+
+
+class Model:
+    """Any model, given by its quantile function `quantile(u, *parameters)`.
+
+    A parameter without bounds may be given by its name alone. `upper_quantile` is as in
+    `Distribution.from_quantile`.
+
+    >>> power = wf.Model("power", [wf.Parameter("a", 0.1, 10)], lambda u, a: u ** (1 / a))
+    >>> x = power.distribution(a=3).draw(5000)
+    >>> round(wf.fit(x, power).params["a"])
+    3
+    """
+
+    __slots__ = ("_handle", "_recipe")
+    _handle: _core.Model
+    _recipe: Recipe
+
+    name: str = forwarded("What results call it.")
+
+    def __init__(
+        self,
+        name: str,
+        parameters: Sequence[Parameter | str],
+        quantile: Callable[..., float],
+        upper_quantile: Callable[..., float] | None = None,
+    ) -> None:
+        parameters = tuple(parameters)
+        self._handle = _core.general_model(
+            text(name, "name"),
+            [_fields(parameter) for parameter in parameters],
+            _unpacking(quantile),
+            None if upper_quantile is None else _unpacking(upper_quantile),
+        )
+        self._recipe = Model, (name, parameters, quantile, upper_quantile)
+
+    def __reduce__(self) -> Recipe:
+        return self._recipe
+
+    @property
+    def parameters(self) -> list[Parameter]:
+        """For a family: its shapes, then loc and scale."""
+        return [Parameter(*fields) for fields in self._handle.parameters]
+
+    def distribution(self, /, **params: float) -> Distribution:
+        """The member with these parameters. A family's loc defaults to 0 and its scale to 1."""
+        return member(self, params, False)
+
+    def __repr__(self) -> str:
+        names = ", ".join(parameter.name for parameter in self.parameters)
+        return f"<{type(self).__name__} {self.name}({names})>"
+
+
+def member(model: Model, params: dict[str, float], log: bool) -> Distribution:
+    handle = model._handle.distribution(named_numbers(params, "params"), log)
+    return Distribution._of(handle, (member, (model, params, log)), model)
 
 
 class Sample(Distribution):
@@ -229,6 +266,12 @@ class Sample(Distribution):
     __slots__ = ("_missing",)
     _handle: _core.Sample
     _missing: int
+
+    n: int = forwarded("The number of observations: the sum of the counts, if there are any.")
+    effective_n: float = forwarded("n, or (sum of weights)**2 / (sum of squared weights).")
+    values: Array = forwarded("Ascending, and read-only.")
+    counts: Array | None = forwarded("The count of each of `values`, if counts were given.")
+    weights: Array | None = forwarded("The weight of each of `values`, if weights were given.")
 
     def __init__(
         self,
@@ -250,34 +293,9 @@ class Sample(Distribution):
         return self._recipe or (_restore, (self.values, self.counts, self.weights, self._missing))
 
     @property
-    def n(self) -> int:
-        """The number of observations: the sum of the counts, if there are any."""
-        return self._handle.n
-
-    @property
-    def effective_n(self) -> float:
-        """n, or (sum of weights)**2 / (sum of squared weights)."""
-        return self._handle.effective_n
-
-    @property
     def missing(self) -> int:
         """How many values were skipped."""
         return self._missing
-
-    @property
-    def values(self) -> Array:
-        """Ascending, and read-only."""
-        return self._handle.values
-
-    @property
-    def counts(self) -> Array | None:
-        """The count of each of `values`, if counts were given."""
-        return self._handle.counts if len(self._handle.counts) else None
-
-    @property
-    def weights(self) -> Array | None:
-        """The weight of each of `values`, if weights were given."""
-        return self._handle.weights if len(self._handle.weights) else None
 
     def __repr__(self) -> str:
         low, high = (figure(end, self.sd) for end in self.values[[0, -1]])

@@ -1,68 +1,44 @@
-"""Fitting one family to one sample."""
-
-from __future__ import annotations
+"""Fitting one family to one sample, and reading a saved fit."""
 
 import warnings
-from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
 from ._arrays import vector
-from ._convert import Data, ModelLike, as_model, sample_of
-from ._diagnostics import Diagnostics, diagnostics_of
-from ._display import Result, Table, figure, plain
-from ._distribution import Distribution, Recipe, Sample, wrap_sample
-from ._inference import LOG_NOTE, Inference, inference_of
-from ._model import Model, member
-from ._options import (
-    NO_TRIM,
-    Method,
-    NanPolicy,
-    Trim,
-    fit_options,
-    inference_options,
-    omits,
-    thread_count,
-)
+from ._convert import sample_of
+from ._core import Error
+from ._diagnostics import Diagnostics
+from ._display import Table, figure
+from ._distribution import Distribution, Model, Recipe, Sample, member, wrap_sample
+from ._files import FilePath, read_with
+from ._inference import Fitted, FitWarning, Inference, Verdict, inference_of
+from ._model import Data, ModelLike, as_model, families
+from ._options import FIT, INFERENCE, FitOptions, InferenceOptions, NanPolicy, omits, thread_count
+from ._plot import plot_fit
+from ._record import build, forwarded, stated
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-_FIELDS = (
-    *("n", "params", "mean", "sd", "distance", "unexplained", "excluded", "warnings"),
-    *("sd_bounds", "summary_distance"),
-)
+_MOST_SAVED_BYTES = 64 << 20
 
 
-class FitWarning(UserWarning):
-    """A reason to doubt a fit: a stable `code`, and a `message` that says what to do.
-
-    The codes are shape_at_limit, outside_support, heavy_tail, outlier and few_distinct_values.
-    """
-
-    def __init__(self, code: str, message: str = "") -> None:
-        super().__init__(code, message)
-        self.code = code
-        self.message = message
-
-    def __str__(self) -> str:
-        return f"{self.code}: {self.message}"
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, FitWarning) and self.args == other.args
-
-    def __hash__(self) -> int:
-        return hash(self.args)
-
-
-class Fit(Result):
+class Fit(Fitted):
     """What `fit` returns. With `log`, all but `distribution` describe the natural logarithms."""
 
-    __slots__ = ("_handle", "_model", "_sample")
+    __slots__ = ("_handle", "_known_record", "_model", "_sample")
+
+    params: dict[str, float] = forwarded("The fixed ones too. `loc` and `scale` are SciPy's.")
+    mean: float = forwarded("The model's mean.")
+    sd: float = forwarded("The model's standard deviation.")
+    distance: float = forwarded("W2 between the data and the model, in the data's unit.")
+    log: bool = forwarded("Whether the logarithms were fitted.")
+    verdict: Verdict = stated("What it means, in the library's words.")
 
     def __init__(self, handle: _core.Fit, sample: Sample | None, model: Model) -> None:
         self._handle = handle
@@ -70,17 +46,22 @@ class Fit(Result):
         self._model = model
 
     def __reduce__(self) -> Recipe:
-        options = self.fixed, self.trim, self.log, self.method
-        return _restore, (self.sample, self._model, options, self._fields())
+        return _result_in, (self._record, self._model, self._handle.sample and self.sample)
 
-    def _fields(self) -> dict[str, Any]:
-        return {name: getattr(self._handle, name) for name in _FIELDS}
+    @property
+    def _record(self) -> dict[str, Any]:
+        # It costs more than a small fit does, so it waits until it is needed.
+        if not hasattr(self, "_known_record"):
+            self._known_record: dict[str, Any] = self._handle.record(self.sample.missing)
+        return self._known_record
 
     @property
     def sample(self) -> Sample:
         """The data, shared and not copied."""
         if self._sample is None:
-            self._sample = wrap_sample(self._handle.sample)
+            if (handle := self._handle.sample) is None:
+                raise Error("a loaded fit holds no data; fit again, or save what `infer` gives")
+            self._sample = wrap_sample(handle)
         return self._sample
 
     @property
@@ -89,101 +70,14 @@ class Fit(Result):
         return self._model
 
     @property
-    def family(self) -> str:
-        """The name of `model`."""
-        return self._model.name
-
-    @property
     def distribution(self) -> Distribution:
         """The fitted distribution, always in the data's own unit."""
         recipe = member, (self._model, self.params, self.log)
         return Distribution._of(self._handle.distribution, recipe, self._model)
 
-    @property
-    def missing(self) -> int:
-        """How many values were skipped."""
-        return self.sample.missing
-
-    @property
-    def warnings(self) -> list[FitWarning]:
-        """The reasons to doubt it."""
-        return [FitWarning(*warning) for warning in self._handle.warnings]
-
-    @property
-    def params(self) -> dict[str, float]:
-        """The parameters, the fixed ones included. `loc` and `scale` are SciPy's."""
-        return self._handle.params
-
-    @property
-    def n(self) -> int:
-        """The number of observations."""
-        return self._handle.n
-
-    @property
-    def mean(self) -> float:
-        """The model's mean."""
-        return self._handle.mean
-
-    @property
-    def sd(self) -> float:
-        """The model's standard deviation."""
-        return self._handle.sd
-
-    @property
-    def distance(self) -> float:
-        """W2 between the data and the model, in the data's unit."""
-        return self._handle.distance
-
-    @property
-    def unexplained(self) -> float:
-        """`distance` squared, over the variance of the data."""
-        return self._handle.unexplained
-
-    @property
-    def excluded(self) -> int:
-        """How many of the values used are impossible under the model."""
-        return self._handle.excluded
-
-    @property
-    def sd_bounds(self) -> tuple[float, float] | None:
-        """From a summary: bounds on the `sd` that the values themselves would give."""
-        return self._handle.sd_bounds
-
-    @property
-    def summary_distance(self) -> float | None:
-        """From a summary: its W2 distance from the values themselves."""
-        return self._handle.summary_distance
-
-    @property
-    def fixed(self) -> dict[str, float]:
-        """The parameters that were held."""
-        return self._handle.options.fixed
-
-    @property
-    def trim(self) -> Trim:
-        """The shares that were cut from the two ends."""
-        return self._handle.options.trim
-
-    @property
-    def log(self) -> bool:
-        """Whether the logarithms were fitted."""
-        return self._handle.options.log
-
-    @property
-    def method(self) -> Method:
-        """The estimator."""
-        return self._handle.options.method
-
+    @INFERENCE.in_signature
     def infer(
-        self,
-        *,
-        quantiles: ArrayLike = (),
-        return_periods: ArrayLike = (),
-        level: float = 0.95,
-        draws: int = 999,
-        robust: bool = False,
-        seed: int = 0,
-        threads: int | None = None,
+        self, *, threads: int | None = None, **options: Unpack[InferenceOptions]
     ) -> Inference:
         """Standard errors, corrected values, intervals and the test of fit.
 
@@ -194,39 +88,30 @@ class Fit(Result):
         >>> level.lower < level.estimate < level.corrected < level.upper
         True
         """
-        options = inference_options(quantiles, return_periods, level, draws, robust, seed)
-        fields = _core.infer(self._handle, options, thread_count(threads))
-        return inference_of(fields, self.log)
+        sample, asked = self.sample, INFERENCE.checked(options)
+        record = self._handle.infer(sample._handle, sample.missing, asked, thread_count(threads))
+        return inference_of(record, self._model)
 
+    @INFERENCE.in_signature
     def diagnostics(
-        self,
-        *,
-        return_periods: ArrayLike = (),
-        level: float = 0.95,
-        draws: int = 999,
-        seed: int = 0,
-        threads: int | None = None,
+        self, *, threads: int | None = None, **options: Unpack[InferenceOptions]
     ) -> Diagnostics:
         """The numbers behind `plot`. The return periods reach 1000, or the longest given."""
-        options = inference_options((), return_periods, level, draws, False, seed)
-        fields = _core.diagnose(self._handle, options, thread_count(threads))
-        return diagnostics_of(fields)
+        sample, asked = self.sample._handle, INFERENCE.checked(options)
+        return build(Diagnostics, self._handle.diagnose(sample, asked, thread_count(threads)))
 
-    def plot(self, axes: Iterable[Axes] | None = None, **options: Any) -> Figure:
+    def plot(self, axes: "Iterable[Axes] | None" = None, **options: Any) -> "Figure":
         """Draws the density, Q-Q and return levels, on three given axes or a new figure.
 
         The options are those of `diagnostics`. Needs Matplotlib.
         """
-        from ._plot import plot_fit
-
         return plot_fit(self.diagnostics(**options), axes)
 
-    def to_dict(self) -> dict[str, Any]:
-        """The result as plain Python values."""
-        names = "family", "method", "fixed", "trim", "log", "missing"
-        fields = {name: getattr(self, name) for name in names} | self._fields()
-        fields["warnings"] = [{"code": w.code, "message": w.message} for w in self.warnings]
-        return {name: plain(value) for name, value in fields.items()}
+    def _fields(self) -> dict[str, Any]:
+        names = Fitted.__annotations__ | Fit.__annotations__
+        return {name: getattr(self, name) for name in names} | {
+            "warnings": self._record["warnings"]
+        }
 
     def _table(self) -> Table:
         title = f"{self.family} fit ({self.method}) of {self.n} values"
@@ -243,7 +128,7 @@ class Fit(Result):
         for name in "sd", "distance", "unexplained", "summary_distance":
             if (value := getattr(self, name)) is not None:
                 rows.append((name, figure(value)))
-        notes = [LOG_NOTE] if self.log else []
+        notes = self.verdict.advice + self.verdict.units
         if self.sd_bounds:
             notes.append("The values themselves give an sd from {} to {}.".format(*self.sd_bounds))
         if self.excluded:
@@ -251,28 +136,56 @@ class Fit(Result):
         return Table(title, ("", ""), rows, notes + [str(warning) for warning in self.warnings])
 
 
-def _restore(sample: Sample, model: Model, options: tuple[Any, ...], fields: dict[str, Any]) -> Fit:
-    fitting = fit_options(*options)
-    distribution = member(model, fields["params"], fitting.log)._handle
-    return Fit(
-        _core.restore_fit(sample._handle, model._handle, fitting, distribution, fields),
-        sample,
-        model,
-    )
+def _result_in(record: Any, model: Model | None, sample: Sample | None) -> Fit | Inference:
+    given = model._handle if model else None, sample._handle if sample else None
+    handle, record = _core.read_fit(record, *given)
+    model = model if model and record["own_model"] else as_model(record["family"])
+    if "level" in record:
+        return inference_of(record, model)
+    result = Fit(handle, sample, model)
+    result._known_record = record
+    return result
 
 
+def _restore(sample: Sample, model: Model, options: tuple[Any, ...], fields: dict[str, Any]) -> Any:
+    """Pickles of 1.0 call this."""
+    record = {
+        **fields,
+        **dict(zip(("fixed", "trim", "log", "method"), options, strict=True)),
+        **{name: {"estimate": fields[name]} for name in ("mean", "sd")},
+        **{name: [] for name in ("quantiles", "covariance", "notes")},
+        "params": {name: {"estimate": x} for name, x in fields["params"].items()},
+        "warnings": [{"code": code, "message": text} for code, text in fields["warnings"]],
+    }
+    record |= {"format_version": 1, "family": model.name, "own_model": model not in families()}
+    record |= {
+        "column": None,
+        "missing": sample.missing,
+        "p_value": None,
+        "interval_method": "none",
+    }
+    return _result_in(record, model, sample)
+
+
+def load(path: FilePath, *, model: ModelLike | None = None) -> Fit | Inference:
+    """The result that `save` or `wasserfit fit --format json` wrote, without its data.
+
+    A file cannot rebuild a family or model of your own, so give that as `model`.
+    """
+    own = None if model is None else as_model(model)
+    return read_with(lambda x: _result_in(_core.parse_json(x), own, None), path, _MOST_SAVED_BYTES)
+
+
+@FIT.in_signature
 def fit(
     data: Data,
     family: ModelLike,
     *,
     counts: ArrayLike | None = None,
     weights: ArrayLike | None = None,
-    fixed: Mapping[str, float] | None = None,
-    trim: Trim = NO_TRIM,
-    log: bool = False,
-    method: Method = "wasserstein",
     nan_policy: NanPolicy = "omit",
     threads: int | None = None,
+    **options: Unpack[FitOptions],
 ) -> Fit:
     """The member of a family that is nearest to the data. A doubtful fit raises a `FitWarning`.
 
@@ -298,14 +211,14 @@ def fit(
       unexplained      0.01
     """
     model = as_model(family)
-    options = fit_options(fixed, trim, log, method)
+    asked = FIT.checked(options) if options else None
     most = thread_count(threads)
     if counts is None and weights is None and isinstance(data, np.ndarray):
         sample = None
-        handle = _core.sort_and_fit(vector(data), omits(nan_policy), model._handle, options, most)
+        handle = _core.sort_and_fit(vector(data), omits(nan_policy), model._handle, asked, most)
     else:
         sample = sample_of(data, counts, weights, nan_policy, threads)
-        handle = _core.fit(sample._handle, model._handle, options, most)
+        handle = _core.fit(sample._handle, model._handle, asked, most)
     for code, message in handle.warnings:
         warnings.warn(FitWarning(code, message), stacklevel=2)
     return Fit(handle, sample, model)

@@ -1,25 +1,27 @@
 """Distances, barycenters and the metric.
 
-Wherever a distribution is wanted, these serve too: a series of numbers, a `Summary`, a `Fit`, an
-expression such as "gumbel(loc=10, scale=2)", a frozen SciPy distribution and a quantile function.
+Wherever a distribution is wanted, these serve too: a series of numbers, a `Summary`, a `Fit` or
+`Inference`, an expression such as "gumbel(loc=10, scale=2)", a frozen SciPy distribution and a
+quantile function.
 """
-
-from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
 from ._arrays import Array, vector
-from ._convert import Data, DistributionLike, ModelLike, as_distribution, as_model, as_sample
+from ._convert import as_sample
 from ._core import Error
 from ._display import Result, Table, figure
 from ._distribution import Distribution, Recipe
-from ._options import NO_TRIM, Trim, number, pairs, shares, thread_count, whole
+from ._inference import Verdict
+from ._model import Data, DistributionLike, ModelLike, as_distribution, as_model
+from ._options import COMPARE, FIT, CompareOptions, Trim, named_numbers, number, thread_count, whole
+from ._record import build
 
 
 def distance(a: DistributionLike, b: DistributionLike, *, threads: int | None = None) -> float:
@@ -49,15 +51,16 @@ class Comparison(Result):
     summary_distance: float | None
     #: Why a figure is absent or infinite.
     notes: list[str]
+    verdict: Verdict | None = None
 
 
+@COMPARE.in_signature
 def compare(
     a: DistributionLike,
     b: DistributionLike,
     *,
-    draws: int = 999,
-    seed: int = 0,
     threads: int | None = None,
+    **options: Unpack[CompareOptions],
 ) -> Comparison:
     """The distance, and how much of it is a shift, a change of spread and a change of shape.
 
@@ -67,8 +70,8 @@ def compare(
     4.0
     """
     first, second = as_distribution(a, threads), as_distribution(b, threads)
-    options = whole(draws, "draws"), whole(seed, "seed"), thread_count(threads)
-    return Comparison(**_core.compare(first._handle, second._handle, *options))
+    asked, most = COMPARE.checked(options), thread_count(threads)
+    return build(Comparison, _core.compare(first._handle, second._handle, asked, most))
 
 
 def _between(handle: _core.Distribution, parts: list[Distribution], recipe: Recipe) -> Distribution:
@@ -133,18 +136,19 @@ def metric_tensor(
     if coordinates not in ("parameters", "mean_sd"):
         raise Error(f"`coordinates` must be 'parameters' or 'mean_sd', not {coordinates!r}")
     names, matrix = _core.metric_tensor(
-        as_model(model)._handle, pairs(params, "params"), coordinates == "mean_sd"
+        as_model(model)._handle, named_numbers(params, "params"), coordinates == "mean_sd"
     )
     return MetricTensor(names, np.array(matrix))
 
 
-def cost(data: Data, distribution: DistributionLike, *, trim: Trim = NO_TRIM) -> float:
+def cost(data: Data, distribution: DistributionLike, *, trim: Trim = (0.0, 0.0)) -> float:
     """The squared W2 distance from the data to any distribution, over what `trim` leaves.
 
     >>> round(wf.cost([0.25, 0.75], "uniform") * 48, 9)
     1.0
     """
-    return _core.cost(as_sample(data)._handle, as_distribution(distribution)._handle, *shares(trim))
+    sample, other = as_sample(data), as_distribution(distribution)
+    return _core.cost(sample._handle, other._handle, FIT.checked({"trim": trim}))
 
 
 @dataclass(frozen=True, repr=False)

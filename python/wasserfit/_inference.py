@@ -1,14 +1,82 @@
-"""Estimates with their uncertainty."""
-
-from __future__ import annotations
+"""What every result of a fit states, and estimates with their uncertainty."""
 
 import dataclasses
-from typing import Any
+from typing import Annotated, Any
 
-import numpy as np
-
+from . import _core
 from ._arrays import Array
+from ._core import Error
 from ._display import Result, Table, figure
+from ._distribution import Distribution, Model
+from ._files import FilePath, write_whole
+from ._model import family
+from ._options import Method, Trim
+from ._record import Keyed, build, stated
+
+
+class FitWarning(UserWarning):
+    """A reason to doubt a fit: a stable `code`, and a `message` that says what to do.
+
+    The codes are shape_at_limit, outside_support, heavy_tail, outlier and few_distinct_values.
+    """
+
+    def __init__(self, code: str, message: str = "") -> None:
+        super().__init__(code, message)
+        self.code = code
+        self.message = message
+
+    def __str__(self) -> str:
+        return f"{self.code}: {self.message}"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, FitWarning) and self.args == other.args
+
+    def __hash__(self) -> int:
+        return hash(self.args)
+
+
+@dataclasses.dataclass(frozen=True, repr=False)
+class Verdict(Result):
+    """What a result means, in the library's words."""
+
+    #: Both None without a test. `test` is such as "not rejected at 5%".
+    rejected: bool | None
+    test: str | None
+    #: The figure to quote: "corrected" or "estimate".
+    use: str
+    #: Sentences: what to do, and for a fit of logarithms, which figures describe those.
+    advice: list[str]
+    units: list[str]
+
+    def _in_brief(self) -> str:
+        return self.test or "no test"
+
+
+class Fitted(Result):
+    """What a fit and its inference share: the library's record, and what it says of the fit."""
+
+    __slots__ = ()
+
+    family: str = stated("The name of the model.")
+    method: Method = stated("The estimator.")
+    fixed: dict[str, float] = stated("The parameters that were held.")
+    trim: Trim = stated("The shares that were cut from the two ends.")
+    n: int = stated("The number of observations.")
+    missing: int = stated("How many values were skipped.")
+    distance: float = stated("W2 between the data and the model, in the data's unit.")
+    unexplained: float = stated("`distance` squared, over the variance of the data.")
+    excluded: int = stated("How many of the values used are impossible under the model.")
+    warnings: list[FitWarning] = stated("The reasons to doubt the fit.")
+    sd_bounds: tuple[float, float] | None = stated("From a summary: bounds on the values' own sd.")
+    summary_distance: float | None = stated("From a summary: its W2 distance from the values.")
+
+    @property
+    def _record(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def save(self, path: FilePath) -> None:
+        """Writes the JSON that `load` and the command line read. It holds none of the data."""
+        write_whole(path, f"{_core.to_json(self._record)}\n".encode())
 
 
 @dataclasses.dataclass(frozen=True, repr=False)
@@ -27,16 +95,16 @@ class Estimate(Result):
 
 
 @dataclasses.dataclass(frozen=True, repr=False)
-class Inference(Result):
+class Inference(Fitted):
     """What `Fit.infer` returns."""
 
     params: dict[str, Estimate]
     mean: Estimate
     sd: Estimate
     #: By probability, those of the return periods included. Always in the data's own unit.
-    quantiles: dict[float, Estimate]
+    quantiles: Annotated[dict[float, Estimate], Keyed("quantiles", "probability")]
     #: By return period.
-    return_levels: dict[float, Estimate]
+    return_levels: Annotated[dict[float, Estimate], Keyed("quantiles", "return_period")]
     #: Of the test that the data come from the family.
     p_value: float | None
     level: float
@@ -48,6 +116,22 @@ class Inference(Result):
     log: bool
     #: Why a figure is absent or an interval open.
     notes: list[str]
+    verdict: Verdict | None = None
+
+    @property
+    def _record(self) -> dict[str, Any]:
+        record: dict[str, Any] | None = vars(self).get("_whole_record")
+        if record is None:
+            raise Error("this Inference holds its estimates alone; call `infer` again")
+        return record
+
+    @property
+    def distribution(self) -> Distribution:
+        """The fitted distribution, always in the data's own unit."""
+        return distribution_in(self._record, vars(self).get("_own_model"))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_own_model": None}  # Its functions may not pickle.
 
     def _table(self) -> Table:
         levels = {f"return period {period:g}": one for period, one in self.return_levels.items()}
@@ -69,24 +153,19 @@ class Inference(Result):
         title = "Estimates"
         if self.interval_method != "none":
             title += f" with {100 * self.level:g}% intervals ({self.interval_method})"
-        notes = [LOG_NOTE] if self.log else []
-        if self.p_value is not None:
-            notes.append(f"Test of fit: p = {self.p_value:.3g}")
-        header = ("", "estimate", "standard_error", "corrected", "lower", "upper")
-        return Table(title, header, rows, notes + self.notes)
+        verdict = self.verdict or Verdict(None, None, "estimate", [], [])
+        tested = [f"Test of fit: p = {self.p_value:.3g} ({verdict.test})"] if verdict.test else []
+        header = ("", *(field.name for field in dataclasses.fields(Estimate)))
+        return Table(title, header, rows, tested + verdict.advice + verdict.units + self.notes)
 
 
-LOG_NOTE = "All but the distribution and its quantiles describe the natural logarithms."
+def inference_of(record: dict[str, Any], model: Model) -> Inference:
+    inference = build(Inference, record)
+    vars(inference).update(_whole_record=record, _own_model=model if record["own_model"] else None)
+    return inference
 
 
-def inference_of(fields: dict[str, Any], log: bool) -> Inference:
-    quantiles = [(p, period, Estimate(**one)) for p, period, one in fields["quantiles"]]
-    converted: dict[str, Any] = {
-        "params": {name: Estimate(**one) for name, one in fields["params"].items()},
-        "mean": Estimate(**fields["mean"]),
-        "sd": Estimate(**fields["sd"]),
-        "quantiles": {p: one for p, _, one in quantiles},
-        "return_levels": {period: one for _, period, one in quantiles if period is not None},
-        "covariance": np.array(fields["covariance"]) if fields["covariance"] else None,
-    }
-    return Inference(**(fields | converted), log=log)
+def distribution_in(record: dict[str, Any], own_model: Model | None) -> Distribution:
+    fit, _ = _core.read_fit(record, own_model._handle if own_model else None, None)
+    recipe = distribution_in, (record, own_model)
+    return Distribution._of(fit.distribution, recipe, own_model or family(record["family"]))

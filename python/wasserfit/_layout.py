@@ -1,7 +1,5 @@
 """Where each series of a batch lies among the values."""
 
-from __future__ import annotations
-
 import math
 import numbers
 from collections.abc import Callable

@@ -1,99 +1,35 @@
-"""Models and families: parameters that give a distribution."""
+"""Families, and whatever else may stand for a model or a distribution."""
 
 from __future__ import annotations
 
-import dataclasses
 import functools
-import math
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import Any, Protocol, TypeAlias
 
-from . import _core
-from ._distribution import Distribution, Recipe, returning_float
-from ._options import number, pairs, text
+from numpy.typing import ArrayLike
 
-if TYPE_CHECKING:
-    from ._convert import DistributionLike
-
-
-@dataclasses.dataclass(frozen=True)
-class Parameter:
-    """A name, the range that a fit searches, and where a general model's search begins."""
-
-    name: str
-    lower: float = -math.inf
-    upper: float = math.inf
-    start: float | None = None
+from . import _core, _scipy
+from ._core import Error
+from ._distribution import Distribution, Function, Model, Parameter, Sample
+from ._distribution import member as member  # Pickles of 1.0 look for it here.
+from ._options import text
+from ._record import forwarded
+from ._summary import Summary
 
 
-def _fields(parameter: Parameter | str) -> tuple[str, float, float, float | None]:
-    if not isinstance(parameter, Parameter):
-        parameter = Parameter(parameter)
-    return (
-        text(parameter.name, "parameters"),
-        number(parameter.lower, "lower"),
-        number(parameter.upper, "upper"),
-        None if parameter.start is None else number(parameter.start, "start"),
-    )
-
-
-def _unpacking(quantile: Callable[..., float]) -> Callable[[float, list[float]], float]:
-    function = returning_float(quantile)
-    return lambda u, theta: function(u, *theta)
-
-
-class Model:
-    """Any model, given by its quantile function `quantile(u, *parameters)`.
-
-    A parameter without bounds may be given by its name alone. `upper_quantile` is as in
-    `Distribution.from_quantile`.
-
-    >>> power = wf.Model("power", [wf.Parameter("a", 0.1, 10)], lambda u, a: u ** (1 / a))
-    >>> x = power.distribution(a=3).draw(5000)
-    >>> round(wf.fit(x, power).params["a"])
-    3
-    """
-
-    __slots__ = ("_handle", "_recipe")
-    _handle: _core.Model
-    _recipe: Recipe
-
-    def __init__(
-        self,
-        name: str,
-        parameters: Sequence[Parameter | str],
-        quantile: Callable[..., float],
-        upper_quantile: Callable[..., float] | None = None,
-    ) -> None:
-        parameters = tuple(parameters)
-        self._handle = _core.general_model(
-            text(name, "name"),
-            [_fields(parameter) for parameter in parameters],
-            _unpacking(quantile),
-            None if upper_quantile is None else _unpacking(upper_quantile),
-        )
-        self._recipe = Model, (name, parameters, quantile, upper_quantile)
-
-    def __reduce__(self) -> Recipe:
-        return self._recipe
-
+class _SciPy(Protocol):
     @property
-    def name(self) -> str:
-        """What results call it."""
-        return self._handle.name
+    def cdf(self) -> Callable[..., Any]: ...
 
+
+class _Fitted(Protocol):
     @property
-    def parameters(self) -> list[Parameter]:
-        """For a family: its shapes, then loc and scale."""
-        return [Parameter(*fields) for fields in self._handle.parameters]
+    def distribution(self) -> Distribution: ...
 
-    def distribution(self, /, **params: float) -> Distribution:
-        """The member with these parameters. A family's loc defaults to 0 and its scale to 1."""
-        return member(self, params, False)
 
-    def __repr__(self) -> str:
-        names = ", ".join(parameter.name for parameter in self.parameters)
-        return f"<{type(self).__name__} {self.name}({names})>"
+Data: TypeAlias = ArrayLike | Distribution | Summary
+DistributionLike: TypeAlias = Data | str | Function | _SciPy | _Fitted
+ModelLike: TypeAlias = str | Model | Distribution | Function | _SciPy
 
 
 class Family(Model):
@@ -110,27 +46,17 @@ class Family(Model):
     __slots__ = ()
     _handle: _core.Family
 
-    def __init__(self, name: str, base: DistributionLike) -> None:
-        from ._convert import as_distribution
+    description: str = forwarded("A few words on what it suits.")
 
+    def __init__(self, name: str, base: DistributionLike) -> None:
         base = as_distribution(base)
-        self._handle = _core.family_from(text(name, "name"), base._handle)
+        self._handle = _core.Family(text(name, "name"), base._handle)
         self._recipe = Family, (name, base)
 
     @property
     def scipy_name(self) -> str | None:
         """The name in scipy.stats of a built-in family."""
         return self._handle.scipy_name or None
-
-    @property
-    def description(self) -> str:
-        """A few words on what it suits."""
-        return self._handle.description
-
-
-def member(model: Model, params: dict[str, float], log: bool) -> Distribution:
-    handle = model._handle.distribution(pairs(params, "params"), log)
-    return Distribution._of(handle, (member, (model, params, log)), model)
 
 
 @functools.lru_cache(maxsize=256)
@@ -151,3 +77,76 @@ def family(name: str) -> Family:
 def families() -> list[Family]:
     """The built-in families."""
     return [family(handle.name) for handle in _core.families()]
+
+
+def _model_from_scipy(candidate: Any) -> Model:
+    if handle := _scipy.built_in(candidate):
+        return family(handle.name)
+    if shapes := _scipy.free_shapes(candidate):
+        parameters: list[Parameter | str] = [*shapes, "loc", Parameter("scale", 0)]
+        return Model(candidate.name, parameters, *_scipy.scaled_quantile_functions(candidate))
+    return Family(*_scipy.standard_form(candidate))
+
+
+def _distribution_from_scipy(candidate: Any) -> Distribution:
+    if found := _scipy.member_of(candidate):
+        return member(family(found[0]), found[1], False)
+    return Distribution.from_quantile(*_scipy.quantile_functions(candidate))
+
+
+def as_model(model: Any) -> Model:
+    if isinstance(model, str):
+        return family(model)
+    if isinstance(model, Model):
+        return model
+    if isinstance(model, Distribution):
+        return Family("custom", model)
+    if _scipy.is_scipy(model):
+        return _model_from_scipy(model)
+    if callable(model):
+        return Family(getattr(model, "__name__", "custom").strip("<>"), model)
+    raise Error(
+        "`family` must be a name, a Family, a Model, a distribution or a quantile function, "
+        f"not {type(model).__name__}"
+    )
+
+
+def as_family(model: ModelLike) -> Family:
+    result = as_model(model)
+    if not isinstance(result, Family):
+        raise Error(f"{result.name} is a general model, and only a family can serve here")
+    return result
+
+
+def as_distribution(source: Any, threads: int | None = None) -> Distribution:
+    if isinstance(source, Distribution):
+        return source
+    if isinstance(fitted := getattr(source, "distribution", None), Distribution):
+        return fitted
+    if isinstance(source, Summary):
+        return source.sample()
+    if isinstance(source, str | Model):
+        return distribution(source)
+    if _scipy.is_scipy(source):
+        return _distribution_from_scipy(source)
+    if callable(source):
+        return Distribution.from_quantile(source)
+    return Sample(source, threads=threads)
+
+
+def distribution(family: ModelLike, /, **params: float) -> Distribution:
+    """The member of a family or model with these parameters; loc defaults to 0 and scale to 1.
+
+    It also reads an expression, and converts a frozen SciPy distribution.
+
+    >>> wf.distribution("gumbel", loc=10, scale=2)
+    gumbel(loc=10, scale=2)
+    >>> wf.distribution("gev(xi=0.1, scale=3)")
+    gev(xi=0.1, loc=0, scale=3)
+    """
+    if isinstance(family, str) and "(" in family:
+        family, written = _core.parse_model(text(family, "family"))
+        params = written | params
+    if not params and _scipy.is_scipy(family):
+        return _distribution_from_scipy(family)
+    return as_model(family).distribution(**params)

@@ -1,10 +1,13 @@
-"""Checks the types of options. The library checks their values."""
+"""Checks the types of options. The library has their names and defaults, and checks their values.
 
-from __future__ import annotations
+The typed dictionaries only tell type checkers of the library's tables.
+"""
 
+import inspect
 import numbers
-from collections.abc import Mapping
-from typing import Any, Literal, TypeAlias
+from collections.abc import Callable, Mapping
+from inspect import Parameter
+from typing import Any, Literal, TypeAlias, TypedDict, TypeVar
 
 from numpy.typing import ArrayLike
 
@@ -15,9 +18,49 @@ from ._core import Error
 Method: TypeAlias = Literal["wasserstein", "score", "mle", "lmoments"]
 NanPolicy: TypeAlias = Literal["omit", "raise"]
 Trim: TypeAlias = tuple[float, float]
+_Function = TypeVar("_Function", bound=Callable[..., Any])
 
-NO_TRIM = (0.0, 0.0)
-_PLAIN = _core.FitOptions([], NO_TRIM, False, "wasserstein")
+
+class FitOptions(TypedDict, total=False):
+    fixed: Mapping[str, float] | None
+    trim: Trim
+    log: bool
+    method: Method
+
+
+class _InferenceBesidesDraws(TypedDict, total=False):
+    quantiles: ArrayLike
+    return_periods: ArrayLike
+    level: float
+    robust: bool
+    seed: int
+
+
+class InferenceOptions(_InferenceBesidesDraws, total=False):
+    draws: int
+
+
+class RankOptions(FitOptions, InferenceOptions):
+    pass
+
+
+class BatchOptions(FitOptions, _InferenceBesidesDraws):
+    pass
+
+
+class CompareOptions(TypedDict, total=False):
+    draws: int
+    seed: int
+
+
+class StudyOptions(TypedDict, total=False):
+    fixed: Mapping[str, float] | None
+    trim: Trim
+    repetitions: int
+    quantile: float
+    level: float
+    draws: int
+    seed: int
 
 
 def number(value: Any, name: str) -> float:
@@ -55,44 +98,59 @@ def omits(nan_policy: NanPolicy) -> bool:
     return nan_policy == "omit"
 
 
-def pairs(params: Mapping[str, float] | None, name: str) -> list[tuple[str, float]]:
+def named_numbers(params: Mapping[str, float] | None, name: str) -> dict[str, float]:
     if params is None:
-        return []
+        return {}
     if not isinstance(params, Mapping):
         raise Error(f"`{name}` must map names to numbers, as in {{'loc': 0}}")
-    return [(text(key, name), number(value, key)) for key, value in params.items()]
+    return {text(key, name): number(value, key) for key, value in params.items()}
 
 
-def shares(trim: Trim) -> Trim:
-    ends = number_list(trim, "trim")
-    if len(ends) != 2:
-        raise Error("`trim` must be the shares to cut from the two ends, as in (0, 0.01)")
-    return ends[0], ends[1]
+def _any_kind(value: Any, name: str) -> Any:
+    return value if value is None or isinstance(value, bool | str) else reals(value, name).tolist()
 
 
-def fit_options(
-    fixed: Mapping[str, float] | None, trim: Trim, log: bool, method: Method
-) -> _core.FitOptions:
-    if fixed is None and trim is NO_TRIM and not log and method == "wasserstein":
-        return _PLAIN
-    return _core.FitOptions(pairs(fixed, "fixed"), shares(trim), bool(log), text(method, "method"))
+# By the type of an option's default.
+_CHECKS: dict[type, Callable[[Any, str], Any]] = {
+    bool: lambda value, _: bool(value),
+    int: whole,
+    float: number,
+    str: text,
+    list: number_list,
+    dict: named_numbers,
+}
 
 
-def inference_options(
-    quantiles: ArrayLike,
-    return_periods: ArrayLike,
-    level: float,
-    draws: int,
-    robust: bool,
-    seed: int,
-) -> _core.InferenceOptions:
-    options = _core.InferenceOptions(
-        number_list(quantiles, "quantiles"),
-        number_list(return_periods, "return_periods"),
-        number(level, "level"),
-        whole(draws, "draws"),
-        bool(robust),
-        whole(seed, "seed"),
-    )
-    options.check()
-    return options
+class OptionSet:
+    """The options in some of the library's tables, which a function takes as keywords."""
+
+    def __init__(self, *tables: str) -> None:
+        self.defaults = {name: x for table in tables for name, x in _core.options[table].items()}
+
+    def checked(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        """The values in the types that the library reads."""
+        options = {}
+        for name, value in given.items():
+            if name not in self.defaults:
+                raise TypeError(f"unexpected keyword argument {name!r}")
+            options[name] = _CHECKS.get(type(self.defaults[name]), _any_kind)(value, name)
+        return options
+
+    def in_signature(self, function: _Function) -> _Function:
+        """A decorator that has `help` show each option and its default in place of `**options`."""
+        signature = inspect.signature(function)
+        *parameters, _ = signature.parameters.values()
+        for name, default in self.defaults.items():
+            shown = tuple(default) if isinstance(default, list) else default
+            shown = None if shown == {} else shown
+            if name not in signature.parameters:
+                parameters.append(Parameter(name, Parameter.KEYWORD_ONLY, default=shown))
+        vars(function)["__signature__"] = signature.replace(parameters=parameters)
+        return function
+
+
+FIT = OptionSet("fit")
+INFERENCE = OptionSet("inference")
+FIT_AND_INFERENCE = OptionSet("fit", "inference")
+COMPARE = OptionSet("compare")
+STUDY = OptionSet("study")

@@ -6,16 +6,13 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
+
+from ._arrays import Array
+from ._diagnostics import AxisRange, Diagnostics
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
-
-    from ._diagnostics import Diagnostics
-    from ._rank import Ranking
-
-_Array = NDArray[np.float64]
 
 _MODEL = "#17609f"
 _DATA = "#1c2733"
@@ -44,41 +41,21 @@ def _panels(
     return panels[0].figure.figure, panels
 
 
-def _limits(core: _Array, rest: _Array, share: float) -> tuple[float, float]:
-    """The range of `core`, grown by at most `share` of its length at each end to show `rest`."""
-    core = core[np.isfinite(core)]
-    low, high = core.min(), core.max()
-    reach = share * (high - low)
-    shown = np.clip(np.append(rest[~np.isnan(rest)], [low, high]), low - reach, high + reach)
-    return float(shown.min()), float(shown.max())
+def _span(panel: Axes, x: AxisRange, y: AxisRange) -> None:
+    for name, axis in ("x", x), ("y", y):
+        panel.set(**{f"{name}scale": "log" if axis.log else "linear"})
+        if axis.low < axis.high:
+            panel.set(**{f"{name}lim": (axis.low, axis.high)})
 
 
-def _long_tailed(low: float, high: float, observed: _Array) -> bool:
-    return bool(low > 0 and high / 100 > observed[len(observed) // 2])
+def _observations(panel: Axes, x: Array, y: Array, diagnostics: Diagnostics) -> None:
+    cut = np.asarray(diagnostics.qq.trimmed, bool)
+    panel.plot(x[~cut], y[~cut], ".", color=_DATA, markersize=5, label="observed")
+    if cut.any():
+        panel.plot(x[cut], y[cut], ".", color=_TRIMMED, markersize=5, label="trimmed")
 
 
-def _scale(low: float, high: float, log: bool) -> tuple[str, tuple[float | None, float | None]]:
-    if log:
-        return "log", (low / 1.3, high * 1.3)
-    margin = 0.04 * (high - low)
-    return "linear", (low - margin, high + margin) if low < high else (None, None)
-
-
-def _kept(diagnostics: Diagnostics) -> NDArray[np.bool_]:
-    low, high = diagnostics.trim
-    probability = diagnostics.qq.probability
-    kept = (probability >= low) & (probability <= 1 - high)
-    # A narrow window may fall between two plotting positions.
-    return np.asarray(kept if kept.any() else ~kept)
-
-
-def _observations(panel: Axes, x: _Array, y: _Array, kept: NDArray[np.bool_]) -> None:
-    panel.plot(x[kept], y[kept], ".", color=_DATA, markersize=5, label="observed")
-    if not kept.all():
-        panel.plot(x[~kept], y[~kept], ".", color=_TRIMMED, markersize=5, label="trimmed")
-
-
-def _band(panel: Axes, x: _Array, lower: _Array, upper: _Array, label: str) -> None:
+def _band(panel: Axes, x: Array, lower: Array, upper: Array, label: str) -> None:
     """An open side runs past the panel's edge, so its limits must be set first."""
     low, high = panel.get_ylim()
     reach = 100 * (high - low)
@@ -91,38 +68,24 @@ def _density(panel: Axes, diagnostics: Diagnostics, unit: str) -> None:
     outside = histogram.below + histogram.above
     label = f"observed ({100 * outside:.2g}% not drawn)" if outside else "observed"
     panel.stairs(histogram.density, histogram.edges, fill=True, color=_BARS, label=label)
-    core = np.append(histogram.density, 0)
     if len(curve.x):
         panel.plot(curve.x, curve.density, color=_MODEL, label="fitted model")
-        # The curve may have a pole, so its top few points do not set the scale alone.
-        core = np.append(core, np.sort(curve.density)[len(curve.x) * 49 // 50])
-    top = 1.25 * _limits(core, curve.density, 0.5)[1]
-    panel.set(title="Density", xlabel=unit, ylabel="density", ylim=(0, top))
+    _span(panel, histogram.x_axis, histogram.y_axis)
+    panel.set(title="Density", xlabel=unit, ylabel="density")
 
 
 def _qq(panel: Axes, diagnostics: Diagnostics, unit: str) -> None:
-    qq, kept = diagnostics.qq, _kept(diagnostics)
-    x = _limits(qq.model[kept], qq.model, 0.5)
-    y = _limits(np.append(qq.observed[kept], x), qq.observed, 0.5)
-    log = _long_tailed(*y, qq.observed) and x[1] / 10 > x[0]
-    scale, xlim = _scale(*x, log)
-    panel.set(xscale=scale, yscale=scale)
-    panel.set(xlim=xlim, ylim=_scale(*y, log)[1])
+    qq = diagnostics.qq
+    _span(panel, qq.x_axis, qq.y_axis)
     panel.set(title="Quantiles (Q-Q)", xlabel="model's quantile", ylabel=unit)
     _band(panel, qq.model, qq.lower, qq.upper, f"{100 * diagnostics.level:g}% band")
     panel.plot(qq.model, qq.model, color=_MODEL, label="perfect fit")
-    _observations(panel, qq.model, qq.observed, kept)
+    _observations(panel, qq.model, qq.observed, diagnostics)
 
 
 def _return_levels(panel: Axes, diagnostics: Diagnostics) -> None:
-    levels, kept = diagnostics.return_levels, _kept(diagnostics)
-    core = np.append(levels.observed[kept], levels.estimate[-1])
-    low, high = _limits(core, levels.observed, 0.5)
-    high = _limits(np.array([low, high]), levels.corrected, 1)[1]
-    high = _limits(np.array([low, high]), levels.upper, 0.3)[1]
-    scale, ylim = _scale(low, high, _long_tailed(low, high, levels.observed))
-    panel.set(xscale="log", yscale=scale)
-    panel.set(xlim=(0.93, levels.period[-1]), ylim=ylim)
+    levels = diagnostics.return_levels
+    _span(panel, levels.x_axis, levels.y_axis)
     panel.set(title="Return levels", xlabel="return period", ylabel="value")
     if not np.isnan(levels.lower).all():
         is_open = np.isinf([levels.lower, levels.upper]).any()
@@ -133,7 +96,7 @@ def _return_levels(panel: Axes, diagnostics: Diagnostics) -> None:
         panel.plot(levels.period, levels.corrected, color=_MODEL, label="corrected")
     style: dict[str, Any] = {"linestyle": "--", "linewidth": 1} if corrected else {}
     panel.plot(levels.period, levels.estimate, color=_MODEL, label="plain estimate", **style)
-    _observations(panel, levels.observed_period, levels.observed, kept)
+    _observations(panel, levels.observed_period, levels.observed, diagnostics)
 
 
 def plot_fit(diagnostics: Diagnostics, axes: Iterable[Axes] | None = None) -> Figure:
@@ -152,24 +115,21 @@ def plot_fit(diagnostics: Diagnostics, axes: Iterable[Axes] | None = None) -> Fi
     return figure
 
 
-def plot_ranking(ranking: Ranking, axes: Axes | None = None) -> Figure:
-    """Draw each fitted family's distance as a bar, closest at the top."""
-    fitted = [(one, one.fit) for one in ranking.fits if one.fit is not None]
+def plot_distances(
+    fitted: list[tuple[str, float, float | None]], recommended: str | None, axes: Axes | None
+) -> Figure:
+    """Draw a bar for each family's name, distance and p-value, the first at the top."""
     if not fitted:
         raise ValueError("no family could be fitted, so there is nothing to plot")
     figure, (panel,) = _panels(axes, 1, (6.5, 1.3 + 0.25 * len(fitted)))
-    names = [one.family for one, _ in fitted]
-    bars = panel.barh(
-        range(len(fitted)),
-        [fit.distance for _, fit in fitted],
-        color=[_MODEL if name == ranking.recommended else _BARS for name in names],
-    )
-    tests = [one.inference.p_value if one.inference else None for one, _ in fitted]
+    names, distances, tests = zip(*fitted, strict=True)
+    colours = [_MODEL if name == recommended else _BARS for name in names]
+    bars = panel.barh(range(len(fitted)), distances, color=colours)
     labels = ["" if p is None else f"p = {p:.2g}" for p in tests]
     panel.bar_label(bars, labels, padding=4, fontsize="small")
     # A user's name for a family is text, never a formula.
     panel.set_yticks(range(len(fitted)), names, parse_math=False)
     panel.margins(x=0.17)
     panel.set(xlabel="distance", ylim=(len(fitted) - 0.4, -0.6))
-    panel.set_title(f"Recommended: {ranking.recommended or 'none'}", parse_math=False)
+    panel.set_title(f"Recommended: {recommended or 'none'}", parse_math=False)
     return figure

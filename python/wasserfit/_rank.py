@@ -1,21 +1,22 @@
 """Fitting every family, and choosing one."""
 
-from __future__ import annotations
-
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Unpack
 
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._convert import Data, ModelLike, as_family, sample_of
+from ._convert import sample_of
 from ._core import Error
 from ._display import Result, Table, figure
+from ._distribution import Model
 from ._fit import Fit
-from ._inference import LOG_NOTE, Inference, inference_of
-from ._model import Model, family
-from ._options import NO_TRIM, Method, NanPolicy, Trim, fit_options, inference_options, thread_count
+from ._inference import Inference, inference_of
+from ._model import Data, ModelLike, as_family, family
+from ._options import FIT_AND_INFERENCE, NanPolicy, RankOptions, thread_count
+from ._plot import plot_distances
+from ._record import build
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -50,10 +51,9 @@ def _table_of(title: str, candidates: list[Candidate], notes: list[str]) -> Tabl
         for one in candidates
         if one.fit is not None
     ]
-    if any(one.fit is not None and one.fit.log for one in candidates):
-        notes = [*notes, LOG_NOTE]
+    units = next((one.fit.verdict.units for one in candidates if one.fit is not None), [])
     errors = [f"{one.family} was not fitted: {one.error}" for one in candidates if one.error]
-    return Table(title, _HEADER, rows, notes + errors)
+    return Table(title, _HEADER, rows, notes + units + errors)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -73,34 +73,29 @@ class Ranking(Result):
     def __iter__(self) -> Iterator[Candidate]:
         return iter(self.fits)
 
-    def plot(self, axes: Axes | None = None) -> Figure:
+    def plot(self, axes: "Axes | None" = None) -> "Figure":
         """Draws the families by distance, on given axes or a new figure. Needs Matplotlib."""
-        from ._plot import plot_ranking
-
-        return plot_ranking(self, axes)
+        fitted = [
+            (one.family, one.fit.distance, one.inference.p_value if one.inference else None)
+            for one in self.fits
+            if one.fit is not None
+        ]
+        return plot_distances(fitted, self.recommended, axes)
 
     def _table(self) -> Table:
         return _table_of(f"Recommended: {self.recommended or 'none'}", self.fits, [self.reason])
 
 
+@FIT_AND_INFERENCE.in_signature
 def rank(
     data: Data,
     families: Iterable[ModelLike] | None = None,
     *,
     counts: ArrayLike | None = None,
     weights: ArrayLike | None = None,
-    fixed: Mapping[str, float] | None = None,
-    trim: Trim = NO_TRIM,
-    log: bool = False,
-    method: Method = "wasserstein",
     nan_policy: NanPolicy = "omit",
-    quantiles: ArrayLike = (),
-    return_periods: ArrayLike = (),
-    level: float = 0.95,
-    draws: int = 999,
-    robust: bool = False,
-    seed: int = 0,
     threads: int | None = None,
+    **options: Unpack[RankOptions],
 ) -> Ranking:
     """Fits and tests each family, by default the built-in ones, and recommends one or none.
 
@@ -118,18 +113,14 @@ def rank(
         raise Error("`families` is empty; leave it out to rank the built-in ones")
     if any(by_name[each.name] is not each for each in chosen):
         raise Error("two of `families` share a name; name each with Family(name, base)")
-    fitting = fit_options(fixed, trim, log, method)
-    inferring = inference_options(quantiles, return_periods, level, draws, robust, seed)
+    asked, most = FIT_AND_INFERENCE.checked(options), thread_count(threads)
     sample = sample_of(data, counts, weights, nan_policy, threads)
-    handles = [each._handle for each in by_name.values()]
-    fields = _core.rank(sample._handle, handles, fitting, inferring, thread_count(threads))
-    fits = [
-        Candidate(
-            name,
-            handle and Fit(handle, sample, by_name.get(name) or family(name)),
-            inference and inference_of(inference, handle.options.log),
-            error or None,
-        )
-        for name, handle, inference, error in fields["fits"]
-    ]
-    return Ranking(fields["recommended"], fields["reason"], fits)
+    models = [each._handle for each in by_name.values()]
+    record, handles = _core.rank(sample._handle, sample.missing, models, asked, most)
+    fits = []
+    for one, handle in zip(record["fits"], handles, strict=True):
+        model = by_name.get(one["family"]) or family(one["family"])
+        fit = Fit(handle, sample, model) if handle else None
+        inference = inference_of(one, model) if handle else None
+        fits.append(Candidate(model.name, fit, inference, one.get("error")))
+    return build(Ranking, record, fits=fits)

@@ -1,7 +1,5 @@
 """To and from scipy.stats, which is imported only when it is asked for."""
 
-from __future__ import annotations
-
 import functools
 import math
 import sys
@@ -11,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from . import _core
+from ._arrays import elementwise
 from ._core import Error
-from ._distribution import Distribution, Sample
-from ._model import Family, Model, Parameter, families
 
 
 def is_scipy(candidate: object) -> bool:
@@ -23,48 +21,45 @@ def is_scipy(candidate: object) -> bool:
     )
 
 
-def _turned(family: Model, shapes: list[float]) -> list[float]:
+def _turned(scipy_name: str, shapes: list[float]) -> list[float]:
     """Shapes in the other convention: SciPy's c of the GEV is -xi."""
-    return [-shapes[0]] if family.name == "gev" else shapes
+    return [-shapes[0]] if scipy_name == "genextreme" else shapes
 
 
-def _wrapped(distribution: Distribution) -> Any:
+def _wrapped(handle: _core.Distribution) -> Any:
     from scipy import stats
 
     def method(function: Callable[[Any], Any]) -> Any:
-        return lambda _, points: function(points)
+        return lambda _, points: elementwise(function, points, "points")
 
     def moments(_: object) -> tuple[float, ...]:
-        d = distribution
-        return d.mean, d.sd**2, d.skewness, d.kurtosis - 3
+        return handle.mean, handle.sd**2, handle.skewness, handle.kurtosis - 3
 
     methods = {
-        "_cdf": method(distribution.cdf),
-        "_sf": method(distribution.upper_cdf),
-        "_ppf": method(distribution.quantile),
-        "_isf": method(distribution.upper_quantile),
-        "_pdf": method(distribution.density),
-        "_logpdf": method(distribution.log_density),
+        "_cdf": method(handle.cdf),
+        "_sf": method(handle.upper_cdf),
+        "_ppf": method(handle.quantile),
+        "_isf": method(handle.upper_quantile),
+        "_pdf": method(handle.density),
+        "_logpdf": method(handle.log_density),
         "_stats": moments,
     }
-    generator = type("wasserfit_gen", (stats.rv_continuous,), methods)
-    return generator(a=distribution.quantile(0), b=distribution.quantile(1), name="wasserfit")()
+    low, high = elementwise(handle.quantile, [0, 1], "p")
+    return type("wasserfit_gen", (stats.rv_continuous,), methods)(a=low, b=high, name="wasserfit")()
 
 
-def to_scipy(distribution: Distribution) -> Any:
+def frozen_equal(handle: _core.Distribution, model: _core.Model | None) -> Any:
     from scipy import stats
 
-    if isinstance(distribution, Sample):
-        raise Error("a sample has no equal in scipy.stats; fit a family to it first")
-    model = distribution.model
-    if not isinstance(model, Family) or model.scipy_name is None:
-        return _wrapped(distribution)
-    *shapes, loc, scale = distribution.params.values()
-    if not distribution.log:
-        return getattr(stats, model.scipy_name)(*_turned(model, shapes), loc=loc, scale=scale)
-    if model.name == "normal":
-        return stats.lognorm(scale, scale=math.exp(loc))
-    return _wrapped(distribution)
+    member = handle.member()
+    if member and isinstance(model, _core.Family) and (name := model.scipy_name):
+        _, params, log = member
+        *shapes, loc, scale = params.values()
+        if not log:
+            return getattr(stats, name)(*_turned(name, shapes), loc=loc, scale=scale)
+        if name == "norm":
+            return stats.lognorm(scale, scale=math.exp(loc))
+    return _wrapped(handle)
 
 
 def _generator(candidate: Any) -> Any:
@@ -77,44 +72,53 @@ def _generator(candidate: Any) -> Any:
     return generator if isinstance(generator, stats.rv_continuous) else None
 
 
-def _built_in(generator: Any) -> Family | None:
+def built_in(generator: Any) -> _core.Family | None:
+    """The family that equals an unfrozen distribution."""
     from scipy import stats
 
-    for family in families():
-        if type(generator) is type(getattr(stats, str(family.scipy_name))):
-            return family
-    return None
+    equals = (family for family in _core.families() if family.scipy_name)
+    return next((f for f in equals if type(getattr(stats, f.scipy_name)) is type(generator)), None)
 
 
-def _shape_names(generator: Any) -> list[str]:
-    return str(generator.shapes or "").replace(",", " ").split()
+def free_shapes(candidate: Any) -> list[str]:
+    """The names of its shapes, unless it is frozen."""
+    unfrozen = candidate is _generator(candidate)
+    return str(candidate.shapes or "").replace(",", " ").split() if unfrozen else []
 
 
-def _arguments(frozen: Any) -> tuple[list[float], dict[str, float]]:
+def _arguments(candidate: Any) -> tuple[list[float], dict[str, float]]:
     """Its shapes, and its loc and scale if they were given."""
-    names = _shape_names(frozen.dist)
+    if missing := free_shapes(candidate):
+        raise Error(f"{candidate.name} needs a value for {', '.join(missing)}; freeze it first")
+    frozen = candidate() if candidate is _generator(candidate) else candidate
+    names = free_shapes(frozen.dist)
     given = dict(zip([*names, "loc", "scale"], frozen.args, strict=False)) | frozen.kwds
     return [given.pop(name) for name in names], given
 
 
-def distribution_from(candidate: Any) -> Distribution:
-    generator = _generator(candidate)
-    if generator is None:
-        if hasattr(candidate, "icdf"):
-            return Distribution.from_quantile(candidate.icdf, getattr(candidate, "iccdf", None))
-        return Distribution.from_quantile(candidate.ppf, candidate.isf)
-    names = _shape_names(generator)
-    if candidate is generator and names:
-        raise Error(f"{generator.name} needs a value for {', '.join(names)}; freeze it first")
-    frozen = generator() if candidate is generator else candidate
-    family = _built_in(generator)
-    if family is None:
-        return Distribution.from_quantile(frozen.ppf, frozen.isf)
-    shapes, placement = _arguments(frozen)
-    ours = (parameter.name for parameter in family.parameters)
-    return family.distribution(
-        **dict(zip(ours, _turned(family, shapes), strict=False)), **placement
-    )
+def member_of(candidate: Any) -> tuple[str, dict[str, float]] | None:
+    """The name of the built-in family that holds it, if one does, and its parameters there."""
+    if (generator := _generator(candidate)) is None:
+        return None
+    shapes, placement = _arguments(candidate)
+    if (family := built_in(generator)) is None:
+        return None
+    names = (name for name, *_ in family.parameters)
+    ours = dict(zip(names, _turned(family.scipy_name, shapes), strict=False))
+    return family.name, ours | placement
+
+
+def quantile_functions(candidate: Any) -> tuple[Any, Any]:
+    if hasattr(candidate, "icdf"):
+        return candidate.icdf, getattr(candidate, "iccdf", None)
+    return candidate.ppf, candidate.isf
+
+
+def standard_form(candidate: Any) -> tuple[str, Any]:
+    """Its name, and itself with only its shapes, so that a fit's loc and scale are SciPy's."""
+    if (generator := _generator(candidate)) is None:
+        return type(candidate).__name__, candidate
+    return generator.name, generator(*_arguments(candidate)[0])
 
 
 class _Scaled:
@@ -151,16 +155,6 @@ class _Scaled:
         return _Scaled, (self._standard,)
 
 
-def model_from(candidate: Any) -> Model:
-    generator = _generator(candidate)
-    if generator is None:
-        return Family(type(candidate).__name__, distribution_from(candidate))
-    if candidate is generator:
-        if (family := _built_in(generator)) is not None:
-            return family
-        if names := _shape_names(generator):
-            parameters = [*map(Parameter, names), Parameter("loc"), Parameter("scale", 0)]
-            return Model(generator.name, parameters, _Scaled(generator.ppf), _Scaled(generator.isf))
-    # A frozen one gives only its shapes, so that the fit's loc and scale are SciPy's.
-    shapes = [] if candidate is generator else _arguments(candidate)[0]
-    return Family(generator.name, distribution_from(generator(*shapes)))
+def scaled_quantile_functions(generator: Any) -> tuple[_Scaled, _Scaled]:
+    """Of u, the shapes, loc and scale."""
+    return _Scaled(generator.ppf), _Scaled(generator.isf)

@@ -1,29 +1,18 @@
 """Estimators side by side on simulated data."""
 
-from __future__ import annotations
-
 import dataclasses
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Unpack
 
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._convert import DistributionLike, ModelLike, as_distribution, as_family
 from ._core import Error
 from ._display import Result, Table
-from ._options import (
-    NO_TRIM,
-    Method,
-    Trim,
-    fit_options,
-    inference_options,
-    number,
-    number_list,
-    text,
-    thread_count,
-    whole,
-)
+from ._model import DistributionLike, ModelLike, as_distribution, as_family
+from ._options import STUDY, Method, StudyOptions, text, thread_count
+from ._record import build
 
 
 @dataclass(frozen=True, repr=False)
@@ -90,20 +79,15 @@ class Study(Result):
         return Table("Study", ("method", "n", "quantity", *figures), lines, notes)
 
 
+@STUDY.in_signature
 def study(
     truth: DistributionLike,
     n: ArrayLike = (30, 100),
     *,
     family: ModelLike | None = None,
     methods: Iterable[Method] = (),
-    fixed: Mapping[str, float] | None = None,
-    trim: Trim = NO_TRIM,
-    repetitions: int = 1000,
-    quantile: float = 0.99,
-    level: float = 0.95,
-    draws: int = 199,
-    seed: int = 0,
     threads: int | None = None,
+    **options: Unpack[StudyOptions],
 ) -> Study:
     """Draws samples of each size `n` from a member of a model, and fits each by each method.
 
@@ -117,16 +101,7 @@ def study(
     source = as_distribution(truth)
     if source.model is None:
         raise Error("`truth` must be a member of a family or model, such as 'gev(xi=0.1)'")
-    rows = _core.study(
-        source._handle,
-        [whole(size, "n") for size in number_list(n, "n")],
-        None if family is None else as_family(family)._handle,
-        [text(each, "methods") for each in ([methods] if isinstance(methods, str) else methods)],
-        fit_options(fixed, trim, False, "wasserstein"),
-        whole(repetitions, "repetitions"),
-        inference_options(number(quantile, "quantile"), (), level, draws, False, seed),
-        thread_count(threads),
-    )
-    for row in rows:
-        row["quantities"] = {name: Performance(**one) for name, one in row["quantities"].items()}
-    return Study([StudyRow(**row) for row in rows])
+    names = [text(each, "methods") for each in ([methods] if isinstance(methods, str) else methods)]
+    asked = STUDY.checked({"n": n, **options}) | {"methods": names}
+    fitted = None if family is None else as_family(family)._handle
+    return build(Study, _core.study(source._handle, fitted, asked, thread_count(threads)))

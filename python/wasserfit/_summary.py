@@ -1,11 +1,7 @@
 """One-pass summaries, and their files."""
 
-from __future__ import annotations
-
-import os
 import threading
-import uuid
-from pathlib import Path
+from typing import Any
 
 from numpy.typing import ArrayLike
 
@@ -13,7 +9,9 @@ from . import _core
 from ._arrays import companion, vector
 from ._core import Error
 from ._distribution import Recipe, Sample, wrap_sample
+from ._files import FilePath, read_with, write_whole
 from ._options import NanPolicy, omits, thread_count
+from ._record import stated
 
 
 class Summary:
@@ -33,15 +31,25 @@ class Summary:
 
     __slots__ = ("_handle", "_lock")
 
+    n: int = stated("The number of observations: the sum of the counts, if there are any.")
+    missing: int = stated("How many values were skipped.")
+    holds_logs: bool = stated("Whether it was made with `log`.")
+    weighted: bool = stated("Whether its values came with weights.")
+
     def __init__(self, *, log: bool = False) -> None:
         self._handle = _core.Summary(bool(log))
         self._lock = threading.Lock()
 
     @staticmethod
-    def _of(handle: _core.Summary) -> Summary:
+    def _of(handle: _core.Summary) -> "Summary":
         summary = Summary()
         summary._handle = handle
         return summary
+
+    @property
+    def _record(self) -> dict[str, Any]:
+        with self._lock:
+            return {name: getattr(self._handle, name) for name in Summary.__annotations__}
 
     def __reduce__(self) -> Recipe:
         return Summary.deserialize, (self.serialize(),)
@@ -61,7 +69,7 @@ class Summary:
         with self._lock:
             self._handle.update(series, *amounts, omits(nan_policy), thread_count(threads))
 
-    def merge(self, other: Summary) -> None:
+    def merge(self, other: "Summary") -> None:
         """Adds what `other` holds, and leaves `other` as it is."""
         if not isinstance(other, Summary):
             raise Error(f"only a Summary can be merged; give {type(other).__name__} to update")
@@ -69,7 +77,7 @@ class Summary:
         with self._lock:
             self._handle.merge(addition._handle)
 
-    def copy(self) -> Summary:
+    def copy(self) -> "Summary":
         """An independent summary of the same values."""
         with self._lock:
             return Summary._of(self._handle.copy())
@@ -79,66 +87,24 @@ class Summary:
         frozen = self.copy()
         return wrap_sample(frozen._handle.sample(), (Summary.sample, (frozen,)))
 
-    @property
-    def n(self) -> int:
-        """The number of observations: the sum of the counts, if there are any."""
-        with self._lock:
-            return self._handle.n
-
-    @property
-    def missing(self) -> int:
-        """How many values were skipped."""
-        with self._lock:
-            return self._handle.missing
-
-    @property
-    def holds_logs(self) -> bool:
-        """Whether it was made with `log`."""
-        with self._lock:
-            return self._handle.holds_logs
-
-    @property
-    def weighted(self) -> bool:
-        """Whether its values came with weights."""
-        with self._lock:
-            return self._handle.weighted
-
     def serialize(self) -> bytes:
         """The bytes of a summary file."""
         with self._lock:
             return self._handle.serialize()
 
     @staticmethod
-    def deserialize(data: bytes | bytearray | memoryview) -> Summary:
+    def deserialize(data: bytes | bytearray | memoryview) -> "Summary":
         """Raises if the bytes are not a summary, or are cut, damaged or from a newer version."""
         return Summary._of(_core.deserialize(memoryview(data).tobytes()))
 
-    def save(self, path: str | os.PathLike[str]) -> None:
+    def save(self, path: FilePath) -> None:
         """Writes the file that the command line reads too. It appears whole or not at all."""
-        target = Path(os.path.realpath(path))
-        if target.exists() and not target.is_file():
-            raise Error(f"{path} is not a regular file; write the bytes of serialize() to it")
-        temporary = target.with_name(f".wasserfit-{uuid.uuid4().hex}")
-        try:
-            with temporary.open("xb") as file:
-                file.write(self.serialize())
-                file.flush()
-                os.fsync(file.fileno())
-            temporary.replace(target)
-        except OSError as error:
-            raise OSError(error.errno, error.strerror, os.fspath(path)) from None
-        finally:
-            temporary.unlink(missing_ok=True)
+        write_whole(path, self.serialize())
 
     @staticmethod
-    def load(path: str | os.PathLike[str]) -> Summary:
+    def load(path: FilePath) -> "Summary":
         """Reads a file from `save` or `wasserfit summarize`."""
-        with open(path, "rb") as file:
-            data = file.read(_core.max_summary_bytes + 1)
-        try:
-            return Summary.deserialize(data)
-        except Error as error:
-            raise Error(f"{path}: {error}") from None
+        return read_with(Summary.deserialize, path, _core.max_summary_bytes)
 
     def __repr__(self) -> str:
         held = "the logarithms of " if self.holds_logs else ""

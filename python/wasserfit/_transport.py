@@ -1,7 +1,5 @@
 """The optimal map and plan."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any, overload
 
@@ -10,9 +8,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._arrays import Array, Points, elementwise
-from ._convert import Data, DistributionLike, as_distribution, as_sample
+from ._convert import as_sample
 from ._display import Result
 from ._distribution import Recipe
+from ._model import Data, DistributionLike, as_distribution
 from ._options import thread_count
 
 
@@ -34,7 +33,7 @@ class TransportMap:
         self, source: DistributionLike, target: DistributionLike, *, threads: int | None = None
     ) -> None:
         self._ends = a, b = as_distribution(source, threads), as_distribution(target, threads)
-        self._handle = _core.transport_map(a._handle, b._handle, thread_count(threads))
+        self._handle = _core.TransportMap(a._handle, b._handle, thread_count(threads))
 
     def __reduce__(self) -> Recipe:
         return TransportMap, self._ends

@@ -3,11 +3,7 @@
 Nothing runs until it is computed. Each task uses one thread, since Dask runs them side by side.
 """
 
-from __future__ import annotations
-
-import dataclasses
 import functools
-from collections.abc import Callable
 from typing import Any
 
 import dask
@@ -15,10 +11,10 @@ import dask.array
 import numpy as np
 
 from . import _batch
-from ._batch_result import Batch
-from ._convert import ModelLike, as_model
+from ._batch_result import Batch, with_arrays
 from ._core import Error
 from ._layout import checked_axis
+from ._model import ModelLike, as_model
 from ._options import NanPolicy, omits
 from ._summary import Summary
 
@@ -82,17 +78,6 @@ def summarize(
     return level[0]
 
 
-def _with_arrays(
-    result: Any, make: Callable[[tuple[Any, ...], Any], Any], path: tuple[Any, ...] = ()
-) -> Any:
-    """The same nest of results and dictionaries, with `make(path, array)` for each array."""
-    if isinstance(result, dict):
-        return {key: _with_arrays(each, make, (*path, key)) for key, each in result.items()}
-    if dataclasses.is_dataclass(result) and not isinstance(result, type):
-        return dataclasses.replace(result, **_with_arrays(vars(result), make, path))
-    return make(path, result) if isinstance(result, np.ndarray) else result
-
-
 def _follow(result: Any, path: tuple[Any, ...]) -> Any:
     for key in path:
         result = result[key] if isinstance(result, dict) else getattr(result, key)
@@ -151,5 +136,5 @@ def fit_many(
         meta = np.empty((0,) * kept, example.dtype)
         return batches.map_blocks(functools.partial(_follow, path=path), meta=meta, token="field")
 
-    batch: Batch = _with_arrays(template, lazy)
+    batch: Batch = with_arrays(template, lazy)
     return batch

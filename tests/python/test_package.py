@@ -1,5 +1,6 @@
 """The docstrings' examples, the stubs and the metadata."""
 
+import ast
 import doctest
 import importlib
 import inspect
@@ -11,7 +12,7 @@ import numpy as np
 import pytest
 
 import wasserfit as wf
-from wasserfit import _core
+from wasserfit import _core, _options
 
 MODULES = ["wasserfit", *(f"wasserfit.{each.name}" for each in pkgutil.iter_modules(wf.__path__))]
 EXAMPLES = [
@@ -38,19 +39,35 @@ def test_everything_public_has_a_docstring():
                 assert member.__doc__, (name, label)
 
 
-def test_the_stub_names_what_the_module_has():
-    def public(namespace):
-        names = {*namespace, *namespace.get("__annotations__", ())}
-        return {name for name in names if not name.startswith("_")}
-
+def test_the_package_is_typed_down_to_the_module():
     folder = Path(wf.__file__).parent
     assert (folder / "py.typed").exists()
-    stub = {}
-    exec("from __future__ import annotations\n" + (folder / "_core.pyi").read_text(), stub)
-    assert public(vars(_core)) <= public(stub)
-    for name, bound in vars(_core).items():
-        if inspect.isclass(bound):
-            assert public(vars(bound)) == public(vars(stub[name])), name
+    stub = ast.parse((folder / "_core.pyi").read_text())
+    names = {
+        node.target.id if hasattr(node, "target") else getattr(node, "name", "")
+        for node in stub.body
+    }
+    assert {name for name in vars(_core) if not name.startswith("_")} <= names
+
+
+@pytest.mark.parametrize(
+    ("typed", "table", "explicit"),
+    [
+        (_options.FitOptions, _options.FIT, set()),
+        (_options.InferenceOptions, _options.INFERENCE, set()),
+        (_options.RankOptions, _options.FIT_AND_INFERENCE, set()),
+        (_options.BatchOptions, _options.FIT_AND_INFERENCE, {"draws"}),
+        (_options.CompareOptions, _options.COMPARE, set()),
+        (_options.StudyOptions, _options.STUDY, {"n", "methods"}),
+    ],
+)
+def test_type_checkers_know_each_of_the_librarys_options(typed, table, explicit):
+    assert typed.__annotations__.keys() | explicit == table.defaults.keys()
+
+
+def test_an_option_of_another_function_is_refused():
+    with pytest.raises(TypeError, match="'draws'"):
+        wf.fit([1, 2, 4], "normal", draws=99)
 
 
 def test_the_package_has_the_librarys_version():

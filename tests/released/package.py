@@ -1,5 +1,6 @@
 """What is frozen of the Python package: its names, its signatures and an example of each result."""
 
+import contextlib
 import dataclasses
 import inspect
 import warnings
@@ -102,7 +103,11 @@ def attributes_of(value):
     names = [name for name, member in inspect.getmembers(type(value), inspect.isdatadescriptor)]
     if dataclasses.is_dataclass(value):
         names += [field.name for field in dataclasses.fields(value)]
-    found = {name: getattr(value, name) for name in names if not name.startswith("_")}
+    found = {}
+    for name in names:
+        # What a later release adds may not be in an older pickle.
+        with contextlib.suppress(wf.Error):
+            found |= {} if name.startswith("_") else {name: getattr(value, name)}
     if isinstance(value, wf.Fit):
         found["sample"] = value.sample.n
         found["model"] = value.model.name
