@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -61,10 +60,6 @@ enum class SeriesStatus : std::uint8_t {
 
 std::string_view name_of(SeriesStatus status);
 
-/// Bit k of a series' `warning_flags` stands for code k.
-inline constexpr std::array<std::string_view, 5> warning_codes = {
-    "shape_at_limit", "outside_support", "heavy_tail", "outlier", "few_distinct_values"};
-
 /// The members of `Fit` as arrays, with an element for each series. A series that was not fitted
 /// has NaN for each real number; its `n` and `missing` still count its values.
 struct Batch {
@@ -77,6 +72,7 @@ struct Batch {
   std::vector<std::uint64_t> n = {};
   std::vector<std::uint64_t> missing = {};
   std::vector<std::uint64_t> excluded = {};
+  /// Bit k stands for `warning_codes[k]`.
   std::vector<std::uint8_t> warning_flags = {};
   /// An array for each of `options.quantiles`, then `options.return_periods`, in the data's own
   /// unit.

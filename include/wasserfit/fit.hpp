@@ -38,9 +38,12 @@ struct FitOptions {
   Method method = Method::wasserstein;
 };
 
+inline constexpr std::array<std::string_view, 5> warning_codes = {
+    "shape_at_limit", "outside_support", "heavy_tail", "outlier", "few_distinct_values"};
+
 /// A reason to doubt a fit. In every message of the library, an option stands in backticks.
 struct Warning {
-  /// shape_at_limit, outside_support, heavy_tail, outlier or few_distinct_values.
+  /// One of `warning_codes`.
   std::string code;
   std::string message;
 };

@@ -59,7 +59,7 @@ class Family : public Model {
   /// reference sample or any other distribution.
   Family(std::string name, const Distribution& base);
 
-  /// The name in scipy.stats; empty for a user's family.
+  /// The name in scipy.stats; empty if it has no such family.
   const std::string& scipy_name() const;
   const std::string& description() const;
 

@@ -10,7 +10,7 @@
 namespace wasserfit {
 
 struct RankOptions {
-  /// Empty means the built-in families; `cauchy` joins them when both tails are trimmed.
+  /// Empty means the built-in families; one that never has a variance needs `trim`.
   std::vector<Family> families = {};
   /// A fixed parameter applies to each family that has it.
   FitOptions fit = {};

@@ -9,7 +9,7 @@
 namespace wasserfit {
 
 namespace detail {
-class SampleLaw;
+class Observations;
 }
 
 enum class NanPolicy : std::uint8_t { raise, omit };
@@ -47,8 +47,8 @@ class Sample : public Distribution {
   Sample logarithms() const;
 
   /// For the library's own use.
-  explicit Sample(std::shared_ptr<const detail::SampleLaw> law);
-  const detail::SampleLaw& data() const;
+  explicit Sample(std::shared_ptr<const detail::Observations> law);
+  const detail::Observations& data() const;
 };
 
 }  // namespace wasserfit

@@ -25,16 +25,14 @@ bool repays_a_plan(std::size_t length, std::size_t series, std::size_t free_shap
 std::unique_ptr<const LengthPlan> LengthPlan::make(const Model& model, const FitOptions& options,
                                                    std::size_t length, std::size_t series,
                                                    const Execution& execution) {
-  const FamilyDefinition* family = family_of(model);
-  if (family == nullptr || options.method != Method::wasserstein) {
+  // Every option is named here, so a new one does not compile until the plan takes or declines it.
+  [[maybe_unused]] const auto& [fixed, trim, log, method] = options;
+  const ShapeSpace space = space_of(model, options, estimator_of(method).moment_order);
+  if (space.family() == nullptr || method != Method::wasserstein ||
+      !repays_a_plan(length, series, space.axes().size())) {
     return nullptr;
   }
-  const auto free_shapes = static_cast<std::size_t>(std::ranges::count_if(
-      family->shapes, [&](const Shape& shape) { return !options.fixed.contains(shape.name); }));
-  if (!repays_a_plan(length, series, free_shapes)) {
-    return nullptr;
-  }
-  std::unique_ptr<LengthPlan> plan(new LengthPlan(model, options, length));
+  std::unique_ptr<LengthPlan> plan(new LengthPlan(space, window_of(trim), length));
   try {
     return plan->tabulate(execution) ? std::move(plan) : nullptr;
   } catch (const Error&) {
@@ -42,28 +40,16 @@ std::unique_ptr<const LengthPlan> LengthPlan::make(const Model& model, const Fit
   }
 }
 
-LengthPlan::LengthPlan(const Model& model, const FitOptions& options, std::size_t length)
-    : family_(*family_of(model)), window_(Window::trimmed(options.trim.low, options.trim.high)) {
-  const auto fixed = fixed_values(model, options.fixed);
-  loc_ = fixed[family_.shapes.size()];
-  scale_ = fixed[family_.shapes.size() + 1];
-  for (std::size_t i = 0; i < family_.shapes.size(); ++i) {
-    shapes_.push_back(fixed[i].value_or(0));
-    if (!fixed[i]) {
-      free_shape_ = i;
-      axis_.emplace(family_, i, order_needed(family_, window_), loc_ || scale_);
-    }
-  }
-
+LengthPlan::LengthPlan(ShapeSpace space, Window window, std::size_t length)
+    : space_(std::move(space)), window_(window) {
   // The ranks themselves stand for any sample of this length.
   Buffer ranks(length);
   std::iota(ranks.span().begin(), ranks.span().end(), 0.0);
-  const SampleLaw pattern({.values = std::move(ranks)});
+  const Observations pattern({.values = std::move(ranks)});
   kept_ = pattern.ranks(window_);
   median_ = static_cast<std::size_t>(pattern.quantile(window_.at(0.5))) - kept_.first;
   for (std::size_t i = kept_.first; i <= kept_.last; ++i) {
-    const Window part{window_.clamp(pattern.edge(i)), window_.clamp(pattern.edge(i + 1))};
-    shares_.push_back(part.length() / window_.length());
+    shares_.push_back(pattern.share(i, window_) / window_.length());
     if (i > kept_.first) {
       edges_.push_back(pattern.edge(i));
     }
@@ -85,16 +71,14 @@ bool LengthPlan::tabulate(const Execution& execution) {
   if (edges_.empty()) {
     return false;
   }
-  if (axis_) {
+  if (!space_.axes().empty()) {
     const auto sampler = [this](double t) {
-      Vector shapes = shapes_;
-      shapes[free_shape_] = axis_->shape_at(t);
-      return entry_for(*family_.standard(shapes), shapes[free_shape_]);
+      return entry_for(*space_.base_at({&t, 1}), space_.axes()[0].shape_at(t));
     };
-    table_ = ShapeTable::make(sampler, axis_->box(), execution);
+    table_ = ShapeTable::make(sampler, space_.box()[0], execution);
     return table_.has_value();
   }
-  base_ = family_.standard(shapes_);
+  base_ = space_.base_at({});
   base_entry_ = entry_for(*base_, 0);
   return std::isfinite(base_entry_.coefficients[0]);
 }
@@ -104,8 +88,7 @@ LengthPlan::Solver::Solver(const LengthPlan& plan, bool wants_base)
   if (plan.table_) {
     view_.emplace(*plan.table_);
   }
-  fit_.solution.values = plan.shapes_;
-  fit_.solution.values.resize(plan.shapes_.size() + 2);
+  fit_.solution.values = plan.space_.values_at(Vector(1), {});
   fit_.base = plan.base_;
   fit_.overlap = {plan.base_entry_.mean, plan.base_entry_.sd};
 }
@@ -126,8 +109,9 @@ const QuickFit* LengthPlan::Solver::solve(std::span<const double> sorted) {
   } else if (!find_shape(kept)) {
     return nullptr;
   }
-  const auto [loc, scale, unexplained] = project(*moments, fit_.overlap, plan_.loc_, plan_.scale_);
-  fit_.solution.values[plan_.shapes_.size()] = loc;
+  const auto [placement, unexplained] = project(*moments, fit_.overlap, plan_.space_.fixed());
+  const auto [loc, scale] = placement;
+  fit_.solution.values.end()[-2] = loc;
   fit_.solution.values.back() = scale;
   fit_.solution.unexplained = unexplained;
   return scale > 0 && std::isfinite(loc + scale + unexplained) ? &fit_ : nullptr;
@@ -148,26 +132,26 @@ std::optional<Moments> LengthPlan::Solver::moments_of(std::span<const double> ke
 double LengthPlan::Solver::search() {
   const auto cost_by = [this](Overlap (ShapeTable::View::*measure)(double)) {
     return [this, measure](std::span<const double> t) {
-      return project(fit_.moments, ((*view_).*measure)(t[0]), plan_.loc_, plan_.scale_).unexplained;
+      return project(fit_.moments, ((*view_).*measure)(t[0]), plan_.space_.fixed()).unexplained;
     };
   };
   return best_coordinates(cost_by(&ShapeTable::View::scanned), cost_by(&ShapeTable::View::exact),
-                          std::array{plan_.axis_->box()})[0];
+                          plan_.space_.box())[0];
 }
 
 bool LengthPlan::Solver::find_shape(std::span<const double> kept) {
   view_->look_at(kept, fit_.moments.sd);
   // With loc or scale fixed, the least cost is not where sigma is greatest.
   const std::optional<double> peak =
-      plan_.loc_ || plan_.scale_ ? std::nullopt : view_->clear_peak();
+      plan_.space_.free_count() < 3 ? std::nullopt : view_->clear_peak();
   const double t = peak ? *peak : search();
   if (!view_->reliable(t)) {
     return false;
   }
-  const Axis& axis = *plan_.axis_;
+  const Axis& axis = plan_.space_.axes()[0];
   const bool near_end = std::min(t - axis.box().lower, axis.box().upper - t) < 1e-4;
   const double shape = peak && !near_end ? view_->shape(t) : axis.shape_at(t);
-  fit_.solution.values[plan_.free_shape_] = shape;
+  fit_.solution.values[axis.parameter()] = shape;
   fit_.at_limit = near_end && axis.at_limit(shape);
   fit_.overlap = view_->exact(t);
 
@@ -176,10 +160,7 @@ bool LengthPlan::Solver::find_shape(std::span<const double> kept) {
   const auto [lowest, highest] = view_->surely_possible(t);
   fit_.all_possible = peak && -fit_.moments.mean_less(kept.front()) > lowest * sd &&
                       -fit_.moments.mean_less(kept.back()) < highest * sd;
-  fit_.base =
-      fit_.all_possible && !wants_base_
-          ? nullptr
-          : plan_.family_.standard(std::span(fit_.solution.values).first(plan_.shapes_.size()));
+  fit_.base = fit_.all_possible && !wants_base_ ? nullptr : plan_.space_.base(fit_.solution.values);
   if (!peak && plan_.window_.whole()) {
     // With a fixed loc, Q0's mean may be so many times its sd that it needs every digit.
     fit_.overlap = {fit_.base->mean(), fit_.base->sd(), fit_.overlap.correlation};

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "batch/shape_table.hpp"
-#include "estimation/wasserstein/nearest.hpp"
+#include "estimation/estimator.hpp"
 
 namespace wasserfit::detail {
 
@@ -51,19 +51,13 @@ class LengthPlan {
   };
 
  private:
-  LengthPlan(const Model& model, const FitOptions& options, std::size_t length);
+  LengthPlan(ShapeSpace space, Window window, std::size_t length);
 
   ShapeTable::Entry entry_for(const Law& law, double shape) const;
   bool tabulate(const Execution& execution);
 
-  const FamilyDefinition& family_;
+  ShapeSpace space_;
   Window window_;
-  /// The values of the shapes; that of the free one is a placeholder.
-  Vector shapes_;
-  std::optional<double> loc_;
-  std::optional<double> scale_;
-  std::size_t free_shape_ = 0;
-  std::optional<Axis> axis_;
 
   /// The ranks that the window keeps, their median's index among them, the share of the window
   /// that each has, and the probabilities at the gaps between them.

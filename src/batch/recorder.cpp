@@ -4,28 +4,17 @@
 #include <cmath>
 
 #include "distribution/affine.hpp"
-#include "selection/warnings.hpp"
+#include "inference/quantity.hpp"
 
 namespace wasserfit::detail {
-namespace {
-
-constexpr unsigned flag_of(std::string_view code) {
-  return 1U << (std::ranges::find(warning_codes, code) - warning_codes.begin());
-}
-
-template <unsigned flag>
-constexpr unsigned flag_if(bool raised) {
-  return raised ? flag : 0;
-}
-
-}  // namespace
 
 Recorder::Recorder(const Model& model, const BatchOptions& options, std::size_t series)
     : options_(options),
-      quick_(!options.inference && options.fit.trim.low == 0 && options.fit.trim.high == 0),
-      fixed_loc_(options.fit.fixed.contains("loc")),
+      quick_(!options.inference && window_of(options.fit.trim).whole()),
+      keeps_mean_(keeps_mean(model, options.fit)),
+      probabilities_(probabilities_of(options.quantiles, options.return_periods)),
       params_(model.parameters().size()) {
-  batch_.quantiles.resize(options.quantiles.size() + options.return_periods.size());
+  batch_.quantiles.resize(probabilities_.size());
   for (std::vector<Vector>* group : {&params_, &batch_.quantiles}) {
     for (Vector& array : *group) {
       array.resize(series, not_a_number);
@@ -51,34 +40,34 @@ void Recorder::count(std::size_t series, std::uint64_t n, std::uint64_t missing)
   batch_.missing[series] = missing;
 }
 
+void Recorder::store(std::size_t series, const Vector& values, const FitFigures& figures,
+                     const Law& law) {
+  for (std::size_t k = 0; k < probabilities_.size(); ++k) {
+    const double x = law.quantile(probabilities_[k]);
+    batch_.quantiles[k][series] = options_.fit.log ? std::exp(x) : x;
+  }
+  for (std::size_t k = 0; k < values.size(); ++k) {
+    params_[k][series] = values[k];
+  }
+  batch_.mean[series] = figures.mean;
+  batch_.sd[series] = figures.sd;
+  batch_.distance[series] = figures.distance;
+  batch_.unexplained[series] = figures.unexplained;
+  batch_.excluded[series] = figures.excluded;
+  batch_.warning_flags[series] = static_cast<std::uint8_t>(figures.warnings);
+}
+
 void Recorder::record(std::size_t series, const Sample& sample, Fit fit,
                       const Execution& execution) {
-  Vector quantiles;
-  quantiles.reserve(batch_.quantiles.size());
-  for (const double p : options_.quantiles) {
-    quantiles.push_back(fit.distribution.quantile(p));
-  }
-  for (const double period : options_.return_periods) {
-    quantiles.push_back(fit.distribution.upper_quantile(1 / period));
-  }
   if (options_.inference) {
     batch_.inference[series] = infer(sample, fit, *options_.inference, execution);
   }
-  for (std::size_t k = 0; k < quantiles.size(); ++k) {
-    batch_.quantiles[k][series] = quantiles[k];
-  }
-  auto array = params_.begin();
-  for (const auto& [name, value] : fit.params) {
-    (*array++)[series] = value;
-  }
-  batch_.mean[series] = fit.mean;
-  batch_.sd[series] = fit.sd;
-  batch_.distance[series] = fit.distance;
-  batch_.unexplained[series] = fit.unexplained;
-  batch_.excluded[series] = fit.excluded;
+  FitFigures figures{fit.mean, fit.sd, fit.distance, fit.unexplained, fit.excluded};
   for (const Warning& warning : fit.warnings) {
-    batch_.warning_flags[series] |= static_cast<std::uint8_t>(flag_of(warning.code));
+    figures.warnings |= flag_of(warning.code);
   }
+  const Vector values = values_in_order(fit.params);
+  store(series, values, figures, *fit.model.definition()->law(values));
   if (options_.warning_messages && !fit.warnings.empty()) {
     const std::scoped_lock lock(mutex_);
     batch_.warnings.emplace(series, std::move(fit.warnings));
@@ -95,38 +84,15 @@ bool Recorder::record_quickly(std::size_t series, std::span<const double> sorted
   const double scale = values.back();
   // A pointer that owns nothing, since threads would contend for the count of a shared Q0.
   const AffineLaw law(LawPointer(LawPointer(), fit.base.get()), loc, scale);
-  const std::size_t excluded =
-      fit.all_possible ? 0 : sorted.size() - possible_values(sorted, law).size();
-  const DataDoubts doubts = doubts_about(sorted, fit.moments.sd);
-  const unsigned flags = flag_if<flag_of("shape_at_limit")>(fit.at_limit) |
-                         flag_if<flag_of("outside_support")>(outside_support(
-                             static_cast<double>(excluded) / static_cast<double>(sorted.size()))) |
-                         flag_if<flag_of("heavy_tail")>(doubts.heavy_tail) |
-                         flag_if<flag_of("outlier")>(doubts.outlier) |
-                         flag_if<flag_of("few_distinct_values")>(doubts.few_distinct_values);
-  if (flags != 0 && options_.warning_messages) {
+  const FitFigures figures =
+      figures_of({fit.moments, unexplained, loc + scale * fit.overlap.mean, scale * fit.overlap.sd,
+                  fit.at_limit, fit.all_possible ? Exclusion{} : exclusion_of(sorted, law),
+                  data_warnings(sorted, fit.moments.sd)},
+                 keeps_mean_);
+  if (figures.warnings != 0 && options_.warning_messages) {
     return false;
   }
-  auto array = batch_.quantiles.begin();
-  const auto record_quantile = [&](Probability p) {
-    const double x = law.quantile(p);
-    (*array++)[series] = options_.fit.log ? std::exp(x) : x;
-  };
-  for (const double p : options_.quantiles) {
-    record_quantile(Probability::from_lower(p));
-  }
-  for (const double period : options_.return_periods) {
-    record_quantile(Probability::from_upper(1 / period));
-  }
-  for (std::size_t k = 0; k < values.size(); ++k) {
-    params_[k][series] = values[k];
-  }
-  batch_.mean[series] = fixed_loc_ ? loc + scale * fit.overlap.mean : fit.moments.mean();
-  batch_.sd[series] = scale * fit.overlap.sd;
-  batch_.distance[series] = fit.moments.sd * std::sqrt(unexplained);
-  batch_.unexplained[series] = unexplained;
-  batch_.excluded[series] = excluded;
-  batch_.warning_flags[series] = static_cast<std::uint8_t>(flags);
+  store(series, values, figures, law);
   return true;
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "batch/length_plan.hpp"
+#include "selection/complete_fit.hpp"
 #include "wasserfit/batch.hpp"
 
 namespace wasserfit::detail {
@@ -30,10 +31,13 @@ class Recorder {
   Batch finish() &&;
 
  private:
+  void store(std::size_t series, const Vector& values, const FitFigures& figures, const Law& law);
+
   const BatchOptions& options_;
-  /// Whether the options let a result be recorded quickly, and whether loc is among the fixed.
+  /// Whether the options let a result be recorded quickly.
   bool quick_;
-  bool fixed_loc_;
+  bool keeps_mean_;
+  std::vector<Probability> probabilities_;
   Batch batch_;
   std::vector<Vector> params_;
 

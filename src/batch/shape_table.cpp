@@ -108,7 +108,7 @@ double ShapeTable::Piece::interpolate(const Sampler& sampler) {
     return in_powers(series);
   };
   shape = polynomial_of([](const Entry& entry) { return entry.shape; });
-  lever = polynomial_of([](const Entry& entry) { return entry.mean / entry.sd; });
+  mean_over_sd = polynomial_of([](const Entry& entry) { return entry.mean / entry.sd; });
   log_sd = polynomial_of([](const Entry& entry) { return std::log(entry.sd); });
   const double largest = std::ranges::max(entries[0].coefficients);
   for (std::size_t i = 0; i < entries[0].coefficients.size(); ++i) {
@@ -160,7 +160,7 @@ void ShapeTable::tabulate_knots() {
 
 Overlap ShapeTable::Piece::overlap(double x, double correlation) const {
   const double sd = std::exp(value_at(log_sd, x));
-  return {value_at(lever, x) * sd, sd, correlation};
+  return {value_at(mean_over_sd, x) * sd, sd, correlation};
 }
 
 ShapeTable::View::View(const ShapeTable& table)

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "batch/lanes.hpp"
-#include "estimation/projection.hpp"
+#include "estimation/wasserstein/projection.hpp"
 #include "numerics/chebyshev.hpp"
-#include "numerics/minimise.hpp"
+#include "numerics/vector.hpp"
 
 namespace wasserfit::detail {
 
@@ -75,7 +75,7 @@ class ShapeTable {
     lanes::Lines coefficients = {};
     /// The shape, Q0's mean / sd, and the logarithm of its sd.
     chebyshev::Values shape{};
-    chebyshev::Values lever{};
+    chebyshev::Values mean_over_sd{};
     chebyshev::Values log_sd{};
     Interval possible = {-infinity, infinity};
     bool converged = false;

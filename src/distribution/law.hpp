@@ -57,6 +57,12 @@ class Law {
 
 using LawPointer = std::shared_ptr<const Law>;
 
+/// scale * Q, for a scale of either sign.
+struct Term {
+  LawPointer law;
+  double scale = 1;
+};
+
 /// L at any p of the window, its ends included.
 inline double integral_at(const Restriction& restriction, Window window, Probability p) {
   return window.holds(p) ? restriction.integral(p) : 0;

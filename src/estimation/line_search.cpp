@@ -1,9 +1,9 @@
 #include "estimation/line_search.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
+#include "numerics/minimise.hpp"
 #include "numerics/probability.hpp"
 
 namespace wasserfit::detail {
@@ -51,17 +51,17 @@ Vector search_one_shape(const Objective& rough, const Objective& exact, Interval
               .x};
 }
 
-// The valley is narrow and curved, so a grid would straddle it. Each first shape gets its own
-// search for the second instead.
-Vector search_two_shapes(const Objective& rough, std::span<const Interval> box) {
-  const ScanOptions scan{.spacing = 1.5, .least_cells = 6};
-  const auto best_second = [&](double first) {
-    const auto cost = [&](double second) { return rough(std::array{first, second}); };
-    return global_minimum(cost, cost, box[1], scan);
+// The valley is narrow and curved, so a grid would straddle it. Each value of one shape gets its
+// own search for the rest instead. Returns the least cost, and leaves its place in `t`.
+double search_nested(const Objective& rough, std::span<const Interval> box, Vector& t,
+                     std::size_t j) {
+  const auto floor = [&](double value) {
+    t[j] = value;
+    return j + 1 == t.size() ? rough(t) : search_nested(rough, box, t, j + 1);
   };
-  const auto floor = [&](double first) { return best_second(first).y; };
-  const double first = global_minimum(floor, floor, box[0], scan).x;
-  return {first, best_second(first).x};
+  const Point best = global_minimum(floor, floor, box[j], {.spacing = 1.5, .least_cells = 6});
+  t[j] = best.x;
+  return j + 1 == t.size() ? best.y : floor(best.x);
 }
 
 }  // namespace
@@ -106,8 +106,12 @@ Vector best_coordinates(const Objective& rough, const Objective& exact,
   if (box.empty()) {
     return {};
   }
-  const Vector start =
-      box.size() == 1 ? search_one_shape(rough, exact, box[0]) : search_two_shapes(rough, box);
+  Vector start(box.size());
+  if (box.size() == 1) {
+    start = search_one_shape(rough, exact, box[0]);
+  } else {
+    search_nested(rough, box, start, 0);
+  }
   return polish(exact, {start, exact(start)}, box, [](std::size_t, double) { return 4e-5; }).x;
 }
 

@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "numerics/minimise.hpp"
 #include "numerics/solve.hpp"
+#include "numerics/vector.hpp"
 
 namespace wasserfit::detail {
 
@@ -26,7 +26,7 @@ Point global_minimum(const std::function<double(double)>& rough,
                      const std::function<double(double)>& exact, Interval interval,
                      const ScanOptions& options);
 
-/// Where a cost is least over the coordinates of up to two shapes, polished to nearly full digits.
+/// Where a cost is least over the coordinates of the shapes, polished to nearly full digits.
 Vector best_coordinates(const Objective& rough, const Objective& exact,
                         std::span<const Interval> box);
 

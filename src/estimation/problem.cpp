@@ -3,27 +3,13 @@
 #include "numerics/text.hpp"
 
 namespace wasserfit::detail {
-namespace {
-
-const SampleLaw& values_to_fit(const Sample& given, bool log, const Execution& execution) {
-  const SampleLaw& sample = given.data();
-  if (!sample.buckets()) {
-    return log ? *sample.logs(execution) : sample;
-  }
-  if (log && !sample.buckets()->holds_logs) {
-    fail("this summary holds the values, not their logarithms; make it again with `log`");
-  }
-  return sample;
-}
-
-}  // namespace
 
 Problem::Problem(const Sample& values, const Model& fitted, const FitOptions& options,
                  const Execution& how)
-    : sample(values_to_fit(values, options.log, how)),
+    : sample(options.log ? values.data().logs(how) : values.data()),
       model(fitted),
       execution(how),
-      window(Window::trimmed(options.trim.low, options.trim.high)),
+      window(window_of(options.trim)),
       moments(sample.moments(window, how)),
       fixed(fixed_values(fitted, options.fixed)) {
   const Ranks kept = sample.ranks(window);
@@ -42,32 +28,17 @@ Problem::Problem(const Sample& values, const Model& fitted, const FitOptions& op
   }
 }
 
-std::vector<std::size_t> Problem::free_shapes() const {
-  std::vector<std::size_t> free;
-  for (std::size_t i = 0; i < shapes(); ++i) {
-    if (!fixed[i]) {
-      free.push_back(i);
-    }
-  }
-  return free;
-}
-
-Axis Problem::axis(std::size_t shape, double order) const {
-  return {family(), shape, order, fixed_loc() || fixed_scale()};
-}
-
-Axis Problem::axis(std::size_t shape) const { return axis(shape, order_needed(family(), window)); }
-
-void check_trim(Trim trim) {
+Window window_of(Trim trim) {
   for (const double share : {trim.low, trim.high}) {
     if (!(share >= 0 && share < 0.5)) {
       fail("`trim` takes the share to cut from each end, from 0 to under 0.5, not ", share);
     }
   }
+  return Window::trimmed(trim.low, trim.high);
 }
 
-std::vector<std::optional<double>> fixed_values(const Model& model, const Params& fixed) {
-  std::vector<std::optional<double>> values(model.parameters().size());
+FixedValues fixed_values(const Model& model, const Params& fixed) {
+  FixedValues values(model.parameters().size());
   for (std::size_t i = 0; i < values.size(); ++i) {
     if (const double* value = fixed.find(model.parameters()[i].name)) {
       values[i] = *value;

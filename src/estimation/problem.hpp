@@ -3,9 +3,9 @@
 #include <optional>
 #include <vector>
 
-#include "estimation/axis.hpp"
+#include "estimation/shape_space.hpp"
 #include "families/definition.hpp"
-#include "observations/sample_law.hpp"
+#include "observations/observations.hpp"
 #include "wasserfit/fit.hpp"
 
 namespace wasserfit::detail {
@@ -17,30 +17,33 @@ struct Problem {
           const Execution& how);
 
   /// The logarithms, if the options ask for them.
-  const SampleLaw& sample;
+  const Observations& sample;
   const Model& model;
   const Execution& execution;
   Window window;
   /// The sample's, inside the window.
   Moments moments;
-  /// In the order of the model's parameters.
-  std::vector<std::optional<double>> fixed;
+  FixedValues fixed;
+
+  /// Where to look for the shapes if the moments up to `order` must be finite.
+  ShapeSpace space(double order) const { return {*model.definition(), fixed, {order, window}}; }
 
   /// The rest serve families only.
   const FamilyDefinition& family() const { return *family_of(model); }
   std::size_t shapes() const { return fixed.size() - 2; }
   const std::optional<double>& fixed_loc() const { return fixed[shapes()]; }
   const std::optional<double>& fixed_scale() const { return fixed[shapes() + 1]; }
-  std::vector<std::size_t> free_shapes() const;
-  /// Where to look for a shape if the moments up to `order` must be finite.
-  Axis axis(std::size_t shape, double order) const;
-  /// The same for a Wasserstein fit.
-  Axis axis(std::size_t shape) const;
 };
 
-void check_trim(Trim trim);
+/// Throws unless the shares are allowed.
+Window window_of(Trim trim);
 
-/// In the order of the model's parameters.
-std::vector<std::optional<double>> fixed_values(const Model& model, const Params& fixed);
+FixedValues fixed_values(const Model& model, const Params& fixed);
+
+/// `Problem::space`, where there are no data yet.
+inline ShapeSpace space_of(const Model& model, const FitOptions& options, double order = 0) {
+  return {
+      *model.definition(), fixed_values(model, options.fixed), {order, window_of(options.trim)}};
+}
 
 }  // namespace wasserfit::detail

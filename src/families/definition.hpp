@@ -6,7 +6,8 @@
 #include <vector>
 
 #include "distribution/law.hpp"
-#include "numerics/minimise.hpp"
+#include "numerics/vector.hpp"
+#include "observations/observations.hpp"
 #include "wasserfit/model.hpp"
 
 namespace wasserfit::detail {
@@ -37,30 +38,57 @@ struct Shape {
   double gain = 1;
   Limit lower_limit = {};
   Limit upper_limit = {};
+  /// With several free shapes, intervals take Q0 to be linear in shape^linear_power.
+  double linear_power = 1;
 
   double coordinate(double shape) const { return std::asinh(gain * std::pow(shape, power)); }
   double at(double t) const { return std::pow(std::sinh(t) / gain, 1 / power); }
 };
 
-/// The tails that follow a power law. Their index, the order of the first infinite moment, is
-/// shape^-power for a family with a shape, and 1 for one without.
-enum class PowerTails : std::uint8_t { none, upper, both };
+/// The extreme-value index of each end. Above 0 the tail is a power law, and the moments from order
+/// 1 / index on are infinite. Below 0 the end is finite, and the density meets it as
+/// gap^(-1 / index - 1). At 0 the density falls faster than any power.
+struct TailIndices {
+  double lower = 0;
+  double upper = 0;
+};
 
+struct LocScale {
+  double loc = 0;
+  double scale = 1;
+};
+
+/// The values at which loc and scale are held, if they are.
+struct FixedLocScale {
+  std::optional<double> loc = {};
+  std::optional<double> scale = {};
+};
+
+/// Values that start with a family's shapes.
+using Shapes = std::span<const double>;
+
+/// All that the library knows of a family. Its support is that of `standard`.
 struct FamilyDefinition {
   std::string name;
+  /// Empty if SciPy has no such family with these parameters.
   std::string scipy_name = {};
   std::string description = {};
   std::vector<Shape> shapes = {};
   /// Q0, for shapes inside their domains.
-  std::function<LawPointer(std::span<const double>)> standard;
-  PowerTails power_tails = PowerTails::none;
+  std::function<LawPointer(Shapes)> standard;
+  /// Null if they are not known, as for a user's family; likelihood theory is then not applied.
+  TailIndices (*tails)(Shapes) = [](Shapes) { return TailIndices{}; };
+  /// Whether the density has a peak with infinite slopes.
+  bool (*has_cusp)(Shapes) = [](Shapes) { return false; };
+  /// The maximum-likelihood fit, if it has a closed form; that is empty if a value is impossible.
+  std::optional<LocScale> (*likeliest)(const Observations&, const FixedLocScale&) = nullptr;
   /// Filled in by `Family`.
   ModelDefinition model = {};
 };
 
 /// For `FamilyDefinition::standard`, where there is no shape.
 inline auto always(LawPointer law) {
-  return [law = std::move(law)](std::span<const double>) { return law; };
+  return [law = std::move(law)](Shapes) { return law; };
 }
 
 Family make_family(FamilyDefinition definition);
@@ -68,14 +96,25 @@ Family make_family(FamilyDefinition definition);
 /// Null for a general model.
 inline const FamilyDefinition* family_of(const Model& model) { return model.definition()->family; }
 
-/// The values that shape `index` may take if the moments up to `order` must be finite.
-Interval shape_range(const FamilyDefinition& family, std::size_t index, double order);
+/// The greatest index, or 0, among the tails that the window leaves.
+double heaviness(const FamilyDefinition& family, Shapes shapes, Window window);
 
-/// The order to ask of `shape_range` for a fit on `window`: a tail that is cut needs no variance.
-double order_needed(const FamilyDefinition& family, Window window);
+/// Asks that the moments up to `order` be finite inside a window. A tail that is cut needs none.
+struct FiniteMoments {
+  double order = 0;
+  Window window = {};
+};
+
+/// The values at which shape `index` can meet that demand. `fixed` starts with the shapes.
+Interval shape_range(const FamilyDefinition& family, std::size_t index, FiniteMoments demand,
+                     std::span<const std::optional<double>> fixed = {});
+
+bool can_have_variance(const FamilyDefinition& family, Window window);
 
 /// Throws unless `name` is a parameter of the model, and `value` one that it can take.
 void check_parameter(const Model& model, std::string_view name, double value);
+
+Vector values_in_order(const Params& params);
 
 /// The distribution for values in the order of the parameters; `law` is theirs.
 Distribution member(const Model& model, std::vector<double> values, LawPointer law);

@@ -72,7 +72,7 @@ Family make_family(FamilyDefinition definition) {
   model.name = family->name;
   model.family = family.get();
   for (std::size_t i = 0; i < family->shapes.size(); ++i) {
-    const Interval range = shape_range(*family, i, order_needed(*family, {}));
+    const Interval range = shape_range(*family, i, {.order = 2});
     model.parameters.push_back({family->shapes[i].name, range.lower, range.upper});
   }
   model.parameters.push_back({"loc"});
@@ -82,23 +82,6 @@ Family make_family(FamilyDefinition definition) {
     return affine(standard(values.first(shapes)), values[shapes], values[shapes + 1]);
   };
   return Family(family);
-}
-
-Interval shape_range(const FamilyDefinition& family, std::size_t index, double order) {
-  const Shape& shape = family.shapes[index];
-  Interval range = shape.range;
-  if (family.power_tails != PowerTails::none && order > 0) {
-    // A little inside the limit, at which the moment is infinite.
-    const double limit = std::pow(0.998 / order, 1 / shape.power);
-    (shape.power > 0 ? range.upper : range.lower) = limit;
-  }
-  return range;
-}
-
-double order_needed(const FamilyDefinition& family, Window window) {
-  const bool upper_open = window.to.upper == 0;
-  const bool lower_open = window.from.lower == 0 && family.power_tails == PowerTails::both;
-  return family.power_tails != PowerTails::none && (upper_open || lower_open) ? 2 : 0;
 }
 
 void check_parameter(const Model& model, std::string_view name, double value) {
@@ -122,6 +105,14 @@ void check_parameter(const Model& model, std::string_view name, double value) {
   if (value < lower || value > upper) {
     fail(model.name(), "'s ", name, " must lie between ", lower, " and ", upper, ", not ", value);
   }
+}
+
+Vector values_in_order(const Params& params) {
+  Vector values;
+  for (const auto& [name, value] : params) {
+    values.push_back(value);
+  }
+  return values;
 }
 
 Distribution member(const Model& model, std::vector<double> values, LawPointer law) {
@@ -158,8 +149,8 @@ Distribution Model::distribution(const Params& params) const {
 }
 
 Family::Family(std::string name, const Distribution& base)
-    : Family(
-          detail::make_family({.name = std::move(name), .standard = detail::always(base.law())})) {
+    : Family(detail::make_family(
+          {.name = std::move(name), .standard = detail::always(base.law()), .tails = nullptr})) {
   if (!(base.quantile(0) < base.quantile(1))) {
     detail::fail("a family cannot be made from a single value: it needs some spread");
   }

@@ -84,7 +84,7 @@ const Family& family(std::string_view name) {
         letter == '-' ? '_' : static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
   }
   for (const Family& candidate : families()) {
-    if (candidate.name() == lower_case || candidate.scipy_name() == lower_case) {
+    if (candidate.name() == lower_case || (!name.empty() && candidate.scipy_name() == lower_case)) {
       return candidate;
     }
   }

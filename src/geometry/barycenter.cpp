@@ -20,9 +20,9 @@ SamplePointer sample_from(std::span<const double> values, std::vector<double> we
     fail("the values span more than a double can hold; use a larger unit");
   }
   const Weighting weighting = weights.empty() ? Weighting::none : Weighting::weights;
-  SampleLaw::Parts parts{Buffer(values.size()), std::move(weights), weighting};
+  Observations::Parts parts{Buffer(values.size()), std::move(weights), weighting};
   std::ranges::copy(values, parts.values.span().begin());
-  return std::make_shared<const SampleLaw>(std::move(parts));
+  return std::make_shared<const Observations>(std::move(parts));
 }
 
 /// The sum of the quantile functions. Halving keeps many samples of different sizes from costing

@@ -13,9 +13,13 @@ namespace wasserfit {
 namespace detail {
 namespace {
 
+std::optional<double> distance_from_values(const Distribution& distribution) {
+  const SamplePointer sample = sample_of(distribution);
+  return sample ? sample->distance_from_values() : std::nullopt;
+}
+
 void check_same_unit(const Distribution& a, const Distribution& b) {
-  const auto is_summary = [](const SamplePointer& sample) { return sample && sample->buckets(); };
-  if (is_summary(sample_of(a)) && is_summary(sample_of(b)) && holds_logs(a) != holds_logs(b)) {
+  if (holds_logs(a) != holds_logs(b) && distance_from_values(a) && distance_from_values(b)) {
     fail("one summary holds logarithms and the other does not; make both with `log`, or neither");
   }
 }
@@ -61,22 +65,6 @@ void split(Comparison& comparison, MeanSd difference, double widening) {
     comparison.notes.emplace_back(
         "A double cannot hold the square of this distance; change the unit to get its parts.");
   }
-}
-
-/// The W2 distance from a summary's values to the means of their buckets; empty for any other.
-std::optional<double> coarseness(const Distribution& distribution) {
-  const SamplePointer sample = sample_of(distribution);
-  if (!sample || !sample->buckets()) {
-    return std::nullopt;
-  }
-  const Buckets& buckets = *sample->buckets();
-  const double factor = normalising_factor(sample->sd());
-  double sum = 0;
-  for (std::size_t i = 0; i < sample->size(); ++i) {
-    sum += (sample->edge(i + 1) - sample->edge(i)) *
-           (square(buckets.sd[i] * factor) + square(buckets.residual[i] * factor));
-  }
-  return std::sqrt(sum) / factor;
 }
 
 void compare_samples(Comparison& comparison, const SamplePointer& a, const SamplePointer& b,
@@ -129,7 +117,7 @@ Comparison compare(const Distribution& a, const Distribution& b, const CompareOp
     comparison.distance = length_of(difference);
     split(comparison, difference, shared_shape({a, b}) ? difference.sd : sd_of(a) - sd_of(b));
   }
-  if (const auto of_a = coarseness(a), of_b = coarseness(b); of_a || of_b) {
+  if (const auto of_a = distance_from_values(a), of_b = distance_from_values(b); of_a || of_b) {
     comparison.summary_distance = of_a.value_or(0) + of_b.value_or(0);
   }
   if (holds_logs(a) || holds_logs(b)) {

@@ -10,28 +10,28 @@
 namespace wasserfit::detail {
 
 SamplePointer sample_of(const Distribution& distribution) {
-  return std::dynamic_pointer_cast<const SampleLaw>(distribution.law());
+  return std::dynamic_pointer_cast<const Observations>(distribution.law());
 }
 
 bool holds_logs(const Distribution& distribution) {
   const SamplePointer sample = sample_of(distribution);
-  return sample && sample->buckets() && sample->buckets()->holds_logs;
+  return sample && sample->holds_logs();
 }
 
 SamplePointer moved_sample(const SamplePointer& sample, double loc, double scale) {
-  if (loc == 0 && scale == 1 && !sample->buckets()) {
+  if (loc == 0 && scale == 1 && sample->blur() == nullptr) {
     return sample;
   }
-  SampleLaw::Parts parts{.values = Buffer(sample->size()),
-                         .weights = {sample->weights().begin(), sample->weights().end()},
-                         .weighting = sample->weighting()};
+  Observations::Parts parts{.values = Buffer(sample->size()),
+                            .weights = {sample->weights().begin(), sample->weights().end()},
+                            .weighting = sample->weighting()};
   const auto values = parts.values.span();
   std::ranges::transform(sample->values(), values.begin(),
                          [=](double x) { return loc + scale * x; });
   if (!std::isfinite(values.back() - values.front())) {
     fail("the values span more than a double can hold; use a larger unit");
   }
-  return std::make_shared<const SampleLaw>(std::move(parts));
+  return std::make_shared<const Observations>(std::move(parts));
 }
 
 std::optional<SharedShape> shared_shape(const std::vector<Distribution>& distributions) {
@@ -69,11 +69,8 @@ Form form_of(const Distribution& distribution) {
   if (!member || member->log || family_of(member->model) == nullptr) {
     return {.smooth = {{distribution.law()}}};
   }
-  Vector shapes;
-  for (const Shape& shape : family_of(member->model)->shapes) {
-    shapes.push_back(member->params[shape.name]);
-  }
-  Form form = form_of(Distribution(family_of(member->model)->standard(shapes)));
+  Form form =
+      form_of(Distribution(family_of(member->model)->standard(values_in_order(member->params))));
   const double scale = member->params["scale"];
   form.loc = member->params["loc"] + scale * form.loc;
   form.steps = form.steps ? moved_sample(form.steps, 0, scale) : nullptr;

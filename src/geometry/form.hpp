@@ -4,18 +4,12 @@
 #include <optional>
 #include <vector>
 
-#include "observations/sample_law.hpp"
+#include "observations/observations.hpp"
 #include "wasserfit/model.hpp"
 
 namespace wasserfit::detail {
 
-using SamplePointer = std::shared_ptr<const SampleLaw>;
-
-/// scale * Q, for a scale of either sign.
-struct Term {
-  LawPointer law;
-  double scale = 1;
-};
+using SamplePointer = std::shared_ptr<const Observations>;
 
 /// A quantile function taken apart: loc + steps + the sum of the smooth terms. Steps can then be
 /// summed exactly, the rest can be integrated, and a large loc costs no digits.

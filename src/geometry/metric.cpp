@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "distribution/affine.hpp"
-#include "families/definition.hpp"
+#include "families/derivative.hpp"
 #include "geometry/spread.hpp"
 #include "numerics/text.hpp"
 #include "wasserfit/geometry.hpp"
@@ -34,8 +34,6 @@ struct Tangent {
   }
 };
 
-using LawAt = std::function<LawPointer(double)>;
-
 /// A rough size of f, where most of the probability lies.
 double typical_size(const auto& f) {
   double size = 0;
@@ -45,18 +43,8 @@ double typical_size(const auto& f) {
   return size;
 }
 
-/// By a central difference, or a one-sided one if `range` leaves no room. `step` fits in it 8
-/// times.
-Tangent derivative(const LawAt& law_at, double value, double step, Interval range) {
-  const bool central = value - 2 * step > range.lower && value + 2 * step < range.upper;
-  const double h = (value + (central || value + 4 * step < range.upper ? step : -step)) - value;
-  const auto offsets = central ? Vector{-2, -1, 1, 2} : Vector{0, 1, 2, 3, 4};
-  const auto weights = central ? Vector{1, -8, 8, -1} : Vector{-25, 48, -36, 16, -3};
-  Tangent tangent{.unit = 1 / (12 * h)};
-  for (std::size_t i = 0; i < offsets.size(); ++i) {
-    tangent.terms.push_back({law_at(value + offsets[i] * h), weights[i]});
-  }
-  return tangent;
+Tangent derivative(const LawAt& law_at, double value, double step) {
+  return {Derivative(law_at, value, step, Derivative::Accuracy::fourth_order).terms()};
 }
 
 [[noreturn]] void fail_too_heavy() {
@@ -72,29 +60,11 @@ std::vector<Tangent> general_tangents(const Model& model, const Vector& values, 
   }
   std::vector<Tangent> tangents;
   for (std::size_t i = 0; i < values.size(); ++i) {
-    const LawAt law_at = [&](double value) {
-      Vector moved = values;
-      moved[i] = value;
-      return model.definition()->law(moved);
-    };
-    // The parameter's unit is unknown, so the step is set by how far it moves Q.
     const Interval range{model.parameters()[i].lower, model.parameters()[i].upper};
+    const LawAt law_at = along(model.definition()->law, values, i, range);
     const double widest = std::min((range.upper - range.lower) / 10, 1e300);
-    double step = std::min(relative_step * (values[i] == 0 ? 1 : std::abs(values[i])), widest);
-    for (int attempt = 0; attempt < 60; ++attempt) {
-      const LawPointer near = law_at(values[i] + (values[i] + step < range.upper ? step : -step));
-      const double moved =
-          typical_size([&](Probability p) { return near->quantile(p) - law.quantile(p); }) /
-          law.sd();
-      if (moved > 5 * relative_step) {
-        step *= std::max(relative_step / moved, 1e-4);
-      } else if (moved < 1e-7 && step < widest) {
-        step = std::min(step * 1e3, widest);
-      } else {
-        break;
-      }
-    }
-    tangents.push_back(derivative(law_at, values[i], step, range));
+    tangents.push_back(derivative(
+        law_at, values[i], natural_step(law_at, values[i], widest, {}, relative_step, law.sd())));
   }
   return tangents;
 }
@@ -104,7 +74,7 @@ std::vector<Tangent> family_tangents(const FamilyDefinition& family, const Vecto
                                      Coordinates coordinates) {
   const Vector shapes(values.begin(), values.end() - 2);
   const bool standardise = coordinates == Coordinates::mean_sd;
-  const auto base = [&](const Vector& at) {
+  const auto base = [&](Shapes at) {
     const LawPointer law = family.standard(at);
     if (!std::isfinite(law->sd())) {
       fail_too_heavy();
@@ -113,14 +83,9 @@ std::vector<Tangent> family_tangents(const FamilyDefinition& family, const Vecto
   };
   std::vector<Tangent> tangents;
   for (std::size_t i = 0; i < shapes.size(); ++i) {
-    const LawAt law_at = [&](double value) {
-      Vector moved = shapes;
-      moved[i] = value;
-      return base(moved);
-    };
     const Interval domain = family.shapes[i].domain;
     const double size = domain.lower < 0 ? std::max(std::abs(shapes[i]), 1.0) : shapes[i];
-    tangents.push_back(derivative(law_at, shapes[i], relative_step * size, domain));
+    tangents.push_back(derivative(along(base, shapes, i, domain), shapes[i], relative_step * size));
     tangents.back().unit *= values.back() * (standardise ? family.standard(shapes)->sd() : 1);
   }
   tangents.push_back({.constant = 1});
@@ -199,7 +164,7 @@ MetricTensor metric_tensor(const Model& model, const Params& params, Coordinates
                                     : general_tangents(model, values, *distribution.law());
   Vector noise(tangents.size());
   std::ranges::transform(tangents, noise.begin(), normalise);
-  tensor.matrix = zero_matrix(values.size());
+  tensor.matrix = std::vector(values.size(), Vector(values.size()));
   for (std::size_t i = 0; i < values.size(); ++i) {
     for (std::size_t j = 0; j <= i; ++j) {
       tensor.matrix[i][j] = tensor.matrix[j][i] =

@@ -7,7 +7,7 @@
 
 #include "numerics/parallel.hpp"
 #include "numerics/sum.hpp"
-#include "observations/sample_law.hpp"
+#include "observations/observations.hpp"
 
 /// The optimal coupling of two samples, which joins the values that share a probability.
 namespace wasserfit::detail {
@@ -17,7 +17,7 @@ namespace wasserfit::detail {
 inline bool clearly_below(Probability p, Probability q) { return q - p > 4 * epsilon * p.tail(); }
 
 /// Calls `visit(x, y, mass)` for each piece of the coupling, ascending.
-void for_each_pair(const SampleLaw& a, const SampleLaw& b, auto visit) {
+void for_each_pair(const Observations& a, const Observations& b, auto visit) {
   Probability at = impossible;
   for (std::size_t i = 0, j = 0; i < a.size() && j < b.size();) {
     const Probability end_a = a.edge(i + 1);
@@ -71,7 +71,7 @@ std::array<double, K> integrate_cells(std::span<const double> more, std::span<co
 
 /// The integrals over u of the K values of `term(Q_a(u), Q_b(u))`.
 template <std::size_t K>
-std::array<double, K> integrate_pair(const SampleLaw& a, const SampleLaw& b,
+std::array<double, K> integrate_pair(const Observations& a, const Observations& b,
                                      const Execution& execution, auto term) {
   std::array<CompensatedSum, K> sums{};
   const auto add = [&](const std::array<double, K>& values, double mass) {

@@ -16,7 +16,7 @@ constexpr std::uint64_t max_pooled = 5'000'000;
 constexpr std::uint64_t max_work = 500'000'000;
 
 /// Each value as often as it was observed.
-std::vector<double> observed_values(const SampleLaw& sample) {
+std::vector<double> observed_values(const Observations& sample) {
   std::vector<double> values;
   values.reserve(sample.n());
   for (std::size_t i = 0; i < sample.size(); ++i) {
@@ -42,14 +42,12 @@ void deal(std::span<const double> pooled, RandomStream random, std::span<double>
 
 }  // namespace
 
-std::optional<std::string> permutation_obstacle(const SampleLaw& a, const SampleLaw& b,
+std::optional<std::string> permutation_obstacle(const Observations& a, const Observations& b,
                                                 std::uint64_t draws) {
-  if (a.buckets() || b.buckets()) {
-    return "There is no p-value, since a summary does not keep the values to permute.";
-  }
-  if (a.weighting() == Weighting::weights || b.weighting() == Weighting::weights) {
-    return "There is no p-value, since `weights` do not say how many values were observed; "
-           "`counts` do.";
+  for (const std::string& why : {a.why_not_listed(), b.why_not_listed()}) {
+    if (!why.empty()) {
+      return join("There is no p-value, since ", why, ".");
+    }
   }
   const std::uint64_t pooled = a.n() + b.n();
   if (pooled > max_pooled) {
@@ -63,8 +61,8 @@ std::optional<std::string> permutation_obstacle(const SampleLaw& a, const Sample
   return std::nullopt;
 }
 
-double permutation_p_value(const SampleLaw& a, const SampleLaw& b, const CompareOptions& options,
-                           const Execution& execution) {
+double permutation_p_value(const Observations& a, const Observations& b,
+                           const CompareOptions& options, const Execution& execution) {
   const auto more = observed_values(a.n() < b.n() ? b : a);
   const auto fewer = observed_values(a.n() < b.n() ? a : b);
   std::vector<double> pooled(more.size() + fewer.size());

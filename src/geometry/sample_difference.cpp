@@ -8,7 +8,7 @@
 namespace wasserfit::detail {
 
 // The widest possible difference becomes 2^400, which leaves room for far smaller ones below it.
-double difference_factor(const SampleLaw& a, const SampleLaw& b) {
+double difference_factor(const Observations& a, const Observations& b) {
   const double range = std::max(a.values().back(), b.values().back()) -
                        std::min(a.values().front(), b.values().front());
   if (std::isinf(range)) {
@@ -17,7 +17,7 @@ double difference_factor(const SampleLaw& a, const SampleLaw& b) {
   return std::min(normalising_factor(range), 0x1p+600) * 0x1p+400;
 }
 
-double sample_distance(const SampleLaw& a, const SampleLaw& b, const Execution& execution) {
+double sample_distance(const Observations& a, const Observations& b, const Execution& execution) {
   const double factor = difference_factor(a, b);
   const auto [squares] = integrate_pair<1>(a, b, execution, [factor](double x, double y) {
     return std::array{square((x - y) * factor)};
@@ -26,7 +26,7 @@ double sample_distance(const SampleLaw& a, const SampleLaw& b, const Execution& 
 }
 
 // var(a) - var(b) is the covariance of a - b and a + b.
-SampleDifference sample_difference(const SampleLaw& a, const SampleLaw& b,
+SampleDifference sample_difference(const Observations& a, const Observations& b,
                                    const Execution& execution) {
   const double factor = difference_factor(a, b);
   const Moments of_a = a.moments({}, execution);

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "observations/sample_law.hpp"
+#include "observations/observations.hpp"
 
 namespace wasserfit::detail {
 
 /// A factor that keeps the squared differences of two samples from overflowing or underflowing.
-double difference_factor(const SampleLaw& a, const SampleLaw& b);
+double difference_factor(const Observations& a, const Observations& b);
 
 /// W2 between two samples, in one pass.
-double sample_distance(const SampleLaw& a, const SampleLaw& b, const Execution& execution);
+double sample_distance(const Observations& a, const Observations& b, const Execution& execution);
 
 /// Describes D = Q_a - Q_b. Each figure comes from D itself, so that close samples lose no digits.
 struct SampleDifference {
@@ -19,7 +19,7 @@ struct SampleDifference {
   double widening = 0;
 };
 
-SampleDifference sample_difference(const SampleLaw& a, const SampleLaw& b,
+SampleDifference sample_difference(const Observations& a, const Observations& b,
                                    const Execution& execution);
 
 }  // namespace wasserfit::detail

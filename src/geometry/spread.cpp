@@ -4,9 +4,9 @@
 #include <cmath>
 
 #include "geometry/sample_difference.hpp"
-#include "numerics/matrix.hpp"
 #include "numerics/sum.hpp"
 #include "numerics/text.hpp"
+#include "numerics/vector.hpp"
 #include "observations/rule.hpp"
 
 namespace wasserfit::detail {
@@ -128,7 +128,7 @@ double resolution_of(std::span<const Term> terms) {
   return resolution;
 }
 
-double projection(const SampleLaw& sample, const Term& term, const Execution& execution) {
+double projection(const Observations& sample, const Term& term, const Execution& execution) {
   if (sample.values().front() == sample.values().back()) {
     return 0;
   }

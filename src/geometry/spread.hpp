@@ -15,7 +15,7 @@ struct MeanSd {
 MeanSd moments_between(const Form& a, const Form& b, const Execution& execution);
 
 /// The covariance over u of a sample's quantile function and a term, over the sample's sd.
-double projection(const SampleLaw& sample, const Term& term, const Execution& execution);
+double projection(const Observations& sample, const Term& term, const Execution& execution);
 
 /// Those of all the terms, ascending.
 std::vector<Probability> breakpoints_of(std::span<const Term> terms);

@@ -47,7 +47,8 @@ class PointwiseTransport final : public Transport {
 };
 
 /// A sample's quantiles at ascending probabilities. On a step, the middle of the two values.
-void read_steps(const SampleLaw& sample, std::span<const Probability> at, std::span<double> out) {
+void read_steps(const Observations& sample, std::span<const Probability> at,
+                std::span<double> out) {
   const auto values = sample.values();
   std::size_t j = std::clamp<std::size_t>(sample.first_edge_from(at.front()), 1, values.size()) - 1;
   for (std::size_t i = 0; i < at.size(); ++i) {
@@ -62,7 +63,7 @@ void read_steps(const SampleLaw& sample, std::span<const Probability> at, std::s
 /// From a sample: straight lines between the images of its distinct values.
 class KnotTransport final : public Transport {
  public:
-  KnotTransport(const SampleLaw& source, const Distribution& target, const Execution& execution)
+  KnotTransport(const Observations& source, const Distribution& target, const Execution& execution)
       : Transport(source) {
     const auto x = source.values();
     std::vector<Probability> middles;

@@ -11,8 +11,8 @@
 namespace wasserfit {
 namespace {
 
+using detail::Observations;
 using detail::Probability;
-using detail::SampleLaw;
 using detail::Weighting;
 
 /// The i-th of n values has the ranks i and n + 1 - i. Weights make them fractional.
@@ -46,7 +46,7 @@ std::vector<double> chosen_ranks(double n) {
   return ranks;
 }
 
-std::vector<OrderStatistic> order_statistics(const SampleLaw& sample) {
+std::vector<OrderStatistic> order_statistics(const Observations& sample) {
   const bool weighted = sample.weighting() == Weighting::weights;
   const auto n = static_cast<double>(weighted ? sample.size() : sample.n());
   std::vector<OrderStatistic> chosen;
@@ -81,7 +81,7 @@ Probability rank_quantile(double a, double b, Probability p) {
                                          : detail::IncompleteBeta(a, b).quantile(p));
 }
 
-QuantilePlot quantile_plot(const SampleLaw& sample, const std::vector<OrderStatistic>& chosen,
+QuantilePlot quantile_plot(const Observations& sample, const std::vector<OrderStatistic>& chosen,
                            const detail::Law& model, double level) {
   const auto tail = Probability::from_lower((1 - level) / 2);
   QuantilePlot plot;
@@ -96,7 +96,7 @@ QuantilePlot quantile_plot(const SampleLaw& sample, const std::vector<OrderStati
   return plot;
 }
 
-TransportPlot transport_plot(const SampleLaw& sample, const Distribution& model) {
+TransportPlot transport_plot(const Observations& sample, const Distribution& model) {
   constexpr std::size_t most_single = 120;
   constexpr std::size_t grouped = 40;
   const bool single = sample.n() <= most_single && sample.weighting() != Weighting::weights;
@@ -132,12 +132,11 @@ std::vector<double> period_grid(double longest_observed, const InferenceOptions&
 ReturnLevels return_levels(const Sample& sample, const Fit& fit,
                            const std::vector<OrderStatistic>& chosen, InferenceOptions options,
                            const Execution& execution) {
-  const auto& buckets = sample.data().buckets();
   ReturnLevels levels;
   for (const OrderStatistic& one : chosen) {
     const double value = sample.values()[one.index];
     levels.observed_period.push_back(1 / one.position().upper);
-    levels.observed.push_back(buckets && buckets->holds_logs ? std::exp(value) : value);
+    levels.observed.push_back(sample.data().holds_logs() ? std::exp(value) : value);
   }
   levels.period = period_grid(levels.observed_period.back(), options);
   options.quantiles.clear();
@@ -157,7 +156,7 @@ ReturnLevels return_levels(const Sample& sample, const Fit& fit,
 Diagnostics diagnose(const Sample& sample, const Fit& fit, const InferenceOptions& options,
                      const Execution& execution) {
   check_options(options);
-  const SampleLaw& fitted = detail::Problem(sample, fit.model, fit.options, execution).sample;
+  const Observations& fitted = detail::Problem(sample, fit.model, fit.options, execution).sample;
   const Distribution model =
       fit.options.log ? fit.model.distribution(fit.params) : fit.distribution;
   const auto chosen = order_statistics(fitted);

@@ -78,7 +78,7 @@ std::vector<double> bin_edges(std::span<const double> values, double spread, dou
 
 Profile profile_of(const Distribution& distribution, const std::vector<double>& probability) {
   Profile profile;
-  if (const auto* sample = dynamic_cast<const SampleLaw*>(distribution.law().get())) {
+  if (const auto* sample = dynamic_cast<const Observations*>(distribution.law().get())) {
     profile.n = sample->n();
     profile.histogram = histogram_of(*sample);
   } else {
@@ -95,7 +95,7 @@ Profile profile_of(const Distribution& distribution, const std::vector<double>& 
 
 }  // namespace
 
-Histogram histogram_of(const SampleLaw& sample) {
+Histogram histogram_of(const Observations& sample) {
   const auto x = sample.values();
   const Fences fences = fences_of(sample);
   const std::span<const double> near(std::ranges::lower_bound(x, fences.low),

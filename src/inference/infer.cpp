@@ -1,9 +1,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "inference/intervals.hpp"
+#include "estimation/estimator.hpp"
+#include "inference/bootstrap.hpp"
 #include "inference/standard_errors.hpp"
 #include "numerics/parallel.hpp"
+#include "numerics/special.hpp"
 #include "numerics/text.hpp"
 #include "wasserfit/inference.hpp"
 
@@ -13,35 +15,15 @@ namespace {
 
 constexpr std::size_t max_quantiles = 10'000;
 
-Quantities quantities_of(const Model& model, const InferenceOptions& options) {
-  Quantities quantities{model.parameters().size(), {}};
-  for (const double p : options.quantiles) {
-    quantities.probabilities.push_back(Probability::from_lower(p));
+void check_made_from(const Problem& problem, const Fit& fit) {
+  const double distance =
+      problem.moments.sd *
+      std::sqrt(with_distance(problem, values_in_order(fit.params)).unexplained);
+  const double tolerance = 1e-5 * (problem.moments.sd + std::min(distance, fit.distance)) +
+                           1e-12 * std::abs(problem.moments.centre);
+  if (fit.n != problem.sample.n() || std::abs(distance - fit.distance) > tolerance) {
+    fail("the fit was not made from this sample");
   }
-  for (const double period : options.return_periods) {
-    quantities.probabilities.push_back(Probability::from_upper(1 / period));
-  }
-  return quantities;
-}
-
-/// Why no sample like the data can be simulated; empty if one can.
-std::string obstacle_to_simulation(const SampleLaw& sample) {
-  if (sample.buckets()) {
-    return "a summary is not simulated";
-  }
-  if (sample.weighting() == Weighting::weights) {
-    return "data with `weights` are not simulated";
-  }
-  return sample.n() > max_simulated_n
-             ? join("more than ", max_simulated_n, " values are not simulated")
-             : "";
-}
-
-/// (1 + exceedances) / (1 + draws).
-double p_value_of(std::span<const Draw> draws, double observed) {
-  const auto exceedances = std::ranges::count_if(
-      draws, [&](const Draw& draw) { return !(draw.unexplained < observed * (1 - 1e-9)); });
-  return static_cast<double>(1 + exceedances) / static_cast<double>(1 + draws.size());
 }
 
 /// An interval of no width belongs to a quantity that `fixed` settles.
@@ -50,94 +32,126 @@ bool lies_outside(const Estimate& figures) {
          (figures.estimate < *figures.lower || figures.estimate > *figures.upper);
 }
 
-/// Gathers the figures of one inference, all on the scale that was fitted.
-class Inquiry {
- public:
-  Inquiry(const Fit& fit, const InferenceOptions& options)
-      : fit_(fit), options_(options), quantities_(quantities_of(fit.model, options)) {
-    for (const auto& [name, value] : fit.params) {
-      estimates_.push_back({value});
+/// From the standard error, on a log scale if the quantity is positive.
+void set_asymptotic_interval(bool positive, double level, Estimate& estimate) {
+  const double centre = estimate.estimate;
+  const double margin =
+      normal_quantile(Probability::from_upper((1 - level) / 2)) * *estimate.standard_error;
+  estimate.lower = positive ? centre * std::exp(-margin / centre) : centre - margin;
+  estimate.upper = positive ? centre * std::exp(margin / centre) : centre + margin;
+}
+
+Estimate exponentiated(Estimate figures) {
+  figures.estimate = std::exp(figures.estimate);
+  if (figures.standard_error) {
+    *figures.standard_error *= figures.estimate;
+  }
+  for (std::optional<double>* figure : {&figures.corrected, &figures.lower, &figures.upper}) {
+    if (*figure && **figure != -infinity) {
+      *figure = std::exp(**figure);
     }
-    estimates_.insert(estimates_.end(), {{fit.mean}, {fit.sd}});
+  }
+  return figures;
+}
+
+/// Gathers the figures of one inference, all on the scale that was fitted.
+class InferenceBuilder {
+ public:
+  InferenceBuilder(const Problem& problem, const Fit& fit, const InferenceOptions& options)
+      : problem_(problem), fit_(fit), options_(options) {
+    Vector plain = values_in_order(fit.params);
+    plain.insert(plain.end(), {fit.mean, fit.sd});
+    for (const Quantity& quantity : parameters_and_moments(fit.model)) {
+      figures_.push_back({quantity, {plain[figures_.size()]}});
+    }
     const Distribution fitted = fit.model.distribution(fit.params);
-    for (const Probability p : quantities_.probabilities) {
-      estimates_.push_back({fitted.law()->quantile(p)});
+    for (const Probability p : probabilities_of(options.quantiles, options.return_periods)) {
+      figures_.push_back({{.p = p}, {fitted.law()->quantile(p)}});
     }
   }
 
-  void note(const auto&... parts) { result_.notes.push_back(join(parts...)); }
-
-  void run(const Chart& chart) {
-    if (chart.free_count() > 0) {
-      add_standard_errors(chart);
+  void add_uncertainty() {
+    const Estimator& estimator = estimator_of(fit_.options.method);
+    if (estimator.equations == nullptr) {
+      note("standard errors, intervals and the test of fit come only with `method` wasserstein");
+      return;
+    }
+    const LocalModel local(problem_, problem_.space(estimator.moment_order),
+                           values_in_order(fit_.params));
+    if (local.space().free_count() > 0) {
+      add_standard_errors(local);
     }
     if (options_.draws == 0) {
       return;
     }
-    if (const std::string why = obstacle_to_simulation(chart.problem().sample); !why.empty()) {
-      add_asymptotic_intervals(chart, join(why, ", so there is no test of fit"));
-      return;
+    if (const std::string why = estimator.why_no_equations(problem_); !why.empty()) {
+      add_asymptotic_intervals(join(why, ", so there is no test of fit"));
+    } else {
+      simulate(*estimator.equations(problem_, local));
     }
-    simulate(chart);
   }
 
   Inference finish() && {
     result_.level = options_.level;
     result_.options = options_;
-    for (std::size_t i = 0; i < quantities_.parameters; ++i) {
-      result_.params.set(fit_.model.parameters()[i].name, estimates_[i]);
-    }
-    result_.mean = estimates_[quantities_.mean()];
-    result_.sd = estimates_[quantities_.sd()];
-    for (std::size_t i = 0; i < quantities_.probabilities.size(); ++i) {
-      const Estimate& fitted = estimates_[quantities_.quantile(i)];
-      QuantileEstimate& quantile = result_.quantiles.emplace_back(
-          QuantileEstimate{fit_.options.log ? exponentiated(fitted) : fitted});
-      quantile.probability = quantities_.probabilities[i].lower;
-      if (i >= options_.quantiles.size()) {
-        quantile.return_period = options_.return_periods[i - options_.quantiles.size()];
+    for (const auto& [quantity, estimate] : figures_) {
+      if (quantity.is_parameter()) {
+        result_.params.set(name_of(quantity), estimate);
+      } else if (quantity.kind == Quantity::Kind::quantile) {
+        result_.quantiles.push_back(
+            {fit_.options.log ? exponentiated(estimate) : estimate, quantity.p.lower});
+      } else {
+        (quantity.kind == Quantity::Kind::mean ? result_.mean : result_.sd) = estimate;
       }
+    }
+    for (std::size_t i = 0; i < options_.return_periods.size(); ++i) {
+      result_.quantiles[options_.quantiles.size() + i].return_period = options_.return_periods[i];
     }
     return std::move(result_);
   }
 
  private:
-  static Estimate exponentiated(Estimate figures) {
-    figures.estimate = std::exp(figures.estimate);
-    if (figures.standard_error) {
-      *figures.standard_error *= figures.estimate;
-    }
-    for (std::optional<double>* figure : {&figures.corrected, &figures.lower, &figures.upper}) {
-      if (*figure && **figure != -infinity) {
-        *figure = std::exp(**figure);
-      }
-    }
-    return figures;
+  struct Figure {
+    Quantity quantity;
+    Estimate estimate;
+  };
+
+  void note(const auto&... parts) { result_.notes.push_back(join(parts...)); }
+  const std::string& name_of(const Quantity& parameter) const {
+    return fit_.model.parameters()[parameter.parameter].name;
   }
 
-  void for_each_free(const Chart& chart, auto use) {
-    for (std::size_t k = 0; k < estimates_.size(); ++k) {
-      checkpoint(chart.problem().execution, 1);
+  void for_each_free(auto use) {
+    for (Figure& figure : figures_) {
+      checkpoint(problem_.execution, 1);
       // A Cauchy mean is undefined, and has no figures.
-      if (k < quantities_.parameters ? !chart.problem().fixed[k]
-                                     : !std::isnan(estimates_[k].estimate)) {
-        use(k, estimates_[k]);
+      if (figure.quantity.is_parameter() ? !problem_.fixed[figure.quantity.parameter]
+                                         : !std::isnan(figure.estimate.estimate)) {
+        use(figure.quantity, figure.estimate);
       }
     }
   }
 
-  void add_standard_errors(const Chart& chart) {
-    StandardErrors found = standard_errors(chart, quantities_, options_.robust);
-    if (found.errors.empty()) {
-      note("there are no standard errors, since ", found.obstacle);
+  void add_standard_errors(const LocalModel& local) {
+    const Covariance covariance =
+        local.at_limit() ? Covariance{.obstacle = "an estimate lies at the end of its range"}
+                         : wasserstein_covariance(problem_, local, options_.robust);
+    if (!covariance.obstacle.empty()) {
+      note("there are no standard errors, since ", covariance.obstacle);
       return;
     }
-    for_each_free(chart, [&](std::size_t k, Estimate& estimate) {
-      if (std::isfinite(found.errors[k]) && std::isfinite(estimate.estimate)) {
-        estimate.standard_error = found.errors[k];
+    for_each_free([&](const Quantity& quantity, Estimate& estimate) {
+      const double error = covariance.standard_error(quantity.gradient(local));
+      if (std::isfinite(error) && std::isfinite(estimate.estimate)) {
+        estimate.standard_error = error;
       }
     });
-    result_.covariance = std::move(found.covariance);
+    const std::vector<Quantity> listed = parameters_and_moments(fit_.model);
+    Matrix gradients(covariance.directions.rows(), std::ssize(listed));
+    for (std::size_t k = 0; k < listed.size(); ++k) {
+      gradients.col(index_of(k)) = listed[k].gradient(local);
+    }
+    result_.covariance = rows_of(covariance.of(gradients));
     if (options_.robust) {
       note(
           "`robust` standard errors see only the tail that the data show: in a short or "
@@ -145,98 +159,63 @@ class Inquiry {
     }
   }
 
-  void add_asymptotic_intervals(const Chart& chart, const std::string& why) {
+  void add_asymptotic_intervals(const std::string& why) {
     if (result_.covariance.empty()) {
       note(why, "; without standard errors there are no intervals");
       return;
     }
     note(why, "; the intervals are asymptotic",
-         chart.problem().sample.effective_n() < 1000
-             ? ", which makes them too narrow in a small sample"
-             : "",
+         problem_.sample.effective_n() < 1000 ? ", which makes them too narrow in a small sample"
+                                              : "",
          ", and there are no corrected values");
     result_.interval_method = IntervalMethod::asymptotic;
-    for_each_free(chart, [&](std::size_t k, Estimate& estimate) {
-      const bool positive = k < quantities_.parameters ? fit_.model.parameters()[k].lower >= 0
-                                                       : k == quantities_.sd();
-      set_asymptotic_interval(positive, options_.level, estimate);
+    for_each_free([&](const Quantity& quantity, Estimate& estimate) {
+      const bool positive = quantity.is_parameter()
+                                ? fit_.model.parameters()[quantity.parameter].lower >= 0
+                                : !quantity.shifts();
+      if (estimate.standard_error) {
+        set_asymptotic_interval(positive, options_.level, estimate);
+      }
     });
   }
 
-  void simulate(const Chart& chart) {
-    const Cells cells(chart.problem());
-    if (cells.size() < chart.free_count()) {
+  void simulate(const Equations& equations) {
+    const LocalModel& local = equations.local();
+    const std::size_t free = local.space().free_count();
+    if (equations.size() < free) {
       note("there are fewer values than parameters, and so no intervals and no test of fit");
       return;
     }
-    const Equations equations(chart, cells);
-    const std::vector<Draw> draws = chart.t().size() > (chart.is_family() ? 1U : 0U)
-                                        ? bootstrap_to_first_order(chart, cells, equations)
-                                        : bootstrap(chart, cells, equations);
-    if (cells.distinct() <= chart.free_count()) {
-      note("there is no test of fit, since there are no more distinct values than parameters");
-      return;
-    }
-    result_.p_value = p_value_of(draws, fit_.unexplained);
-  }
-
-  /// Adds the intervals, and returns the draws that serve the test; so does the next.
-  std::vector<Draw> bootstrap(const Chart& chart, const Cells& cells, const Equations& equations) {
-    std::vector<Draw> draws = (chart.t().empty() ? draws_at_estimate : draws_with_shape)(
-        chart, cells, equations, options_);
-    if (chart.free_count() > 0) {
-      add_percentiles(chart, draws, [&](std::size_t k, const Draw& draw) {
-        return family_outcome(chart, quantities_, k, draw);
-      });
-    }
-    if (chart.at_limit()) {
-      return draws_at_estimate(chart, cells, equations, options_);
-    }
-    const std::size_t stranded =
-        std::erase_if(draws, [](const Draw& draw) { return draw.stranded != nullptr; });
-    // Fewer than 19 draws could reject nothing at 5%.
-    if (stranded > 9 * draws.size() || (stranded > 0 && draws.size() < 19)) {
-      return draws_to_first_order(chart, cells, equations, {chart, cells, quantities_}, options_);
-    }
-    return draws;
-  }
-
-  std::vector<Draw> bootstrap_to_first_order(const Chart& chart, const Cells& cells,
-                                             const Equations& equations) {
-    const Linearisation linear(chart, cells, quantities_);
-    std::vector<Draw> draws = draws_to_first_order(chart, cells, equations, linear, options_);
-    if (!linear.complete()) {
-      note("there are no intervals, since ", chart.at_limit()
+    const Bootstrap bootstrap = implicit_bootstrap(equations, options_, problem_.execution);
+    if (!bootstrap.draws) {
+      note("there are no intervals, since ", local.at_limit()
                                                  ? "an estimate lies at the end of its range"
                                                  : "the parameters cannot be told apart");
-      return draws;
+    } else if (free > 0) {
+      if (bootstrap.first_order) {
+        note(local.space().family() != nullptr ? "with two free shapes" : "for a general model",
+             " the implicit bootstrap is solved to first order, so the intervals and corrected "
+             "values are approximate");
+      }
+      add_percentiles(*bootstrap.draws);
+      note_open_sides(local.space().widest());
     }
-    note(chart.is_family() ? "with two free shapes" : "for a general model",
-         " the implicit bootstrap is solved to first order, so the intervals and corrected values "
-         "are approximate");
-    add_percentiles(chart, draws, [&](std::size_t k, const Draw& draw) {
-      // A shape held at a limiting family no longer offsets the other, and would lighten the tail.
-      const bool held = draw.stranded != nullptr && !draw.stranded->family.empty();
-      return chart.is_family() && !(held && k >= quantities_.parameters)
-                 ? family_outcome(chart, quantities_, k, draw)
-                 : linear_outcome(chart, linear, quantities_, k, estimates_[k].estimate, draw);
-    });
-    return draws;
+    if (equations.distinct() > free) {
+      result_.p_value = bootstrap.p_value;
+    } else {
+      note("there is no test of fit, since there are no more distinct values than parameters");
+    }
   }
 
-  void add_percentiles(const Chart& chart, std::span<const Draw> draws, auto outcome_of) {
+  void add_percentiles(const Draws& draws) {
     result_.interval_method = IntervalMethod::implicit_bootstrap;
-    for_each_free(chart, [&](std::size_t k, Estimate& estimate) {
+    for_each_free([&](const Quantity& quantity, Estimate& estimate) {
       // A general model's infinite moment has no tangent.
-      if (!chart.is_family() && std::isinf(estimate.estimate)) {
-        return;
+      if (family_of(fit_.model) != nullptr || !std::isinf(estimate.estimate)) {
+        set_percentiles(draws.outcomes(quantity), options_.level, estimate);
       }
-      std::vector<Outcome> outcomes(draws.size());
-      std::ranges::transform(draws, outcomes.begin(),
-                             [&](const Draw& draw) { return outcome_of(k, draw); });
-      set_percentiles(std::move(outcomes), options_.level, estimate);
     });
-    if (draws_in_tail(draws.size(), options_.level) == 0) {
+    if (draws_in_tail(options_.draws, options_.level) == 0) {
       note("there are no intervals, since `level` ", options_.level, " needs `draws` of at least ",
            std::ceil(2 / (1 - options_.level) - 1 - 1e-6));
     }
@@ -245,38 +224,35 @@ class Inquiry {
           "`robust` changes the standard errors only: the intervals assume that the family is "
           "right");
     }
-    if (std::ranges::any_of(estimates_, lies_outside)) {
+    if (std::ranges::any_of(figures_, lies_outside, &Figure::estimate)) {
       note(
           "an interval excludes its own plain estimate: under this model, data like these usually "
           "give an estimate that far off; heed any warning, and the test of fit");
     }
-    for (const Chart::Coordinate& coordinate : chart.coordinates()) {
-      note_open_sides(chart, coordinate.parameter);
+  }
+
+  void note_open_sides(const ShapeSpace& widest) {
+    for (const Axis& axis : widest.axes()) {
+      const Figure& shape = figures_[axis.parameter()];
+      for (const bool upper : {false, true}) {
+        if (!std::isinf((upper ? shape.estimate.upper : shape.estimate.lower).value_or(0))) {
+          continue;
+        }
+        const Limit& limit = axis.limit_near(upper ? axis.range().upper : axis.range().lower);
+        const bool loc_runs_off = !limit.family.empty() && limit.diverges && !widest.fixed().loc;
+        note(
+            "the interval for ", name_of(shape.quantity), " is open ", upper ? "above" : "below",
+            ": the data cannot rule out ",
+            limit.family.empty() ? "the end of its range" : join("its limit, ", limit.family),
+            loc_runs_off ? "; if the lower bound is known, give it with `fixed`, as in loc=0" : "");
+      }
     }
   }
 
-  void note_open_sides(const Chart& chart, std::size_t index) {
-    for (const bool upper : {false, true}) {
-      if (!std::isinf((upper ? estimates_[index].upper : estimates_[index].lower).value_or(0))) {
-        continue;
-      }
-      Limit limit;
-      if (chart.is_family()) {
-        const Axis axis = chart.problem().axis(index, 0);
-        limit = axis.limit_near(upper ? axis.range().upper : axis.range().lower);
-      }
-      const bool loc_runs_off = !limit.family.empty() && limit.diverges && !chart.fixed_loc();
-      note("the interval for ", fit_.model.parameters()[index].name, " is open ",
-           upper ? "above" : "below", ": the data cannot rule out ",
-           limit.family.empty() ? "the end of its range" : join("its limit, ", limit.family),
-           loc_runs_off ? "; if the lower bound is known, give it with `fixed`, as in loc=0" : "");
-    }
-  }
-
+  const Problem& problem_;
   const Fit& fit_;
   const InferenceOptions& options_;
-  Quantities quantities_;
-  std::vector<Estimate> estimates_;
+  std::vector<Figure> figures_;
   Inference result_;
 };
 
@@ -314,18 +290,11 @@ void check_options(const InferenceOptions& options) {
 Inference infer(const Sample& sample, const Fit& fit, const InferenceOptions& options,
                 const Execution& execution) {
   check_options(options);
-  if (fit.n != sample.n()) {
-    detail::fail("the fit was not made from this sample");
-  }
-  detail::Inquiry inquiry(fit, options);
-  if (fit.options.method == Method::wasserstein) {
-    const detail::Problem problem(sample, fit.model, fit.options, execution);
-    inquiry.run(detail::Chart(problem, fit));
-  } else {
-    inquiry.note(
-        "standard errors, intervals and the test of fit come only with `method` wasserstein");
-  }
-  return std::move(inquiry).finish();
+  const detail::Problem problem(sample, fit.model, fit.options, execution);
+  detail::check_made_from(problem, fit);
+  detail::InferenceBuilder builder(problem, fit, options);
+  builder.add_uncertainty();
+  return std::move(builder).finish();
 }
 
 }  // namespace wasserfit

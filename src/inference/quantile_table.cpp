@@ -21,21 +21,21 @@ QuantileTable::QuantileTable(std::size_t n, Window window)
       reach_(std::ceil(std::log(static_cast<double>(n))) + 12),
       size_(static_cast<std::size_t>(2 * reach_ / logit_spacing) + 1) {}
 
-TableRow QuantileTable::row(const Law& law) const {
-  TableRow result{normalisation_of(law, window_), Vector(size_)};
-  for (std::size_t i = 0; i < size_; ++i) {
-    const auto p = Probability::from_logit(logit_spacing * static_cast<double>(i) - reach_);
-    result.values[i] = (law.quantile(p) - result.unit.centre) / result.unit.spread;
-  }
-  return result;
+Column QuantileTable::values(const Law& law, double origin) const {
+  return Column::LinSpaced(index_of(size_), -reach_, reach_).unaryExpr([&](double logit) {
+    return law.quantile(Probability::from_logit(logit)) - origin;
+  });
 }
 
-void QuantileTable::locate(std::span<const Probability> probabilities,
-                           std::vector<Place>& places) const {
-  places.resize(probabilities.size());
+TableRow QuantileTable::row(const Law& law) const {
+  const Normalisation unit = normalisation_of(law, window_);
+  return {unit, values(law, unit.centre) / unit.spread};
+}
+
+void QuantileTable::locate(std::span<const double> odds, std::vector<Place>& places) const {
+  places.resize(odds.size());
   for (std::size_t i = 0; i < places.size(); ++i) {
-    const double x =
-        (std::clamp(probabilities[i].logit(), -reach_, reach_) + reach_) / logit_spacing;
+    const double x = (std::clamp(std::log(odds[i]), -reach_, reach_) + reach_) / logit_spacing;
     const int first = std::clamp(static_cast<int>(x) - 1, 0, static_cast<int>(size_) - 4);
     places[i] = {static_cast<std::size_t>(first), cubic_weights(x - first)};
   }

@@ -4,8 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "distribution/law.hpp"
-#include "numerics/matrix.hpp"
+#include "estimation/equations.hpp"
 
 namespace wasserfit::detail {
 
@@ -16,17 +15,11 @@ constexpr std::array<double, 4> cubic_weights(double x) {
   return {(1 - x) * high * (1.0 / 6), x * high / 2, low * (3 - x) / 2, low * (x - 2) * (1.0 / 6)};
 }
 
-/// Values of Q are held as (Q - centre) / spread, which stays smooth as a shape nears its limit.
-struct Normalisation {
-  double centre = 0;
-  double spread = 1;
-};
-
 Normalisation normalisation_of(const Law& law, Window window);
 
 struct TableRow {
   Normalisation unit;
-  Vector values;
+  Column values;
 };
 
 /// An even grid in logit(u) that covers a sample of n uniforms. A simulation interpolates Q on it,
@@ -42,8 +35,10 @@ class QuantileTable {
   QuantileTable(std::size_t n, Window window);
 
   std::size_t size() const { return size_; }
+  /// Q - origin on the grid.
+  Column values(const Law& law, double origin) const;
   TableRow row(const Law& law) const;
-  void locate(std::span<const Probability> probabilities, std::vector<Place>& places) const;
+  void locate(std::span<const double> odds, std::vector<Place>& places) const;
 
   static void interpolate(std::span<const double> row, std::span<const Place> places,
                           std::span<double> values);
@@ -52,6 +47,24 @@ class QuantileTable {
   Window window_;
   double reach_;
   std::size_t size_;
+};
+
+/// One simulated sample, in memory that a thread uses again from draw to draw.
+struct Scratch {
+  Vector odds = {};
+  /// Q0 at those odds.
+  Column y = {};
+  std::vector<QuantileTable::Place> places = {};
+  std::vector<Sums> column_weights = {};
+  Column row = {};
+  Matrix tangents = {};
+
+  /// Sets `y` without a table.
+  void evaluate(const Law& law, Normalisation unit) {
+    std::ranges::transform(odds, y.data(), [&](double each) {
+      return (law.quantile(Probability::from_odds(each)) - unit.centre) / unit.spread;
+    });
+  }
 };
 
 }  // namespace wasserfit::detail

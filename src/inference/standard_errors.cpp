@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "inference/orthonormal.hpp"
+#include "estimation/wasserstein/projection.hpp"
+#include "numerics/minimise.hpp"
 #include "numerics/parallel.hpp"
 
 namespace wasserfit::detail {
@@ -57,101 +58,57 @@ bool has_fourth_moment(const Law& law, Window window) {
   return std::isfinite(table.moment(4, 0, table.unit()));
 }
 
-/// Orthonormal tangents of Q / (scale * unit), in which the metric is the identity. Each holds its
-/// values on the grid, then the change of each quantity, then that of each coordinate.
-std::optional<Matrix> tangents(const Chart& chart, const Quantities& quantities, const Grid& grid,
-                               double unit) {
-  const std::size_t nodes = grid.q.size();
-  const Vector zeros(nodes + quantities.size() + chart.t().size());
-  Matrix basis;
-  bool independent = true;
-  const auto add = [&](std::size_t parameter, double change, auto at_node, auto at_quantity,
-                       Vector tangent) {
-    for (std::size_t i = 0; i < nodes; ++i) {
-      tangent[i] = at_node(i);
-    }
-    tangent[nodes + parameter] = change;
-    for (std::size_t k = quantities.mean(); k < quantities.size(); ++k) {
-      tangent[nodes + k] = chart.scale() * at_quantity(k);
-    }
-    independent = extend_basis(basis, std::move(tangent), grid.mass) && independent;
+/// Orthonormal tangents of Q / (scale * unit) on the grid, in which the metric is the identity.
+Basis tangent_basis(const LocalModel& local, const Grid& grid, double unit) {
+  const auto view = [&](const Law& law, double origin) {
+    return &law == local.base().get() ? Column(as_column(grid.q).array() - origin / unit)
+                                      : column_of(grid.p, [&](Probability p) {
+                                          return (law.quantile(p) - origin) / unit;
+                                        });
   };
-  if (!chart.fixed_loc()) {
-    add(
-        quantities.parameters - 2, chart.scale() * unit, [](std::size_t) { return 1.0; },
-        [&](std::size_t k) { return k == quantities.sd() ? 0 : unit; }, zeros);
-  }
-  if (!chart.fixed_scale()) {
-    add(
-        quantities.parameters - 1, chart.scale(), [&](std::size_t i) { return grid.q[i]; },
-        [&](std::size_t k) { return quantities.of(*chart.base(), k); }, zeros);
-  }
-  for (std::size_t j = 0; j < chart.t().size(); ++j) {
-    const Chart::Coordinate& coordinate = chart.coordinates()[j];
-    const Law& below = *coordinate.below;
-    const Law& above = *coordinate.above;
-    Vector tangent = zeros;
-    tangent[nodes + quantities.size() + j] = 2 * coordinate.step;
-    add(
-        coordinate.parameter, chart.span(j),
-        [&](std::size_t i) {
-          return (above.quantile(grid.p[i]) - below.quantile(grid.p[i])) / unit;
-        },
-        [&](std::size_t k) { return quantities.of(above, k) - quantities.of(below, k); }, tangent);
-  }
-  return independent ? std::optional(basis) : std::nullopt;
+  return orthonormal_basis(local.tangents(view, 1 / unit), as_column(grid.mass));
 }
 
 /// The sum of emphasis * (psi - its mean)^2 over the values that `walk` visits, each of which it
 /// gives as (psi, probability, emphasis).
-Matrix scatter(std::size_t size, auto walk) {
-  Vector mean(size);
-  walk([&](const Vector& psi, double probability, double) {
-    for (std::size_t j = 0; j < size; ++j) {
-      mean[j] += probability * psi[j];
-    }
-  });
-  Matrix sum = zero_matrix(size);
-  walk([&](const Vector& psi, double, double emphasis) {
-    for (std::size_t j = 0; j < size; ++j) {
-      for (std::size_t k = 0; k < size; ++k) {
-        sum[j][k] += emphasis * (psi[j] - mean[j]) * (psi[k] - mean[k]);
-      }
-    }
+Matrix scatter(Index size, auto walk) {
+  Column mean = Column::Zero(size);
+  walk([&](const Column& psi, double probability, double) { mean += probability * psi; });
+  Matrix sum = Matrix::Zero(size, size);
+  walk([&](const Column& psi, double, double emphasis) {
+    sum += emphasis * (psi - mean).lazyProduct((psi - mean).transpose());
   });
   return sum;
 }
 
 // Beyond the window psi stays as it is. It is summed outwards from the middle, where it is small.
 Matrix model_scatter(const Problem& problem, const Grid& grid, const Matrix& basis) {
-  const std::size_t nodes = grid.q.size();
-  return scatter(basis.size(), [&](auto visit) {
+  const auto q = as_column(grid.q);
+  const auto mass = as_column(grid.mass);
+  const double n = problem.sample.effective_n();
+  return scatter(basis.cols(), [&](auto visit) {
     for (const bool up : {false, true}) {
-      Vector psi(basis.size());
-      for (std::size_t i = nodes / 2; i != (up ? nodes - 1 : 0);) {
-        const std::size_t next = up ? i + 1 : i - 1;
-        for (std::size_t j = 0; j < psi.size(); ++j) {
-          psi[j] += (basis[j][i] + basis[j][next]) / 2 * (grid.q[next] - grid.q[i]);
-        }
-        visit(psi, grid.mass[next], grid.mass[next] / problem.sample.effective_n());
+      Column psi = Column::Zero(basis.cols());
+      for (Index i = q.size() / 2; i != (up ? q.size() - 1 : 0);) {
+        const Index next = up ? i + 1 : i - 1;
+        psi += (basis.row(i) + basis.row(next)).transpose() / 2 * (q[next] - q[i]);
+        visit(psi, mass[next], mass[next] / n);
         i = next;
       }
       const double cut = up ? problem.window.to.upper : problem.window.from.lower;
-      visit(psi, cut, cut / problem.sample.effective_n());
+      visit(psi, cut, cut / n);
     }
-    const double middle = grid.mass[nodes / 2];
-    visit(Vector(basis.size()), middle, middle / problem.sample.effective_n());
+    visit(Column::Zero(basis.cols()), mass[q.size() / 2], mass[q.size() / 2] / n);
   });
 }
 
 Matrix data_scatter(const Problem& problem, const Grid& grid, const Matrix& basis, double unit) {
-  const SampleLaw& sample = problem.sample;
+  const Observations& sample = problem.sample;
   const Ranks kept = sample.ranks(problem.window);
   const auto x = sample.values();
-  const bool each_own_weight = sample.weighting() == Weighting::weights && !sample.buckets();
   const auto last_cell = static_cast<double>(grid.q.size() - 1) - 1e-9;
-  return scatter(basis.size(), [&](auto visit) {
-    Vector psi(basis.size());
+  return scatter(basis.cols(), [&](auto visit) {
+    Column psi = Column::Zero(basis.cols());
     for (std::size_t i = 0; i < x.size(); ++i) {
       if (i % block_size == 0) {
         checkpoint(problem.execution, static_cast<double>(i) / static_cast<double>(x.size()));
@@ -159,100 +116,75 @@ Matrix data_scatter(const Problem& problem, const Grid& grid, const Matrix& basi
       if (i > kept.first && i <= kept.last && x[i] > x[i - 1]) {
         const double place =
             std::clamp((stretch(sample.edge(i)) - grid.from) / grid.spacing, 0.0, last_cell);
-        const auto cell = static_cast<std::size_t>(place);
-        for (std::size_t j = 0; j < psi.size(); ++j) {
-          psi[j] += std::lerp(basis[j][cell], basis[j][cell + 1], place - std::floor(place)) *
-                    ((x[i] - x[i - 1]) / unit);
-        }
+        const auto cell = static_cast<Index>(place);
+        const double part = place - std::floor(place);
+        psi += ((1 - part) * basis.row(cell) + part * basis.row(cell + 1)).transpose() *
+               ((x[i] - x[i - 1]) / unit);
       }
-      const double share = sample.edge(i + 1) - sample.edge(i);
-      visit(psi, share, each_own_weight ? square(share) : share / sample.effective_n());
+      visit(psi, sample.share(i), sample.variance_weight(sample.share(i)));
     }
   });
 }
 
 // Q is linear in loc and scale, so at the optimum H differs from the metric only among the
 // coordinates. There it is the curvature of the cost with loc and scale profiled out.
-std::optional<Matrix> inverse_hessian(const Chart& chart, const Matrix& basis, double unit) {
-  const Problem& problem = chart.problem();
-  const std::size_t size = chart.t().size();
-  const std::size_t linear = basis.size() - size;
+std::optional<Matrix> inverse_hessian(const Problem& problem, const LocalModel& local,
+                                      const Matrix& directions, double unit) {
+  const ShapeSpace& space = local.space();
+  Correlator correlator(problem);
   const auto cost = [&](std::span<const double> t) {
-    return chart.projection(*chart.base_at(t)).unexplained;
+    return project(problem.moments, correlator.exact(space.base_at(t)), space.fixed()).unexplained;
   };
   Vector steps;
-  Matrix directions;
-  for (std::size_t j = 0; j < size; ++j) {
-    steps.push_back(10 * chart.coordinates()[j].step);
-    const auto change = std::span(basis[linear + j]).last(size);
-    directions.emplace_back(change.begin(), change.end());
+  for (std::size_t j = 0; j < local.t().size(); ++j) {
+    steps.push_back(10 * local.step(j));
   }
-  const Matrix profile =
-      congruent(directions, curvature(cost, {chart.t(), cost(chart.t())}, steps).hessian);
-  const double factor = square(problem.moments.sd / unit) * problem.window.length() / 2;
-  Matrix hessian = zero_matrix(basis.size());
-  for (std::size_t j = 0; j < basis.size(); ++j) {
-    hessian[j][j] = 1;
-    for (std::size_t k = linear; j >= linear && k < basis.size(); ++k) {
-      hessian[j][k] = factor * profile[j - linear][k - linear];
-    }
-  }
+  const Index size = std::ssize(steps);
+  const Matrix shapes = directions.bottomRightCorner(size, size);
+  Matrix hessian = Matrix::Identity(directions.cols(), directions.cols());
+  hessian.bottomRightCorner(size, size) =
+      square(problem.moments.sd / unit) * problem.window.length() / 2 * shapes.transpose() *
+      curvature(cost, {local.t(), cost(local.t())}, steps).hessian * shapes;
   return inverse(hessian);
-}
-
-StandardErrors carried_to_quantities(const Matrix& covariance, const Matrix& basis,
-                                     std::size_t nodes, const Quantities& quantities) {
-  StandardErrors result;
-  Matrix jacobian;
-  for (std::size_t k = 0; k < quantities.size(); ++k) {
-    Vector row;
-    double size = 1e-300;
-    for (const Vector& tangent : basis) {
-      size = std::max(size, std::abs(row.emplace_back(tangent[nodes + k])));
-    }
-    if (k <= quantities.sd()) {
-      jacobian.push_back(row);
-    }
-    for (double& element : row) {
-      element /= size;
-    }
-    result.errors.push_back(size * std::sqrt(std::abs(inner(row, times(covariance, row)))));
-  }
-  result.covariance = congruent(jacobian, covariance);
-  return result;
 }
 
 }  // namespace
 
-StandardErrors standard_errors(const Chart& chart, const Quantities& quantities, bool robust) {
-  const Problem& problem = chart.problem();
-  const Law& base = *chart.base();
-  if (chart.at_limit()) {
-    return {.obstacle = "an estimate lies at the end of its range"};
-  }
-  const bool loc_alone = chart.fixed_scale() && chart.t().empty();
+double Covariance::standard_error(const Column& gradient) const {
+  const Column slopes = directions.transpose() * gradient;
+  const double size = std::max(slopes.cwiseAbs().maxCoeff(), 1e-300);  // Its square may overflow.
+  return size * std::sqrt(std::abs((slopes / size).dot(matrix * (slopes / size))));
+}
+
+Matrix Covariance::of(const Matrix& gradients) const {
+  const Matrix slopes = directions.transpose() * gradients;
+  return slopes.transpose() * matrix * slopes;
+}
+
+Covariance wasserstein_covariance(const Problem& problem, const LocalModel& local, bool robust) {
+  const Law& base = *local.base();
+  const bool loc_alone = local.space().fixed().scale && local.t().empty();
   const bool fourth_moment = has_fourth_moment(base, problem.window);
   if (!fourth_moment && !loc_alone) {
     return {.obstacle = "the fitted model has no fourth moment"};
   }
   const double unit = base.restricted(problem.window).sd;
-  const Grid grid = chart.t().empty() && problem.window.whole() && !robust && fourth_moment
+  const Grid grid = local.t().empty() && problem.window.whole() && !robust && fourth_moment
                         ? moment_grid(base)
                         : logit_grid(base, problem.window, unit);
-  const auto basis = tangents(chart, quantities, grid, unit);
-  if (!basis) {
+  const auto [basis, directions] = tangent_basis(local, grid, unit);
+  if (directions.cols() < directions.rows()) {
     return {.obstacle = "the parameters cannot be told apart: some change the model alike"};
   }
   if (!robust) {
-    return carried_to_quantities(model_scatter(problem, grid, *basis), *basis, grid.q.size(),
-                                 quantities);
+    return {directions, model_scatter(problem, grid, basis)};
   }
-  const auto inverted = inverse_hessian(chart, *basis, chart.scale() * unit);
+  const double data_unit = local.placement().scale * unit;
+  const auto inverted = inverse_hessian(problem, local, directions, data_unit);
   if (!inverted) {
     return {.obstacle = "the distance hardly changes with the shape"};
   }
-  const Matrix meat = data_scatter(problem, grid, *basis, chart.scale() * unit);
-  return carried_to_quantities(congruent(*inverted, meat), *basis, grid.q.size(), quantities);
+  return {directions, *inverted * data_scatter(problem, grid, basis, data_unit) * *inverted};
 }
 
 }  // namespace wasserfit::detail

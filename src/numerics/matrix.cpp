@@ -3,70 +3,57 @@
 #include <Eigen/Cholesky>
 #include <Eigen/LU>
 #include <cmath>
-#include <numeric>
 
 namespace wasserfit::detail {
 
-double inner(std::span<const double> a, std::span<const double> b) {
-  return std::transform_reduce(a.begin(), a.end(), b.begin(), 0.0);
-}
-
-Vector times(const Matrix& matrix, std::span<const double> vector) {
-  Vector product;
-  for (const Vector& row : matrix) {
-    product.push_back(inner(row, vector));
+std::vector<Vector> rows_of(const Matrix& matrix) {
+  std::vector<Vector> rows;
+  for (const auto& row : matrix.rowwise()) {
+    rows.emplace_back(row.begin(), row.end());
   }
-  return product;
-}
-
-Matrix congruent(const Matrix& j, const Matrix& m) {
-  Matrix product;
-  for (const Vector& row : j) {
-    product.push_back(times(j, times(m, row)));
-  }
-  return product;
+  return rows;
 }
 
 std::optional<Matrix> inverse(const Matrix& matrix) {
-  if (matrix.empty()) {
+  if (matrix.size() == 0) {
     return matrix;
   }
-  const auto size = static_cast<Eigen::Index>(matrix.size());
-  const auto at = [](auto& rows, Eigen::Index i, Eigen::Index j) -> auto& {
-    return rows[static_cast<std::size_t>(i)][static_cast<std::size_t>(j)];
-  };
   // A unit diagonal makes the test of the pivots free of the parameters' units.
-  const auto unit = [&](Eigen::Index i, Eigen::Index j) {
-    return std::sqrt(at(matrix, i, i)) * std::sqrt(at(matrix, j, j));
-  };
-  const Eigen::MatrixXd scaled = Eigen::MatrixXd::NullaryExpr(
-      size, size, [&](Eigen::Index i, Eigen::Index j) { return at(matrix, i, j) / unit(i, j); });
-  const Eigen::LLT<Eigen::MatrixXd> factors(scaled);
+  const Column units = matrix.diagonal().cwiseSqrt().cwiseInverse();
+  const Matrix scaled = units.asDiagonal() * matrix * units.asDiagonal();
+  const Eigen::LLT<Matrix> factors(scaled);
   if (!scaled.allFinite() || factors.info() != Eigen::Success ||
       factors.matrixLLT().diagonal().minCoeff() < 1e-6) {
     return std::nullopt;
   }
-  Matrix result = matrix;
-  for (Eigen::Index i = 0; i < size; ++i) {
-    const Eigen::VectorXd column = factors.solve(Eigen::VectorXd::Unit(size, i));
-    for (Eigen::Index j = 0; j < size; ++j) {
-      at(result, i, j) = column[j] / unit(i, j);
-    }
-  }
-  return result;
+  return units.asDiagonal() * factors.solve(Matrix(units.asDiagonal()));
 }
 
-Vector solve_linear(const Matrix& matrix, const Vector& right) {
-  if (matrix.empty()) {
-    return {};
+Column solve_linear(const Matrix& matrix, const Column& right) {
+  return matrix.size() == 0 ? right : Column(matrix.lu().solve(right));
+}
+
+// Gram and Schmidt, twice: near a limiting family the tangents are all but parallel.
+Basis orthonormal_basis(Matrix columns, const Column& weights) {
+  constexpr double least_new_share = 1e-18;
+  Matrix coefficients = Matrix::Identity(columns.cols(), columns.cols());
+  const auto product = [&](Index a, Index b) {
+    return columns.col(a).cwiseProduct(weights).dot(columns.col(b));
+  };
+  Index kept = 0;
+  for (Index j = 0; j < columns.cols(); ++j) {
+    const double size = product(j, j);
+    for (Index turn = 0; turn < 2 * kept; ++turn) {
+      const double overlap = product(j, turn % kept);
+      columns.col(j) -= overlap * columns.col(turn % kept);
+      coefficients.col(j) -= overlap * coefficients.col(turn % kept);
+    }
+    if (const double left = product(j, j); left > least_new_share * size) {
+      columns.col(kept) = columns.col(j) / std::sqrt(left);
+      coefficients.col(kept++) = coefficients.col(j) / std::sqrt(left);
+    }
   }
-  const auto size = static_cast<Eigen::Index>(matrix.size());
-  const Eigen::MatrixXd left =
-      Eigen::MatrixXd::NullaryExpr(size, size, [&](Eigen::Index i, Eigen::Index j) {
-        return matrix[static_cast<std::size_t>(i)][static_cast<std::size_t>(j)];
-      });
-  const Eigen::VectorXd x = left.lu().solve(Eigen::VectorXd::Map(right.data(), size));
-  return {x.begin(), x.end()};
+  return {columns.leftCols(kept), coefficients.leftCols(kept)};
 }
 
 }  // namespace wasserfit::detail

@@ -1,24 +1,51 @@
 #pragma once
 
+#include <Eigen/Core>
+#include <algorithm>
 #include <optional>
-#include <span>
-#include <vector>
+
+#include "numerics/vector.hpp"
 
 namespace wasserfit::detail {
 
-using Vector = std::vector<double>;
-/// Small and square, as rows.
-using Matrix = std::vector<Vector>;
+using Eigen::Index;
+using Matrix = Eigen::MatrixXd;
+using Column = Eigen::VectorXd;
 
-inline Matrix zero_matrix(std::size_t size) { return Matrix(size, Vector(size)); }
+inline Index index_of(std::size_t i) { return static_cast<Index>(i); }
 
-double inner(std::span<const double> a, std::span<const double> b);
-Vector times(const Matrix& matrix, std::span<const double> vector);
-/// J M J', for a J with any number of rows.
-Matrix congruent(const Matrix& j, const Matrix& m);
+inline auto as_column(std::span<const double> values) {
+  return Eigen::Map<const Column>(values.data(), std::ssize(values));
+}
+
+/// Of a `Column`, or one column of a `Matrix`.
+auto as_span(auto&& column) {
+  return std::span(column.data(), static_cast<std::size_t>(column.size()));
+}
+
+/// f(item) for each item.
+Column column_of(const auto& items, auto f) {
+  Column values(std::ssize(items));
+  std::ranges::transform(items, values.data(), f);
+  return values;
+}
+
+/// As the public API holds a matrix.
+std::vector<Vector> rows_of(const Matrix& matrix);
+
 /// The inverse of a symmetric matrix; empty unless it is safely positive definite.
 std::optional<Matrix> inverse(const Matrix& matrix);
 /// The x with matrix * x = right; not finite if the matrix is singular.
-Vector solve_linear(const Matrix& matrix, const Vector& right);
+Column solve_linear(const Matrix& matrix, const Column& right);
+
+/// `vectors` is the original columns times `coefficients`.
+struct Basis {
+  Matrix vectors;
+  Matrix coefficients;
+};
+
+/// Orthonormal in a weighted inner product. Each vector is what is new in one column, and a column
+/// in which nothing is new gives none.
+Basis orthonormal_basis(Matrix columns, const Column& weights);
 
 }  // namespace wasserfit::detail

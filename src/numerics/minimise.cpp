@@ -43,32 +43,30 @@ std::optional<Vector> newton_target(const Objective& f, const Minimum& at,
   if (free.empty() || !inverted) {
     return std::nullopt;
   }
-  const Vector move = times(*inverted, gradient);
-  std::ranges::transform(reduced.x, move, reduced.x.begin(), std::minus());
-  return expanded(reduced.x);
+  return expanded(as_span(Column(as_column(reduced.x) - *inverted * gradient)));
 }
 
 }  // namespace
 
 Curvature curvature(const Objective& f, const Minimum& at, std::span<const double> steps) {
-  const std::size_t size = at.x.size();
-  const auto rise = [&](double sign, std::size_t i, std::size_t j) {
-    Vector x = at.x;
-    x[i] += sign * steps[i];
-    x[j] = at.x[j] + sign * steps[j];
-    return f(x) - at.value;
+  const auto h = as_column(steps);
+  const auto rise = [&](double sign, Index i, Index j) {
+    Column x = as_column(at.x);
+    x[i] += sign * h[i];
+    x[j] += i == j ? 0 : sign * h[j];
+    return f(as_span(x)) - at.value;
   };
-  Curvature result{Vector(size), zero_matrix(size)};
-  Vector bends(size);
-  for (std::size_t i = 0; i < size; ++i) {
+  Curvature result{Column(h.size()), Matrix(h.size(), h.size())};
+  Column bends(h.size());
+  for (Index i = 0; i < h.size(); ++i) {
     const double up = rise(1, i, i);
     const double down = rise(-1, i, i);
     bends[i] = up + down;
-    result.gradient[i] = (up - down) / (2 * steps[i]);
-    result.hessian[i][i] = bends[i] / square(steps[i]);
-    for (std::size_t j = 0; j < i; ++j) {
+    result.gradient[i] = (up - down) / (2 * h[i]);
+    result.hessian(i, i) = bends[i] / square(h[i]);
+    for (Index j = 0; j < i; ++j) {
       const double mixed = rise(1, i, j) + rise(-1, i, j) - bends[i] - bends[j];
-      result.hessian[i][j] = result.hessian[j][i] = mixed / (2 * steps[i] * steps[j]);
+      result.hessian(i, j) = result.hessian(j, i) = mixed / (2 * h[i] * h[j]);
     }
   }
   return result;

@@ -7,20 +7,13 @@
 
 namespace wasserfit::detail {
 
-using Objective = std::function<double(std::span<const double>)>;
-
-struct Interval {
-  double lower = 0;
-  double upper = 0;
-};
-
 struct Minimum {
   Vector x;
   double value = 0;
 };
 
 struct Curvature {
-  Vector gradient;
+  Column gradient;
   Matrix hessian;
 };
 

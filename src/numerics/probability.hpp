@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
 #include <limits>
 
 namespace wasserfit::detail {
@@ -19,9 +20,11 @@ struct Probability {
 
   static constexpr Probability from_lower(double u) { return {u, 1 - u}; }
   static constexpr Probability from_upper(double v) { return {1 - v, v}; }
+  static constexpr Probability from_odds(double odds) {
+    return {odds / (1 + odds), 1 / (1 + odds)};
+  }
   static Probability from_logit(double z) {
-    const double odds = std::exp(-std::abs(z));
-    const Probability p{odds / (1 + odds), 1 / (1 + odds)};
+    const Probability p = from_odds(std::exp(-std::abs(z)));
     return z < 0 ? p : p.mirrored();
   }
 
@@ -42,6 +45,12 @@ struct Probability {
 inline constexpr Probability impossible{0, 1};
 inline constexpr Probability one_half{0.5, 0.5};
 inline constexpr Probability certain{1, 0};
+
+/// The probability below cell i of n equal ones.
+constexpr Probability cell_edge(std::size_t i, std::size_t n) {
+  const auto all = static_cast<double>(n);
+  return {static_cast<double>(i) / all, (all - static_cast<double>(i)) / all};
+}
 
 /// The range of probabilities that a trimmed fit keeps.
 struct Window {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <ranges>
 
 namespace wasserfit::detail {
 
@@ -17,18 +16,25 @@ void RandomStream::refill() {
 }
 
 // The spacings of n sorted uniforms are n + 1 exponentials divided by their sum.
-void RandomStream::sorted_uniforms(std::span<Probability> sorted) {
-  double below = -std::log(uniform());
-  for (Probability& p : sorted) {
-    p = {below, -std::log(uniform())};
-    below += p.upper;
+void RandomStream::sorted_odds(std::size_t n, Vector& odds) {
+  odds.resize(n + 1);
+  double total = 0;
+  for (double& spacing : odds) {
+    spacing = -std::log(uniform());
+    total += spacing;
   }
-  const double norm = 1 / below;
-  double above = 0;
-  for (Probability& p : sorted | std::views::reverse) {
-    above += p.upper;
-    p = {p.lower * norm, above * norm};
+  // Each half is summed from its own end, so that both tails keep their digits.
+  std::size_t middle = 0;
+  for (double below = odds[0]; middle < n && 2 * below < total; below += odds[++middle]) {
+    odds[middle] = below / (total - below);
   }
+  double above = odds[n];
+  for (std::size_t i = n; i-- > middle;) {
+    const double spacing = odds[i];
+    odds[i] = (total - above) / above;
+    above += spacing;
+  }
+  odds.pop_back();
 }
 
 }  // namespace wasserfit::detail

@@ -3,9 +3,8 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <span>
 
-#include "numerics/probability.hpp"
+#include "numerics/vector.hpp"
 
 namespace wasserfit::detail {
 
@@ -28,8 +27,8 @@ class RandomStream {
   /// Uniform on (0, 1), never at an end.
   double uniform() { return (static_cast<double>(bits() >> 12) + 0.5) * 0x1p-52; }
 
-  /// The order statistics of `sorted.size()` uniforms, without a sort.
-  void sorted_uniforms(std::span<Probability> sorted);
+  /// The order statistics of n uniforms, each as its odds u / (1 - u), without a sort.
+  void sorted_odds(std::size_t n, Vector& odds);
 
  private:
   void refill();

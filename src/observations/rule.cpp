@@ -27,7 +27,7 @@ Probability panel_end(Probability p) {
                                                   : std::ldexp(1.0, std::ilogb(p.upper * 0.99)));
 }
 
-std::vector<Panel> panels(const SampleLaw& sample, Window window,
+std::vector<Panel> panels(const Observations& sample, Window window,
                           std::span<const Probability> breakpoints) {
   const Ranks kept = sample.ranks(window);
   std::vector<Panel> result;
@@ -48,7 +48,7 @@ std::vector<Panel> panels(const SampleLaw& sample, Window window,
   return result;
 }
 
-void add_exactly(const SampleLaw& sample, Panel panel, double factor,
+void add_exactly(const Observations& sample, Panel panel, double factor,
                  std::vector<Rule::Node>& nodes) {
   const auto x = sample.values();
   for (std::size_t i = panel.first; i <= panel.last; ++i) {
@@ -58,7 +58,7 @@ void add_exactly(const SampleLaw& sample, Panel panel, double factor,
   }
 }
 
-void add_interpolated(const SampleLaw& sample, Panel panel, double factor,
+void add_interpolated(const Observations& sample, Panel panel, double factor,
                       const Execution& execution, std::vector<Rule::Node>& nodes) {
   const auto x = sample.values();
   const Probability from = sample.edge(panel.first);
@@ -93,7 +93,7 @@ void add_interpolated(const SampleLaw& sample, Panel panel, double factor,
 
 }  // namespace
 
-Rule::Rule(const SampleLaw& sample, Window window, std::span<const Probability> breakpoints,
+Rule::Rule(const Observations& sample, Window window, std::span<const Probability> breakpoints,
            const Execution& execution) {
   const double factor = 1 / sample.moments(window, execution).sd;
   if (sample.size() <= 4 * order) {
@@ -139,7 +139,7 @@ Rule Rule::coarse() const {
   return result;
 }
 
-std::shared_ptr<const Rule> rule_for(const SampleLaw& sample, Window window,
+std::shared_ptr<const Rule> rule_for(const Observations& sample, Window window,
                                      std::span<const Probability> breakpoints,
                                      const Execution& execution) {
   return breakpoints.empty() ? sample.rule(window, execution)

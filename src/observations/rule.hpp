@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "observations/sample_law.hpp"
+#include "observations/observations.hpp"
 
 namespace wasserfit::detail {
 
@@ -22,7 +22,7 @@ class Rule {
   };
 
   /// The sample must not be constant inside the window.
-  Rule(const SampleLaw& sample, Window window, std::span<const Probability> breakpoints,
+  Rule(const Observations& sample, Window window, std::span<const Probability> breakpoints,
        const Execution& execution);
 
   /// Ascending.
@@ -46,7 +46,7 @@ class Rule {
 };
 
 /// The sample's own rule, or a new one if there are breakpoints.
-std::shared_ptr<const Rule> rule_for(const SampleLaw& sample, Window window,
+std::shared_ptr<const Rule> rule_for(const Observations& sample, Window window,
                                      std::span<const Probability> breakpoints,
                                      const Execution& execution);
 

@@ -5,7 +5,7 @@
 
 #include "numerics/sort.hpp"
 #include "numerics/text.hpp"
-#include "observations/sample_law.hpp"
+#include "observations/observations.hpp"
 
 namespace wasserfit {
 namespace detail {
@@ -37,11 +37,11 @@ namespace {
 using detail::check_value;
 using detail::fail;
 using detail::max_total_count;
-using detail::SampleLaw;
+using detail::Observations;
 using detail::Weighting;
 
-SampleLaw::Parts plain_parts(std::span<const double> values, NanPolicy policy,
-                             const Execution& execution) {
+Observations::Parts plain_parts(std::span<const double> values, NanPolicy policy,
+                                const Execution& execution) {
   auto sorted = detail::sorted_copy(values, execution);
   if (!sorted || (sorted->span().size() < values.size() && policy == NanPolicy::raise)) {
     for (std::size_t i = 0; i < values.size(); ++i) {
@@ -52,13 +52,13 @@ SampleLaw::Parts plain_parts(std::span<const double> values, NanPolicy policy,
   return {.values = std::move(*sorted), .missing = missing};
 }
 
-SampleLaw::Parts weighted_parts(std::span<const double> values, std::span<const double> weights,
-                                Weighting weighting, NanPolicy policy) {
+Observations::Parts weighted_parts(std::span<const double> values, std::span<const double> weights,
+                                   Weighting weighting, NanPolicy policy) {
   const char* const name = weighting == Weighting::counts ? "`counts`" : "`weights`";
   if (weights.size() != values.size()) {
     fail("there are ", values.size(), " values but ", weights.size(), " ", name);
   }
-  SampleLaw::Parts parts{.values = {}, .weighting = weighting};
+  Observations::Parts parts{.values = {}, .weighting = weighting};
   double total = 0;
   for (std::size_t i = 0; i < values.size(); ++i) {
     check_value(values[i], i, policy);
@@ -97,13 +97,13 @@ SampleLaw::Parts weighted_parts(std::span<const double> values, std::span<const 
   return parts;
 }
 
-SampleLaw::Parts checked_parts(std::span<const double> values, const SampleOptions& options,
-                               const Execution& execution) {
+Observations::Parts checked_parts(std::span<const double> values, const SampleOptions& options,
+                                  const Execution& execution) {
   const auto& [counts, weights, policy] = options;
   if (!counts.empty() && !weights.empty()) {
     fail("give `counts` or `weights`, not both");
   }
-  SampleLaw::Parts parts =
+  Observations::Parts parts =
       !counts.empty()    ? weighted_parts(values, counts, Weighting::counts, policy)
       : !weights.empty() ? weighted_parts(values, weights, Weighting::weights, policy)
                          : plain_parts(values, policy, execution);
@@ -121,11 +121,12 @@ SampleLaw::Parts checked_parts(std::span<const double> values, const SampleOptio
 
 Sample::Sample(std::span<const double> values, const SampleOptions& options,
                const Execution& execution)
-    : Distribution(std::make_shared<const SampleLaw>(checked_parts(values, options, execution))) {}
+    : Distribution(
+          std::make_shared<const Observations>(checked_parts(values, options, execution))) {}
 
-Sample::Sample(std::shared_ptr<const SampleLaw> law) : Distribution(std::move(law)) {}
+Sample::Sample(std::shared_ptr<const Observations> law) : Distribution(std::move(law)) {}
 
-const SampleLaw& Sample::data() const { return static_cast<const SampleLaw&>(*law()); }
+const Observations& Sample::data() const { return static_cast<const Observations&>(*law()); }
 
 std::uint64_t Sample::n() const { return data().n(); }
 double Sample::effective_n() const { return data().effective_n(); }
@@ -133,7 +134,7 @@ std::uint64_t Sample::missing() const { return data().missing(); }
 std::span<const double> Sample::values() const { return data().values(); }
 
 Sample Sample::logarithms() const {
-  return data().buckets() && data().buckets()->holds_logs ? *this : Sample(data().logs({}));
+  return Sample(std::shared_ptr<const Observations>(law(), &data().logs({})));
 }
 
 std::span<const double> Sample::counts() const {

@@ -7,7 +7,7 @@
 #include "numerics/parallel.hpp"
 #include "numerics/sum.hpp"
 #include "numerics/text.hpp"
-#include "observations/sample_law.hpp"
+#include "observations/bucket_means.hpp"
 #include "observations/summary_state.hpp"
 
 namespace wasserfit {
@@ -243,25 +243,25 @@ Sample Summary::sample() const {
   std::vector<detail::Bucket> buckets = state_->table.sorted();
   // As in a sample, a share that would underflow in the cumulative probabilities is none.
   std::erase_if(buckets, [&](const auto& bucket) { return bucket.weight <= 1e-300 * tally.total; });
-  detail::SampleLaw::Parts parts{
+  detail::Observations::Parts parts{
       .values = detail::Buffer(buckets.size()),
       .weighting = weighted() ? detail::Weighting::weights : detail::Weighting::counts,
-      .missing = tally.missing,
-      .buckets = detail::Buckets{
-          .sd = {},
-          .residual = {},
-          .holds_logs = holds_logs(),
-          .rows = tally.rows,
-          .effective_n = weighted() ? detail::square(tally.total / tally.norm) : tally.total}};
+      .missing = tally.missing};
+  detail::Buckets blur{
+      .sd = {},
+      .residual = {},
+      .holds_logs = holds_logs(),
+      .rows = tally.rows,
+      .effective_n = weighted() ? detail::square(tally.total / tally.norm) : tally.total};
   const auto means = parts.values.span();
   for (std::size_t i = 0; i < buckets.size(); ++i) {
-    means[i] = detail::describe(buckets[i], state_->table.shift(), *parts.buckets);
+    means[i] = detail::describe(buckets[i], state_->table.shift(), blur);
     parts.weights.push_back(buckets[i].weight);
   }
   if (std::isinf(means.back() - means.front())) {
     detail::fail("the values span more than a double can hold; use a larger unit");
   }
-  return Sample(std::make_shared<const detail::SampleLaw>(std::move(parts)));
+  return Sample(std::make_shared<const detail::BucketMeans>(std::move(parts), std::move(blur)));
 }
 
 }  // namespace wasserfit

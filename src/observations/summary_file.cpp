@@ -6,7 +6,7 @@
 
 #include "numerics/sum.hpp"
 #include "numerics/text.hpp"
-#include "observations/sample_law.hpp"
+#include "observations/observations.hpp"
 #include "observations/summary_state.hpp"
 #include "wasserfit/summary.hpp"
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "estimation/estimator.hpp"
 #include "numerics/parallel.hpp"
 #include "numerics/text.hpp"
 #include "selection/warnings.hpp"
@@ -22,9 +23,9 @@ std::vector<Family> entrants(const RankOptions& options) {
     return options.families;
   }
   std::vector<Family> all = families();
-  if (options.fit.trim.low == 0 || options.fit.trim.high == 0) {
-    std::erase_if(all, [](const Family& each) { return each.name() == "cauchy"; });
-  }
+  const Window window = window_of(options.fit.trim);
+  std::erase_if(all,
+                [&](const Family& each) { return !can_have_variance(*family_of(each), window); });
   return all;
 }
 
@@ -62,23 +63,17 @@ std::string obstacle_in_data(const Fit& fit) {
              : "";
 }
 
-std::string why_untested(const Sample& sample, const RankOptions& options) {
-  if (options.fit.method != Method::wasserstein) {
+std::string why_untested(const Problem& problem, const RankOptions& options) {
+  const Estimator& estimator = estimator_of(options.fit.method);
+  if (estimator.equations == nullptr) {
     return "it comes only with `method` wasserstein";
   }
-  if (options.inference.draws == 0) {
-    return "`draws` is 0";
-  }
-  if (sample.data().buckets()) {
-    return "it needs the values themselves, not a summary";
-  }
-  return sample.weights().empty()
-             ? join("it needs more distinct values than parameters, and at most ", max_simulated_n,
-                    " values")
-             : "it needs the values themselves, without `weights`";
+  const std::string why =
+      options.inference.draws == 0 ? "`draws` is 0" : estimator.why_no_equations(problem);
+  return why.empty() ? "it needs more distinct values than parameters" : why;
 }
 
-void recommend(const Sample& sample, const RankOptions& options, Ranking& ranking) {
+void recommend(const Problem& problem, const RankOptions& options, Ranking& ranking) {
   const Candidate& closest = ranking.fits.front();
   if (!closest.fit) {
     ranking.reason = "no family could be fitted";
@@ -93,7 +88,7 @@ void recommend(const Sample& sample, const RankOptions& options, Ranking& rankin
   };
   if (std::ranges::none_of(ranking.fits, tested)) {
     ranking.reason = join(closest.family.name(), " is closest, but no test of fit was run: ",
-                          why_untested(sample, options), "; judge by the share unexplained");
+                          why_untested(problem, options), "; judge by the share unexplained");
     return;
   }
   if (1 / static_cast<double>(options.inference.draws + 1) > test_level) {
@@ -164,7 +159,8 @@ Ranking rank(const Sample& sample, const RankOptions& options, const Execution& 
     ranking.fits.push_back({family});
   }
   // Faults of the data are raised once, and what all the fits share is made on all threads.
-  const detail::Problem shared(sample, ranking.fits.front().family, options.fit, execution);
+  const Family any = ranking.fits.front().family;
+  const detail::Problem shared(sample, any, options.fit, execution);
   shared.sample.rule(shared.window, execution);
 
   // Backwards, so that the slow families with shapes start first.
@@ -175,7 +171,7 @@ Ranking rank(const Sample& sample, const RankOptions& options, const Execution& 
   std::ranges::stable_sort(ranking.fits, {}, [](const Candidate& each) {
     return std::pair(!each.fit, each.fit ? each.fit->distance : 0);
   });
-  detail::recommend(sample, options, ranking);
+  detail::recommend(shared, options, ranking);
   return ranking;
 }
 

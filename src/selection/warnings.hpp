@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -7,25 +8,35 @@
 
 namespace wasserfit::detail {
 
-/// What is doubtful about the values that a fit uses, whatever the model.
-struct DataDoubts {
-  bool heavy_tail = false;
-  bool outlier = false;
-  bool few_distinct_values = false;
+/// Bit k stands for `warning_codes[k]`.
+using WarningFlags = unsigned;
+
+constexpr WarningFlags flag_of(std::string_view code) {
+  return 1U << (std::ranges::find(warning_codes, code) - warning_codes.begin());
+}
+
+/// The warnings that the values which a fit uses raise, whatever the model. The first is for
+/// ascending values without weights or trimming, and their sd.
+WarningFlags data_warnings(std::span<const double> sorted, double sd);
+WarningFlags data_warnings(const Problem& problem);
+
+/// The values that a fit uses but makes impossible: how many, and their share on each side.
+struct Exclusion {
+  std::uint64_t count = 0;
+  double below = 0;
+  double above = 0;
 };
 
-/// For ascending values without weights or trimming, and their sd.
-DataDoubts doubts_about(std::span<const double> sorted, double sd);
-DataDoubts doubts_about(const Problem& problem);
+Exclusion exclusion_of(std::span<const double> sorted, const Law& law);
+Exclusion exclusion_of(const Problem& problem, const Law& law);
 
-/// A true exponential or uniform sample has a value or two outside its own fit.
-constexpr bool outside_support(double excluded_share) { return excluded_share > 0.05 + 1e-12; }
+/// The warnings that depend on the model.
+WarningFlags model_warnings(bool at_limit, const Exclusion& exclusion);
 
-/// The part of some ascending values that is possible under the law.
-std::span<const double> possible_values(std::span<const double> sorted, const Law& law);
-
-/// Fills in `excluded` and `warnings`, given the parameters and the law that they make.
-void add_warnings(const Problem& problem, std::span<const double> values, const Law& law, Fit& fit);
+/// A sentence for each of the flags of a fit, given the space that was searched, and its law before
+/// any exponential.
+std::vector<Warning> explain(WarningFlags flags, const Problem& problem, const ShapeSpace& space,
+                             const Fit& fit, const Law& law);
 
 bool has_warning(const Fit& fit, std::string_view code);
 

@@ -3,11 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "numerics/matrix.hpp"
 #include "numerics/parallel.hpp"
+#include "numerics/probability.hpp"
 #include "numerics/random.hpp"
 #include "numerics/sum.hpp"
 #include "numerics/text.hpp"
+#include "numerics/vector.hpp"
 #include "study/study_theory.hpp"
 
 namespace wasserfit {

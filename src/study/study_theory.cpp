@@ -2,8 +2,10 @@
 
 #include <cmath>
 
+#include "estimation/likelihood/support_ends.hpp"
 #include "estimation/problem.hpp"
-#include "estimation/support_ends.hpp"
+#include "families/derivative.hpp"
+#include "numerics/matrix.hpp"
 #include "wasserfit/geometry.hpp"
 
 namespace wasserfit::detail {
@@ -17,28 +19,19 @@ class Neighbourhood {
     for (const std::size_t i : free) {
       const bool positive = model.parameters()[i].lower >= 0;
       const double step = 1e-4 * (positive ? values[i] : 1);
-      const auto law_at = [&](double change) {
-        Vector moved = values;
-        moved[i] += change;
-        return model.definition()->law(moved);
-      };
-      sides_.push_back({law_at(-step), law_at(step), step});
+      derivatives_.emplace_back(along(model.definition()->law, values, i), values[i], step);
     }
   }
 
-  const Law& law() const { return *law_; }
-
-  Vector gradient(auto of) const {
-    Vector slopes;
-    for (const auto& [below, above, step] : sides_) {
-      slopes.push_back((of(*above) - of(*below)) / (2 * step));
-    }
-    return slopes;
+  Column gradient(auto of) const {
+    return column_of(derivatives_, [&](const Derivative& derivative) {
+      return derivative.of([&](const LawPointer& law) { return of(*law); });
+    });
   }
 
   // A difference at a fixed x could step over an end of the support, and one at a fixed u cannot:
   // the score is d ln f(Q) - dQ f' / f.
-  Vector score(Probability p) const {
+  Column score(Probability p) const {
     const auto height = [](const Law& law, Probability at) {
       return law.log_density(law.quantile(at));
     };
@@ -47,58 +40,36 @@ class Neighbourhood {
     const double rise = height(*law_, Probability::from_logit(z + h)) -
                         height(*law_, Probability::from_logit(z - h));
     const double slope = rise / (2 * h) * std::exp(height(*law_, p)) / (p.lower * p.upper);
-    Vector result = gradient([&](const Law& law) { return height(law, p); });
-    const Vector shifts = gradient([&](const Law& law) { return law.quantile(p); });
-    for (std::size_t i = 0; i < result.size(); ++i) {
-      result[i] -= slope * shifts[i];
-    }
-    return result;
+    return gradient([&](const Law& law) { return height(law, p) - slope * law.quantile(p); });
   }
 
  private:
-  struct Sides {
-    LawPointer below;
-    LawPointer above;
-    double step;
-  };
-
   LawPointer law_;
-  std::vector<Sides> sides_;
+  std::vector<Derivative> derivatives_;
 };
 
 /// The Fisher information, to about 1e-4. In logits, a tail beyond the reach falls exponentially.
-Matrix fisher_information(const Neighbourhood& near, std::size_t size) {
+Matrix fisher_information(const Neighbourhood& near, Index size) {
   const auto integrand = [&](double z) {
     const auto p = Probability::from_logit(z);
-    const Vector score = near.score(p);
-    Matrix products = zero_matrix(size);
-    for (std::size_t k = 0; k < size * size; ++k) {
-      products[k / size][k % size] = score[k / size] * score[k % size] * p.lower * p.upper;
-    }
-    return products;
+    const Column score = near.score(p);
+    return Matrix(p.lower * p.upper * score * score.transpose());
   };
-  Matrix information = zero_matrix(size);
-  const auto add = [&](auto term) {
-    for (std::size_t k = 0; k < size * size; ++k) {
-      information[k / size][k % size] += term(k / size, k % size);
-    }
-  };
+  Matrix information = Matrix::Zero(size, size);
   constexpr std::array edges{0.0, 0.01, 0.1, 0.5, 2.0, 5.0, 11.0, 20.0, 30.0};
   for (const double sign : {-1.0, 1.0}) {
     for (std::size_t panel = 0; panel + 1 < edges.size(); ++panel) {
       const double half = (edges[panel + 1] - edges[panel]) / 2;
       for (std::size_t node = 0; node < chebyshev::order; ++node) {
-        const Matrix at = integrand(sign * (edges[panel] + half * (1 + chebyshev::nodes()[node])));
-        const double weight = half * chebyshev::quadrature_weights()[node];
-        add([&](std::size_t i, std::size_t j) { return weight * at[i][j]; });
+        information += half * chebyshev::quadrature_weights()[node] *
+                       integrand(sign * (edges[panel] + half * (1 + chebyshev::nodes()[node])));
       }
     }
-    const Matrix last = integrand(sign * edges.back());
-    const Matrix before = integrand(sign * (edges.back() - 1));
-    add([&](std::size_t i, std::size_t j) {
-      const double fall = before[i][j] / last[i][j];
-      return fall > 1 ? last[i][j] / std::log(fall) : 0;
-    });
+    information +=
+        integrand(sign * edges.back())
+            .binaryExpr(integrand(sign * (edges.back() - 1)), [](double last, double before) {
+              return before / last > 1 ? last / std::log(before / last) : 0;
+            });
   }
   return information;
 }
@@ -107,12 +78,11 @@ Matrix fisher_information(const Neighbourhood& near, std::size_t size) {
 bool is_regular(const FamilyDefinition& family, const Vector& shapes,
                 std::span<const std::optional<double>> fixed) {
   for (const Probability end : {impossible, certain}) {
-    if (!end_is_held(family, fixed, shapes, end) &&
-        end_power(*family.standard(shapes), end) < 1.01) {
+    if (!end_is_held(family, fixed, shapes, end) && end_power(family, shapes, end) < 1.01) {
       return false;
     }
   }
-  return fixed[shapes.size()] || !has_cusp(family, shapes);
+  return fixed[shapes.size()] || !family.has_cusp(shapes);
 }
 
 /// A sample that stands for the whole population.
@@ -122,7 +92,7 @@ Sample population_of(const Distribution& distribution) {
     const Sample cells = as_sample(distribution);
     Vector counts;
     for (std::size_t i = 0; i < cells.values().size(); ++i) {
-      counts.push_back(std::round(9e14 * (cells.data().edge(i + 1) - cells.data().edge(i))));
+      counts.push_back(std::round(9e14 * cells.data().share(i)));
     }
     return Sample(cells.values(), {.counts = counts});
   }
@@ -156,14 +126,12 @@ Params values_of(const Member& member, double quantile) {
 
 Params cramer_rao_bounds(const Member& truth, const Params& fixed, double quantile) {
   const FamilyDefinition* family = family_of(truth.model);
-  if (family == nullptr || family->scipy_name.empty()) {
+  if (family == nullptr || family->tails == nullptr) {
     return {};
   }
   const Params truths = values_of(truth, quantile);
-  Vector values;
-  for (const Shape& shape : family->shapes) {
-    values.push_back(truths[shape.name]);
-  }
+  Vector values = values_in_order(truths);
+  values.resize(family->shapes.size());
   const auto held = fixed_values(truth.model, fixed);
   if (!is_regular(*family, values, held)) {
     return {};
@@ -176,7 +144,7 @@ Params cramer_rao_bounds(const Member& truth, const Params& fixed, double quanti
     }
   }
   const Neighbourhood near(truth.model, values, free);
-  const auto covariance = inverse(fisher_information(near, free.size()));
+  const auto covariance = inverse(fisher_information(near, std::ssize(free)));
   if (!covariance) {
     return {};
   }
@@ -184,11 +152,12 @@ Params cramer_rao_bounds(const Member& truth, const Params& fixed, double quanti
   Params bounds;
   for (std::size_t j = 0; j < free.size(); ++j) {
     bounds.set(truth.model.parameters()[free[j]].name,
-               (*covariance)[j][j] * (free[j] < family->shapes.size() ? 1 : square(scale)));
+               covariance->diagonal()[index_of(j)] *
+                   (free[j] < family->shapes.size() ? 1 : square(scale)));
   }
   const auto add = [&](std::string_view name, double unit, auto of) {
-    const Vector slopes = near.gradient(of);
-    if (const double bound = inner(slopes, times(*covariance, slopes)); std::isfinite(bound)) {
+    const Column slopes = near.gradient(of);
+    if (const double bound = slopes.dot(*covariance * slopes); std::isfinite(bound)) {
       bounds.set(name, bound * square(unit));
     }
   };
@@ -203,11 +172,13 @@ Params wasserstein_variances(const Member& truth, const Model& model, const FitO
                              double quantile, bool robust, const Execution& execution) {
   const Distribution fitted = truth.model.distribution(truth.params);
   // The population's sample always has a fourth moment, so it cannot tell that the truth has none.
-  const bool both_cut = options.trim.low > 0 && options.trim.high > 0;
   const FamilyDefinition* family = family_of(truth.model);
-  const auto window = Window::trimmed(options.trim.low, options.trim.high);
-  if (!(family != nullptr ? order_needed(*family, window) == 0 : both_cut) &&
-      !std::isfinite(fitted.kurtosis())) {
+  const Window window = window_of(options.trim);
+  const bool known = family != nullptr && family->tails != nullptr;
+  const bool tails_cut =
+      known ? heaviness(*family, values_in_order(member_of(fitted)->params), window) == 0
+            : options.trim.low > 0 && options.trim.high > 0;
+  if (!tails_cut && !std::isfinite(fitted.kurtosis())) {
     return {};
   }
   Params variances;

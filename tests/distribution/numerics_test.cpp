@@ -13,6 +13,7 @@
 
 #include "numerics/minimise.hpp"
 #include "numerics/parallel.hpp"
+#include "numerics/probability.hpp"
 #include "numerics/random.hpp"
 #include "numerics/solve.hpp"
 
@@ -109,13 +110,13 @@ TEST(Random, IsPhilox) {
 
 TEST(Random, SortedUniformsHaveTheMeansOfOrderStatistics) {
   constexpr int draws = 4000;
-  std::vector<Probability> sorted(4);
+  std::vector<double> odds;
   std::vector<double> means(4);
   for (std::uint64_t draw = 0; draw < draws; ++draw) {
-    RandomStream(Purpose::simulation, 1, draw).sorted_uniforms(sorted);
+    RandomStream(Purpose::simulation, 1, draw).sorted_odds(4, odds);
+    ASSERT_TRUE(std::ranges::is_sorted(odds));
     for (std::size_t i = 0; i < 4; ++i) {
-      ASSERT_NEAR(sorted[i].lower + sorted[i].upper, 1, 4 * epsilon);
-      means[i] += sorted[i].lower / draws;
+      means[i] += Probability::from_odds(odds[i]).lower / draws;
     }
   }
   for (std::size_t i = 0; i < 4; ++i) {
@@ -149,12 +150,12 @@ TEST(Solvers, SimplexFollowsRosenbrocksValley) {
 }
 
 TEST(Matrices, InvertInAnyUnitsUnlessSingular) {
-  const Matrix inverted = inverse({{2e20, 1}, {1, 1e-20}}).value();
-  EXPECT_NEAR(inverted[0][0], 1e-20, 1e-34);
-  EXPECT_NEAR(inverted[0][1], -1, 1e-14);
-  EXPECT_NEAR(inverted[1][1], 2e20, 1e6);
-  EXPECT_FALSE(inverse({{1, 2}, {2, 4}}));
-  EXPECT_FALSE(inverse({{1, 0}, {0, -1}}));
+  const Matrix inverted = inverse(Matrix{{2e20, 1}, {1, 1e-20}}).value();
+  EXPECT_NEAR(inverted(0, 0), 1e-20, 1e-34);
+  EXPECT_NEAR(inverted(0, 1), -1, 1e-14);
+  EXPECT_NEAR(inverted(1, 1), 2e20, 1e6);
+  EXPECT_FALSE(inverse(Matrix{{1, 2}, {2, 4}}));
+  EXPECT_FALSE(inverse(Matrix{{1, 0}, {0, -1}}));
 }
 
 }  // namespace

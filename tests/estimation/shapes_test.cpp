@@ -2,6 +2,7 @@
 
 #include "../../validation/calibration.hpp"
 #include "../../validation/search.hpp"
+#include "estimation/line_search.hpp"
 #include "samples.hpp"
 
 namespace wasserfit {
@@ -71,6 +72,25 @@ TEST(ShapeSearch, NamesTheFamilyAtItsLimit) {
     ASSERT_THAT(codes(result), testing::ElementsAre("shape_at_limit"));
     EXPECT_THAT(result.warnings[0].message, HasSubstr(std::string("becomes ") + limit));
   }
+}
+
+TEST(ShapeSearch, DoesNotBlameTheVarianceAtANegativeLimit) {
+  std::vector<double> values(1000, 1);
+  values[0] = 0;
+  for (const char* name : {"gpd", "pearson3"}) {
+    const Fit result = fit(Sample(values), family(name));
+    ASSERT_THAT(codes(result), Contains("shape_at_limit"));
+    EXPECT_THAT(result.warnings[0].message, HasSubstr("does not suit these data"));
+  }
+}
+
+TEST(ShapeSearch, TakesAnyNumberOfShapes) {
+  const auto cost = [](std::span<const double> t) {
+    return std::pow(t[0] - 0.3, 2) + std::pow(t[1] + t[0], 2) + std::pow(t[2] - 2 * t[0], 2);
+  };
+  const std::vector<detail::Interval> box(3, {-1, 1});
+  EXPECT_THAT(detail::best_coordinates(cost, cost, box),
+              testing::Pointwise(testing::DoubleNear(1e-8), {0.3, -0.3, 0.6}));
 }
 
 TEST(Trimming, TamesHeavyTailsAndOutliers) {

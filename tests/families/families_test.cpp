@@ -198,14 +198,41 @@ TEST_P(EveryFamily, QuantileIntegralMatchesQuadrature) {
   }
 }
 
+bool has_variance(const Member& member, Window window) {
+  return detail::heaviness(*detail::family_of(member.model), detail::values_in_order(member.params),
+                           window) < 0.5;
+}
+
+// Far out, Q's steps shrink or grow by the factor that the stated index gives.
+TEST_P(EveryFamily, TailIndicesMatchTheQuantiles) {
+  for (const Reference& reference : references_of(GetParam())) {
+    const auto values = detail::values_in_order(reference.member.params);
+    const auto [lower, upper] = detail::family_of(GetParam())->tails(values);
+    const Distribution made = distribution_of(reference.member);
+    EXPECT_EQ(std::isfinite(made.sd()), std::max(lower, upper) < 0.5) << reference.expression;
+    for (const auto& [index, end] : {std::pair(lower, 0.0), std::pair(upper, 1.0)}) {
+      EXPECT_TRUE(index == 0 || std::isinf(made.quantile(end)) == (index > 0))
+          << reference.expression;
+      const auto far = [&, top = end == 1](double p) {
+        return top ? made.upper_quantile(p) : made.quantile(p);
+      };
+      const double inner = far(1e-7) - far(1e-6);
+      const double outer = far(1e-8) - far(1e-7);
+      if (std::abs(index) > 0.45 && std::abs(outer) > 1e-12 * std::abs(far(1e-8))) {
+        EXPECT_NEAR(std::log10(outer / inner), index, 0.05 * std::abs(index))
+            << reference.expression;
+      }
+    }
+  }
+}
+
 TEST_P(EveryFamily, WindowsMatchQuadrature) {
   for (const Reference& reference : references_of(GetParam())) {
     const Distribution made = distribution_of(reference.member);
     const Law& law = *made.law();
     for (const Window window :
          {Window::trimmed(0.05, 0.1), Window::trimmed(0, 0.02), Window::trimmed(0.3, 0)}) {
-      if (!std::isfinite(made.sd()) &&
-          detail::order_needed(*detail::family_of(GetParam()), window) > 0) {
+      if (!has_variance(reference.member, window)) {
         continue;
       }
       const auto where = reference.expression + testing::PrintToString(window.from.lower);

@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "geometry/support.hpp"
-#include "observations/sample_law.hpp"
+#include "observations/bucket_means.hpp"
 
 namespace wasserfit::testing {
 namespace {
@@ -181,16 +181,16 @@ TEST(Distance, InfiniteVariances) {
 /// Four values a bucket.
 Sample summary_of(const Sample& sample, bool logs = false) {
   const std::size_t size = sample.values().size() / 4;
-  detail::SampleLaw::Parts parts{.values = detail::Buffer(size),
-                                 .weights = Values(size, 4),
-                                 .weighting = detail::Weighting::counts,
-                                 .buckets = detail::Buckets{Values(size), Values(size), logs}};
+  detail::Observations::Parts parts{.values = detail::Buffer(size),
+                                    .weights = Values(size, 4),
+                                    .weighting = detail::Weighting::counts};
+  detail::Buckets buckets{Values(size), Values(size), logs};
   for (std::size_t i = 0; i < size; ++i) {
     const Sample bucket(sample.values().subspan(4 * i, 4));
     parts.values.span()[i] = bucket.mean();
-    parts.buckets->sd[i] = bucket.sd();
+    buckets.sd[i] = bucket.sd();
   }
-  return Sample(std::make_shared<const detail::SampleLaw>(std::move(parts)));
+  return Sample(std::make_shared<const detail::BucketMeans>(std::move(parts), buckets));
 }
 
 TEST(Compare, SummariesReportTheirBound) {

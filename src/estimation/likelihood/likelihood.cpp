@@ -1,19 +1,16 @@
-#include "estimation/likelihood/likelihood.hpp"
-
+// Where an end of the support can move, the likelihood may be unbounded for some shapes. The
+// estimate is then the best local maximum among the others, and it is an error if there is none.
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "estimation/likelihood/likelihood_surface.hpp"
-#include "estimation/support_ends.hpp"
+#include "estimation/likelihood/support_ends.hpp"
 #include "estimation/wasserstein/nearest.hpp"
-#include "numerics/sum.hpp"
+#include "numerics/minimise.hpp"
 #include "numerics/text.hpp"
 
 namespace wasserfit::detail {
 namespace {
-
-using Fixed = std::vector<std::optional<double>>;
 
 constexpr double difference_step = 3e-5;
 constexpr std::string_view infinite_end =
@@ -32,15 +29,16 @@ constexpr std::string_view infinite_end =
 /// Whether, for any free shapes, the density starts at loc with a jump. It then never rises, so
 /// the likelihood is greatest with loc at the smallest value.
 bool jumps_at_loc(const Problem& problem) {
-  const LawPointer base = problem.family().standard(ordinary_shapes(problem));
-  return base->quantile(impossible) == 0 && end_power(*base, impossible) == 0;
+  const Vector shapes = problem.space(0).ordinary_shapes();
+  return problem.family().standard(shapes)->quantile(impossible) == 0 &&
+         end_power(problem.family(), shapes, impossible) == 0;
 }
 
-void check_ends(const Problem& problem, const Fixed& fixed) {
-  const Vector shapes = ordinary_shapes(problem);
+void check_ends(const Problem& problem, const FixedValues& fixed) {
+  const Vector shapes = problem.space(0).ordinary_shapes();
   const LawPointer base = problem.family().standard(shapes);
   for (const Probability end : {impossible, certain}) {
-    const double power = end_power(*base, end);
+    const double power = end_power(problem.family(), shapes, end);
     if (!end_is_held(problem.family(), fixed, shapes, end)) {
       if (power < 0) {
         fail_unbounded(problem, infinite_end);
@@ -53,7 +51,7 @@ void check_ends(const Problem& problem, const Fixed& fixed) {
       fail_impossible(problem);
     }
     if (extreme == bound && power != 0) {
-      if (power > 0 && problem.free_shapes().empty()) {
+      if (power > 0 && problem.space(0).axes().empty()) {
         fail_impossible(problem);
       }
       fail("the likelihood of ", problem.model.name(), " is 0 or unbounded, since the value ",
@@ -61,40 +59,6 @@ void check_ends(const Problem& problem, const Fixed& fixed) {
            " lies on the fixed end of the support; leave it out, or use `method` wasserstein");
     }
   }
-}
-
-std::optional<Vector> closed_form(const Problem& problem, const Fixed& fixed) {
-  const std::string& name = problem.family().scipy_name;
-  const SampleLaw& sample = problem.sample;
-  const Moments& moments = problem.moments;
-  const auto& loc = fixed[problem.shapes()];
-  const auto& scale = fixed.back();
-  if (name == "norm" || name == "halfnorm") {
-    const double rms = std::hypot(moments.sd, loc ? moments.mean_less(*loc) : 0);
-    return Vector{loc.value_or(moments.mean()), scale.value_or(rms)};
-  }
-  if (name == "expon") {
-    return Vector{*loc, scale.value_or(moments.mean_less(*loc))};
-  }
-  if (name == "uniform") {
-    const double reach = sample.values().back() - *loc;
-    if (scale && *scale < reach) {
-      fail_impossible(problem);
-    }
-    // With a fixed scale every loc that covers the data is as likely; this one centres them.
-    return Vector{problem.fixed_loc().value_or(*loc - (scale.value_or(reach) - reach) / 2),
-                  scale.value_or(reach)};
-  }
-  if (name == "laplace") {
-    const double median = loc.value_or(std::midpoint(
-        sample.quantile(one_half), sample.values()[sample.first_edge_above(one_half) - 1]));
-    CompensatedSum deviation;
-    for (std::size_t i = 0; i < sample.size(); ++i) {
-      deviation += (sample.edge(i + 1) - sample.edge(i)) * std::abs(sample.values()[i] - median);
-    }
-    return Vector{median, scale.value_or(deviation.value())};
-  }
-  return std::nullopt;
 }
 
 /// A simplex search whose first steps move the model by `step` times its spread.
@@ -141,7 +105,7 @@ Vector refine(const LikelihoodSurface& surface, const Vector& start) {
   }
   const auto [gradient, hessian] = curvature(f, best, steps);
   const auto inverted = inverse(hessian);
-  const bool stationary = inverted && inner(gradient, times(*inverted, gradient)) < 1e-13;
+  const bool stationary = inverted && gradient.dot(*inverted * gradient) < 1e-13;
   return stationary ? best.x : simplex_from(surface, f, best.x, 1e-3).x;
 }
 
@@ -168,13 +132,14 @@ void snap_to_box(Vector& point, std::span<const Interval> box) {
 /// Whether a shape has run to an end that is no limiting family, with the peak of the density
 /// free to close in on a value.
 bool runs_away(const Problem& problem, const Vector& values) {
-  return !problem.fixed_loc() && std::ranges::any_of(problem.free_shapes(), [&](std::size_t i) {
-    const Axis axis = problem.axis(i, 0);
-    return axis.at_limit(values[i]) && axis.limit_near(values[i]).family.empty();
-  });
+  return !problem.fixed_loc() &&
+         std::ranges::any_of(problem.space(0).axes(), [&](const Axis& axis) {
+           const double shape = values[axis.parameter()];
+           return axis.at_limit(shape) && axis.limit_near(shape).family.empty();
+         });
 }
 
-Vector search(const Problem& problem, const Fixed& fixed) {
+Vector search(const Problem& problem, const FixedValues& fixed) {
   const LikelihoodSurface surface(problem, fixed);
   const auto is_proper = [&](const Vector& point) {
     return !surface.borders_unbounded(point) && !runs_away(problem, surface.values_at(point));
@@ -206,28 +171,43 @@ Vector search(const Problem& problem, const Fixed& fixed) {
   return surface.values_at(best->x);
 }
 
-}  // namespace
+void check_likelihood(const Model& model, const FitOptions& options) {
+  if (require_whole_family(model, options).family()->tails == nullptr) {
+    refuse_method(options,
+                  join("for ", model.name(), ", which is not a built-in family; use wasserstein"));
+  }
+}
 
-Vector maximum_likelihood(const Problem& problem) {
-  Fixed fixed = problem.fixed;
+Solution maximum_likelihood(const Problem& problem) {
+  problem.sample.require_values("`method` mle");
+  const FamilyDefinition& family = problem.family();
+  FixedValues fixed = problem.fixed;
   if (!problem.fixed_loc() && jumps_at_loc(problem)) {
     fixed[problem.shapes()] = problem.sample.values().front();
   }
   check_ends(problem, fixed);
-  if (const auto values = closed_form(problem, fixed)) {
-    return *values;
+  if (family.likeliest != nullptr) {
+    const auto placed = family.likeliest(problem.sample, problem.space(0).fixed());
+    if (!placed) {
+      fail_impossible(problem);
+    }
+    return with_distance(problem, {placed->loc, placed->scale});
   }
-  Vector values = search(problem, fixed);
-  const LawPointer base = problem.family().standard(std::span(values).first(problem.shapes()));
-  if (!problem.fixed_loc() && end_power(*base, certain) < 0) {
+  const Vector values = search(problem, fixed);
+  if (!problem.fixed_loc() && end_power(family, values, certain) < 0) {
     fail_unbounded(problem, infinite_end);
   }
-  if (!problem.fixed_loc() && has_cusp(problem.family(), values)) {
+  if (!problem.fixed_loc() && family.has_cusp(values)) {
     fail("the likelihood of ", problem.model.name(),
-         " has a peak at every value when beta is under ",
-         "1; give loc with `fixed`, or use `method` wasserstein");
+         " has a peak at every value, since its density has a cusp at this shape; give loc with "
+         "`fixed`, or use `method` wasserstein");
   }
-  return values;
+  return with_distance(problem, values);
 }
+
+}  // namespace
+
+constinit const Estimator likelihood_estimator{
+    .name = "mle", .check = check_likelihood, .estimate = maximum_likelihood};
 
 }  // namespace wasserfit::detail

@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "estimation/classical.hpp"
-#include "estimation/support_ends.hpp"
+#include "estimation/likelihood/support_ends.hpp"
 #include "numerics/parallel.hpp"
 #include "numerics/sum.hpp"
 
@@ -17,30 +16,21 @@ constexpr double collapsed = -25;
 
 }  // namespace
 
-Vector ordinary_shapes(const Problem& problem) {
-  Vector shapes = fixed_shapes(problem);
-  for (const std::size_t i : problem.free_shapes()) {
-    shapes[i] = problem.family().shapes[i].at(0.5);
-  }
-  return shapes;
-}
-
-LikelihoodSurface::LikelihoodSurface(const Problem& problem,
-                                     std::vector<std::optional<double>> fixed)
-    : problem_(problem), fixed_(std::move(fixed)), free_(problem.free_shapes()) {
-  for (const std::size_t index : free_) {
-    axes_.push_back(problem.axis(index, 0));
-    box_.push_back(axes_.back().box());
-  }
+LikelihoodSurface::LikelihoodSurface(const Problem& problem, FixedValues fixed)
+    : problem_(problem),
+      fixed_(std::move(fixed)),
+      space_(problem.space(0)),
+      free_shapes_(space_.axes().size()),
+      box_(space_.box()) {
   box_.resize(static_cast<std::size_t>(std::ranges::count(fixed_, std::optional<double>())),
               {-infinity, infinity});
 
-  const SampleLaw& sample = problem.sample;
+  const Observations& sample = problem.sample;
   centre_ = fixed_loc().value_or(problem.moments.centre);
   unit_ = spread_of(sample, centre_);
   unit_ = unit_ > 0 ? unit_ : problem.moments.sd;
   for (const Probability end : {impossible, certain}) {
-    if (end_is_held(problem.family(), fixed_, ordinary_shapes(problem), end)) {
+    if (end_is_held(problem.family(), fixed_, space_.ordinary_shapes(), end)) {
       stride_ = std::min(1.0, problem.moments.sd / unit_);
     } else {
       moving_ends_.push_back(end);
@@ -49,7 +39,7 @@ LikelihoodSurface::LikelihoodSurface(const Problem& problem,
 
   for (std::size_t i = 0; i < sample.size(); ++i) {
     all_.values.push_back((sample.values()[i] - centre_) / unit_);
-    all_.shares.push_back(sample.edge(i + 1) - sample.edge(i));
+    all_.shares.push_back(sample.share(i));
   }
   // A run holds a hundredth of the values beyond it, so the extremes stay as they are.
   for (std::size_t first = 0, run = 0; first < sample.size(); first += run) {
@@ -73,18 +63,18 @@ double LikelihoodSurface::spread_of(const Law& law, double origin) const {
 }
 
 Vector LikelihoodSurface::shapes_at(std::span<const double> point) const {
-  Vector shapes = fixed_shapes(problem_);
-  for (std::size_t j = 0; j < free_.size(); ++j) {
-    shapes[free_[j]] = axes_[j].shape_at(std::clamp(point[j], box_[j].lower, box_[j].upper));
+  Vector t(free_shapes_);
+  for (std::size_t j = 0; j < t.size(); ++j) {
+    t[j] = std::clamp(point[j], box_[j].lower, box_[j].upper);
   }
-  return shapes;
+  return space_.shapes_at(t);
 }
 
 LikelihoodSurface::Placement LikelihoodSurface::place(std::span<const double> point) const {
   const LawPointer base = problem_.family().standard(shapes_at(point));
   const double scale = fixed_.back() ? *fixed_.back() / unit_
                                      : std::exp(stride_ * point.back()) / spread_of(*base, 0);
-  return {base, fixed_loc() ? 0 : point[free_.size()] - scale * base->quantile(one_half), scale};
+  return {base, fixed_loc() ? 0 : point[free_shapes_] - scale * base->quantile(one_half), scale};
 }
 
 Vector LikelihoodSurface::values_at(std::span<const double> point) const {
@@ -96,12 +86,9 @@ Vector LikelihoodSurface::values_at(std::span<const double> point) const {
 }
 
 Vector LikelihoodSurface::point_at(const Vector& values) const {
-  const LawPointer base = problem_.family().standard(std::span(values).first(problem_.shapes()));
+  const LawPointer base = space_.base(values);
   const double scale = values.back() / unit_;
-  Vector point;
-  for (std::size_t j = 0; j < free_.size(); ++j) {
-    point.push_back(axes_[j].coordinate(values[free_[j]]));
-  }
+  Vector point = space_.coordinates(values);
   if (!fixed_loc()) {
     point.push_back((values[problem_.shapes()] - centre_) / unit_ +
                     scale * base->quantile(one_half));
@@ -113,26 +100,26 @@ Vector LikelihoodSurface::point_at(const Vector& values) const {
 }
 
 Vector LikelihoodSurface::plain_point() const {
-  const Vector shapes = ordinary_shapes(problem_);
-  Vector point(box_.size());
-  for (std::size_t j = 0; j < free_.size(); ++j) {
+  Vector point = space_.coordinates(space_.ordinary_shapes());
+  point.resize(box_.size());
+  for (std::size_t j = 0; j < free_shapes_; ++j) {
     // A shape of either sign has no end of the support at 0.
-    point[j] = axes_[j].range().lower < 0 ? 0 : axes_[j].coordinate(shapes[free_[j]]);
+    point[j] = space_.axes()[j].range().lower < 0 ? 0 : point[j];
   }
   return point;
 }
 
-double LikelihoodSurface::least_end_power(const Law& base) const {
+double LikelihoodSurface::least_end_power(std::span<const double> point) const {
   double least = infinity;
   for (const Probability end : moving_ends_) {
-    least = std::min(least, end_power(base, end));
+    least = std::min(least, end_power(problem_.family(), shapes_at(point), end));
   }
   return least;
 }
 
 double LikelihoodSurface::evaluate(std::span<const double> point, const Data& data) const {
   const Placement at = place(point);
-  if (least_end_power(*at.base) < 0 || (!fixed_.back() && stride_ * point.back() < collapsed - 1)) {
+  if (least_end_power(point) < 0 || (!fixed_.back() && stride_ * point.back() < collapsed - 1)) {
     return infinity;
   }
   Vector blocks(block_count(data.values.size()));
@@ -151,7 +138,7 @@ double LikelihoodSurface::evaluate(std::span<const double> point, const Data& da
     value -= sum;
   }
   // Outside its range a shape is held at the end, and this slope leads back.
-  for (std::size_t j = 0; j < free_.size(); ++j) {
+  for (std::size_t j = 0; j < free_shapes_; ++j) {
     value += 0.01 * std::abs(point[j] - std::clamp(point[j], box_[j].lower, box_[j].upper));
   }
   return std::isfinite(value) ? value : infinity;
@@ -163,7 +150,7 @@ void LikelihoodSurface::shift_over_data(Vector& point) const {
   const double below = all_.values.front() - (loc + scale * base->quantile(impossible));
   const double above = loc + scale * base->quantile(certain) - all_.values.back();
   const double margin = std::min(0.05, (below + above) / 2);
-  point[free_.size()] += below <= 0 ? below - margin : above <= 0 ? margin - above : 0;
+  point[free_shapes_] += below <= 0 ? below - margin : above <= 0 ? margin - above : 0;
 }
 
 // Each try takes the shapes further towards ordinary ones, and widens the model.
@@ -171,7 +158,7 @@ std::optional<Vector> LikelihoodSurface::repaired(const Vector& start) const {
   const Vector plain = plain_point();
   for (int attempt = 0; attempt < 100; ++attempt) {
     Vector point = start;
-    for (std::size_t j = 0; j < free_.size(); ++j) {
+    for (std::size_t j = 0; j < free_shapes_; ++j) {
       point[j] = plain[j] + std::pow(0.85, attempt) * (start[j] - plain[j]);
     }
     if (!fixed_.back()) {
@@ -191,7 +178,7 @@ Vector LikelihoodSurface::strides_at(std::span<const double> point) const {
   Vector strides(point.size(), 1);
   if (!fixed_loc()) {
     const Placement at = place(point);
-    strides[free_.size()] = at.scale * spread_of(*at.base, 0);
+    strides[free_shapes_] = at.scale * spread_of(*at.base, 0);
   }
   return strides;
 }
@@ -202,18 +189,19 @@ bool LikelihoodSurface::borders_unbounded(const Vector& point) const {
   for (const Probability end : moving_ends_) {
     const double x = ((end == impossible ? all_.values.front() : all_.values.back()) - loc) / scale;
     if (std::abs(x - base->quantile(end)) < 1e-6 * spread_of(*base, 0) &&
-        base->cdf(x).tail() * problem_.sample.effective_n() < 1e-3 && end_power(*base, end) > 10) {
+        base->cdf(x).tail() * problem_.sample.effective_n() < 1e-3 &&
+        end_power(problem_.family(), shapes_at(point), end) > 10) {
       return true;
     }
   }
   if (!fixed_.back() && stride_ * point.back() < collapsed) {
     return true;
   }
-  for (std::size_t j = 0; j < free_.size(); ++j) {
+  for (std::size_t j = 0; j < free_shapes_; ++j) {
     for (const double step : {-1e-3, 1e-3}) {
       Vector near = point;
       near[j] += step;
-      if (least_end_power(*problem_.family().standard(shapes_at(near))) < 0) {
+      if (least_end_power(near) < 0) {
         return true;
       }
     }

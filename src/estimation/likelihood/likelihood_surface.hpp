@@ -14,7 +14,7 @@ namespace wasserfit::detail {
 class LikelihoodSurface {
  public:
   /// `fixed` takes the place of the problem's own.
-  LikelihoodSurface(const Problem& problem, std::vector<std::optional<double>> fixed);
+  LikelihoodSurface(const Problem& problem, FixedValues fixed);
 
   /// Infinite if a value is impossible, or if the density is infinite at an end that can move.
   double exact(std::span<const double> point) const { return evaluate(point, all_); }
@@ -52,14 +52,14 @@ class LikelihoodSurface {
   Vector shapes_at(std::span<const double> point) const;
   double spread_of(const Law& law, double origin) const;
   Placement place(std::span<const double> point) const;
-  double least_end_power(const Law& base) const;
+  double least_end_power(std::span<const double> point) const;
   double evaluate(std::span<const double> point, const Data& data) const;
   void shift_over_data(Vector& point) const;
 
   const Problem& problem_;
-  std::vector<std::optional<double>> fixed_;
-  std::vector<std::size_t> free_;
-  std::vector<Axis> axes_;
+  FixedValues fixed_;
+  ShapeSpace space_;
+  std::size_t free_shapes_;
   std::vector<Interval> box_;
   std::vector<Probability> moving_ends_;
   double centre_ = 0;
@@ -69,8 +69,5 @@ class LikelihoodSurface {
   Data all_;
   Data merged_;
 };
-
-/// Shapes well inside their ranges, for those that are free.
-Vector ordinary_shapes(const Problem& problem);
 
 }  // namespace wasserfit::detail

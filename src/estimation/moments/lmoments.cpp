@@ -1,10 +1,8 @@
-#include "estimation/moments/lmoments.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
-#include "estimation/classical.hpp"
+#include "estimation/estimator.hpp"
 #include "numerics/parallel.hpp"
 #include "numerics/solve.hpp"
 #include "numerics/sum.hpp"
@@ -22,7 +20,7 @@ struct LMoments {
 
 // With G = 1 - F they are the integrals over x of FG, FG (F - G) and FG (F^2 - 3FG + G^2). Falling
 // powers of the counts below and above each gap make those unbiased.
-LMoments sample_lmoments(const SampleLaw& sample) {
+LMoments sample_lmoments(const Observations& sample) {
   const double h = 1 / static_cast<double>(sample.n());
   const auto x = sample.values();
   std::array<CompensatedSum, 3> sums{};
@@ -86,15 +84,14 @@ double mean_above_loc(const Problem& problem, const LMoments& data, bool shape_i
 
 /// The shape whose ratio of L-moments is the data's: the L-CV above a fixed lower end, else the
 /// L-skewness, or the L-kurtosis if the family is symmetric.
-double matching_shape(const Problem& problem, std::size_t index, const LMoments& data) {
-  const Axis axis = problem.axis(index, 1);
+double matching_coordinate(const Problem& problem, const ShapeSpace& space, const LMoments& data) {
+  const Axis& axis = space.axes()[0];
+  const Shape& free = problem.family().shapes[axis.parameter()];
   const auto base_at = [&](double t) {
     checkpoint(problem.execution, 0);
-    Vector shapes = fixed_shapes(problem);
-    shapes[index] = axis.shape_at(t);
-    return problem.family().standard(shapes);
+    return space.base_at({&t, 1});
   };
-  const double start = axis.coordinate(problem.family().shapes[index].at(0.4));
+  const double start = axis.coordinate(free.at(0.4));
   const LawPointer typical = base_at(start);
   const bool resting = rests_on_loc(problem, *typical);
   const auto quartile = Probability::from_lower(0.25);
@@ -110,41 +107,58 @@ double matching_shape(const Problem& problem, std::size_t index, const LMoments&
     const LawPointer base = base_at(t);
     return ratio(law_lmoments(*base), base->mean()) - wanted;
   };
-  const double shape = axis.shape_at(monotone_root(excess, start, axis.box()));
-  if (axis.at_limit(shape) && axis.limit_near(shape).family.empty()) {
-    fail("no ", problem.model.name(), " within the range of ", problem.family().shapes[index].name,
-         " has the data's L-",
+  const double t = monotone_root(excess, start, axis.box());
+  if (const double shape = axis.shape_at(t);
+      axis.at_limit(shape) && axis.limit_near(shape).family.empty()) {
+    fail("no ", problem.model.name(), " within the range of ", free.name, " has the data's L-",
          resting     ? "CV"
          : symmetric ? "kurtosis"
                      : "skewness",
          " of ", wanted, "; use another family or `method`");
   }
-  return shape;
+  return t;
 }
 
-}  // namespace
+void check_lmoments(const Model& model, const FitOptions& options) {
+  const ShapeSpace space = require_whole_family(model, options);
+  const std::size_t free = space.axes().size();
+  if (free > 1 || (free == 1 && space.fixed().scale)) {
+    refuse_method(options,
+                  join("for ", model.name(),
+                       free > 1 ? " with two free shapes" : " with a free shape and a fixed scale",
+                       "; use mle or wasserstein"));
+  }
+  if (free == 0 && !std::isfinite(space.base_at({})->mean())) {
+    refuse_method(options, join("for ", model.name(), " without a finite mean; use mle"));
+  }
+}
 
-Vector lmoment_estimate(const Problem& problem) {
+/// The member of a family with the sample's first L-moments.
+Solution lmoment_estimate(const Problem& problem) {
+  problem.sample.require_values("`method` lmoments");
   if (problem.sample.weighting() == Weighting::weights) {
     fail(
         "`method` lmoments takes `counts` but not `weights`, for which L-moments have no unbiased "
         "form");
   }
   const LMoments data = sample_lmoments(problem.sample);
-  Vector values = fixed_shapes(problem);
-  for (const std::size_t index : problem.free_shapes()) {
-    values[index] = matching_shape(problem, index, data);
-  }
-  const LawPointer base = problem.family().standard(values);
+  const ShapeSpace space = problem.space(1);
+  const Vector t =
+      space.axes().empty() ? Vector{} : Vector{matching_coordinate(problem, space, data)};
+  const LawPointer base = space.base_at(t);
   const double scale = problem.fixed_scale() ? *problem.fixed_scale()
                        : rests_on_loc(problem, *base)
                            ? mean_above_loc(problem, data, false) / base->mean()
                            : data.second / law_lmoments(*base).second;
   const Moments& moments = problem.moments;
-  values.push_back(
-      problem.fixed_loc().value_or(moments.centre + (moments.offset - scale * base->mean())));
-  values.push_back(scale);
-  return values;
+  const double loc =
+      problem.fixed_loc().value_or(moments.centre + (moments.offset - scale * base->mean()));
+  return with_distance(problem, space.values_at(t, {loc, scale}));
 }
+
+}  // namespace
+
+constinit const Estimator lmoment_estimator{
+    .name = "lmoments", .moment_order = 1, .check = check_lmoments, .estimate = lmoment_estimate};
 
 }  // namespace wasserfit::detail

@@ -1,13 +1,39 @@
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
 
-#include "estimation/projection.hpp"
 #include "estimation/wasserstein/nearest.hpp"
+#include "estimation/wasserstein/projection.hpp"
+#include "families/derivative.hpp"
+#include "numerics/matrix.hpp"
 #include "numerics/text.hpp"
 
 namespace wasserfit::detail {
 namespace {
+
+constexpr int most_iterations = 300;
+/// A descent has settled when a step gains under this share of 1 + the cost.
+constexpr double least_gain = 1e-15;
+/// A difference moves the model by this share of the data's sd, or of the model's distance.
+constexpr double difference_share = 1e-5;
+/// From one iteration to the next, a difference's step shrinks at most by this factor, and grows at
+/// most by this part of 1 + its parameter.
+constexpr double step_restraint = 1e-3;
+
+/// The metric's diagonal is multiplied by 1 + the damping, which rises after each try and falls
+/// after a step.
+constexpr double first_damping = 1e-3;
+constexpr Interval damping_range{1e-11, 1e9};
+constexpr double damping_rise = 8;
+constexpr double damping_fall = 200;
+
+/// On a plateau, a change counts once it passes this share of (the cost + `cost_floor`).
+constexpr double noticed_share = 1e-7;
+constexpr double cost_floor = 1e-3;
+/// A rise this many times what is noticed has overshot the plateau's edge.
+constexpr double overshoot = 1e3;
+constexpr double probe_growth = 16;
 
 /// A point of the search. Where the model is no distribution, or has no variance, the law is null.
 struct Trial {
@@ -19,8 +45,7 @@ struct Trial {
 /// Levenberg and Marquardt's damping of Gauss-Newton, whose matrix is the metric G.
 class Descent {
  public:
-  explicit Descent(const Problem& problem)
-      : problem_(problem), gauge_(problem.sample, problem.window, problem.execution) {}
+  explicit Descent(const Problem& problem) : problem_(problem), correlator_(problem) {}
 
   Trial trial(Vector values) {
     for (std::size_t i = 0; i < values.size(); ++i) {
@@ -30,7 +55,7 @@ class Descent {
     }
     try {
       const LawPointer law = problem_.model.definition()->law(values);
-      const double cost = project(problem_.moments, gauge_.exact(*law), 0, 1).unexplained;
+      const double cost = project(problem_.moments, correlator_.exact(law), {0, 1}).unexplained;
       return std::isfinite(cost) ? Trial{values, law, cost} : Trial{values, nullptr};
     } catch (const Error& error) {
       obstacle_ = error.what();
@@ -42,17 +67,18 @@ class Descent {
   std::optional<Trial> descend(Trial at) {
     steps_.clear();
     for (const double value : at.values) {
-      steps_.push_back(1e-5 * (value == 0 ? 1 : std::abs(value)));
+      steps_.push_back(difference_share * (value == 0 ? 1 : std::abs(value)));
     }
-    double damping = 1e-3;
-    for (int iteration = 0; iteration < 300; ++iteration) {
+    double damping = first_damping;
+    for (int iteration = 0; iteration < most_iterations; ++iteration) {
       const Slope slope = slope_at(at);
       std::optional<Trial> next;
-      for (; !next && damping < 1e9; damping *= 8) {
+      for (; !next && damping < damping_range.upper; damping *= damping_rise) {
         next = damped_step(at, slope, damping);
       }
-      damping = std::max(damping / 200, 1e-11);
-      const bool settled = !next || (iteration > 1 && at.cost - next->cost < 1e-15 * (1 + at.cost));
+      damping = std::max(damping / damping_fall, damping_range.lower);
+      const bool settled =
+          !next || (iteration > 1 && at.cost - next->cost < least_gain * (1 + at.cost));
       at = next.value_or(at);
       if (settled) {
         const std::optional<Trial> lower = escape(at);
@@ -60,7 +86,7 @@ class Descent {
           return at;
         }
         at = *lower;
-        damping = 1e-3;
+        damping = first_damping;
       }
     }
     return std::nullopt;
@@ -72,67 +98,66 @@ class Descent {
   /// Half the cost's gradient, and G, over the parameters that are free to move downhill.
   struct Slope {
     std::vector<std::size_t> moving;
-    Vector gradient;
+    Column gradient;
     Matrix metric;
   };
 
   Slope slope_at(const Trial& at) {
     const Window window = problem_.window;
     const auto nodes = at.law->tabulate(window, 2, at.law->quantile(window.at(0.5))).nodes();
-    Slope slope;
-    Matrix tangents;
+    const Column weights = column_of(nodes, [&](const Tabulation::Node& node) {
+      return std::sqrt(node.weight / window.length()) / problem_.moments.sd;
+    });
+    std::vector<std::size_t> moving;
+    Vector gradient;
+    Matrix tangents(weights.size(), std::ssize(at.values));
     for (std::size_t i = 0; i < at.values.size(); ++i) {
-      if (problem_.fixed[i]) {
+      std::map<LawPointer, Trial> tried;
+      const auto law_at = [&](double value) {
+        Vector values = at.values;
+        values[i] = value;
+        const Trial moved = value == at.values[i] ? at : trial(values);
+        return moved.values[i] == value ? tried.emplace(moved.law, moved).first->first : nullptr;
+      };
+      const Derivative derivative =
+          problem_.fixed[i] ? Derivative() : Derivative(law_at, at.values[i], steps_[i]);
+      if (!derivative.exists()) {
+        steps_[i] *= step_restraint;  // Its range is narrower than the step.
         continue;
       }
-      const Trial up = neighbour(at, i, steps_[i]);
-      const Trial down = neighbour(at, i, -steps_[i]);
-      const double span = up.values[i] - down.values[i];
-      Vector tangent;
-      for (const Tabulation::Node& node : nodes) {
-        const double rise = up.law->quantile(node.p) - down.law->quantile(node.p);
-        tangent.push_back(rise / problem_.moments.sd / span *
-                          std::sqrt(node.weight / window.length()));
-      }
-      const double speed = std::sqrt(inner(tangent, tangent));
-      const double gradient = (up.cost - down.cost) / span / 2;
-      // The next differences move the model by 1e-5 of the data's sd, or of its distance.
-      const double wanted = speed > 0 ? 1e-5 * std::sqrt(1 + at.cost) / speed : infinity;
-      steps_[i] =
-          std::clamp(wanted, steps_[i] / 1e3, 1e-3 * (1 + std::abs(at.values[i])) + steps_[i]);
-      if (speed > 0 && (gradient > 0 ? down : up).values[i] != at.values[i]) {
-        slope.moving.push_back(i);
-        slope.gradient.push_back(gradient);
-        tangents.push_back(std::move(tangent));
+      const Column tangent = weights.cwiseProduct(derivative.of([&](const LawPointer& law) {
+        return column_of(nodes,
+                         [&](const Tabulation::Node& node) { return law->quantile(node.p); });
+      }));
+      const double slope =
+          derivative.of([&](const LawPointer& law) { return tried.at(law).cost; }) / 2;
+      const bool blocked = std::ranges::none_of(derivative.terms(), [&](const Term& term) {
+        return (tried.at(term.law).values[i] - at.values[i]) * slope < 0;
+      });
+      steps_[i] = std::clamp(difference_share * std::sqrt(1 + at.cost) / tangent.norm(),
+                             step_restraint * steps_[i],
+                             step_restraint * (1 + std::abs(at.values[i])) + steps_[i]);
+      if (tangent.norm() > 0 && !blocked) {
+        tangents.col(std::ssize(moving)) = tangent;
+        moving.push_back(i);
+        gradient.push_back(slope);
       }
     }
-    for (const Vector& tangent : tangents) {
-      slope.metric.push_back(times(tangents, tangent));
-    }
-    return slope;
-  }
-
-  /// `at` itself, where the step would leave the model.
-  Trial neighbour(const Trial& at, std::size_t i, double step) {
-    Vector values = at.values;
-    values[i] += step;
-    const Trial moved = trial(values);
-    return moved.law ? moved : at;
+    const auto used = tangents.leftCols(std::ssize(moving));
+    return {moving, as_column(gradient), used.transpose() * used};
   }
 
   std::optional<Trial> damped_step(const Trial& at, const Slope& slope, double damping) {
-    Matrix matrix = slope.metric;
-    for (std::size_t j = 0; j < matrix.size(); ++j) {
-      matrix[j][j] *= 1 + damping;
-    }
-    const auto inverted = inverse(matrix);
+    Matrix damped = slope.metric;
+    damped.diagonal() *= 1 + damping;
+    const auto inverted = inverse(damped);
     if (!inverted) {
       return std::nullopt;
     }
-    const Vector move = times(*inverted, slope.gradient);
+    const Column move = *inverted * slope.gradient;
     Vector values = at.values;
-    for (std::size_t j = 0; j < move.size(); ++j) {
-      values[slope.moving[j]] -= move[j];
+    for (std::size_t j = 0; j < slope.moving.size(); ++j) {
+      values[slope.moving[j]] -= move[index_of(j)];
     }
     const Trial next = trial(values);
     return next.cost <= at.cost ? std::optional(next) : std::nullopt;
@@ -144,7 +169,7 @@ class Descent {
     for (std::size_t i = 0; i < at.values.size(); ++i) {
       for (const double sign : {1.0, -1.0}) {
         if (auto lower = problem_.fixed[i] ? std::nullopt : probe(at, i, sign)) {
-          steps_[i] = std::max(steps_[i], std::abs(lower->values[i] - at.values[i]) / 16);
+          steps_[i] = std::max(steps_[i], std::abs(lower->values[i] - at.values[i]) / probe_growth);
           return lower;
         }
       }
@@ -154,11 +179,11 @@ class Descent {
 
   // Steps grow until the cost changes; one that overshoots the plateau's edge is bisected.
   std::optional<Trial> probe(const Trial& at, std::size_t i, double sign) {
-    const double noticed = 1e-7 * (1e-3 + at.cost);
+    const double noticed = noticed_share * (cost_floor + at.cost);
     double flat = 0;
     double steep = infinity;
     for (double step = steps_[i]; step < 1e300 && flat < 0.999 * steep;
-         step = std::isinf(steep) ? 16 * step : std::midpoint(flat, steep)) {
+         step = std::isinf(steep) ? probe_growth * step : std::midpoint(flat, steep)) {
       Vector values = at.values;
       values[i] += sign * step;
       Trial moved = trial(values);
@@ -167,7 +192,7 @@ class Descent {
         return moved;
       }
       const bool changed = rise > noticed;
-      if (changed ? flat == 0 || rise < 1e3 * noticed : moved.values[i] != values[i]) {
+      if (changed ? flat == 0 || rise < overshoot * noticed : moved.values[i] != values[i]) {
         break;
       }
       (changed ? steep : flat) = step;
@@ -176,7 +201,7 @@ class Descent {
   }
 
   const Problem& problem_;
-  OverlapGauge gauge_;
+  Correlator correlator_;
   Vector steps_;
   std::string obstacle_ = "its variance is infinite";
 };
@@ -203,7 +228,7 @@ Vector guesses(const Parameter& parameter, const Moments& data) {
 
 /// The likeliest guesses, and the best that changing one at a time makes of them.
 std::vector<Trial> starts(const Problem& problem, Descent& descent) {
-  Matrix candidates;
+  std::vector<Vector> candidates;
   Vector first;
   for (const Parameter& parameter : problem.model.parameters()) {
     candidates.push_back(guesses(parameter, problem.moments));

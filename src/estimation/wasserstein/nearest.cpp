@@ -4,95 +4,61 @@
 #include <cmath>
 
 #include "estimation/line_search.hpp"
-#include "estimation/projection.hpp"
+#include "estimation/wasserstein/cells.hpp"
+#include "estimation/wasserstein/projection.hpp"
 #include "numerics/text.hpp"
 
 namespace wasserfit::detail {
-namespace {
 
-/// The cost as a function of the free shapes' coordinates alone: loc and scale have a closed form.
-class Profile {
- public:
-  explicit Profile(const Problem& problem)
-      : problem_(problem),
-        free_(problem.free_shapes()),
-        gauge_(problem.sample, problem.window, problem.execution) {
-    for (const std::size_t index : free_) {
-      axes_.push_back(problem.axis(index));
-      box_.push_back(axes_.back().box());
-    }
-  }
-
-  std::span<const Interval> box() const { return box_; }
-
-  Vector shapes_at(std::span<const double> t) const {
-    Vector shapes;
-    shapes.reserve(problem_.fixed.size());
-    for (std::size_t i = 0; i < problem_.shapes(); ++i) {
-      shapes.push_back(problem_.fixed[i].value_or(0));
-    }
-    for (std::size_t j = 0; j < free_.size(); ++j) {
-      shapes[free_[j]] = axes_[j].shape_at(t[j]);
-    }
-    return shapes;
-  }
-
-  Projection exact(std::span<const double> t) {
-    const LawPointer base = base_at(t);
-    const auto quick = problem_.shapes() == 0
-                           ? short_overlap(problem_.sample, problem_.window, base)
-                           : std::nullopt;
-    return place(quick ? *quick : gauge_.exact(*base));
-  }
-  double rough(std::span<const double> t) { return place(gauge_.rough(*base_at(t))).unexplained; }
-
- private:
-  LawPointer base_at(std::span<const double> t) const {
-    return problem_.family().standard(shapes_at(t));
-  }
-  Projection place(const Overlap& base) const {
-    return project(problem_.moments, base, problem_.fixed_loc(), problem_.fixed_scale());
-  }
-
-  const Problem& problem_;
-  std::vector<std::size_t> free_;
-  std::vector<Axis> axes_;
-  std::vector<Interval> box_;
-  OverlapGauge gauge_;
-};
-
-}  // namespace
-
+// The search runs over the free shapes alone: loc and scale have a closed form.
 Solution nearest(const Problem& problem) {
-  Profile profile(problem);
+  const ShapeSpace space = problem.space(wasserstein_estimator.moment_order);
+  Correlator correlator(problem);
+  const auto exact = [&](std::span<const double> at) {
+    return project(problem.moments, correlator.exact(space.base_at(at)), space.fixed());
+  };
+  const auto rough = [&](std::span<const double> at) {
+    return project(problem.moments, correlator.rough(space.base_at(at)), space.fixed()).unexplained;
+  };
   const Vector t = best_coordinates(
-      [&](std::span<const double> at) { return profile.rough(at); },
-      [&](std::span<const double> at) { return profile.exact(at).unexplained; }, profile.box());
-  const auto [loc, scale, unexplained] = profile.exact(t);
+      rough, [&](std::span<const double> at) { return exact(at).unexplained; }, space.box());
+  const auto [placement, unexplained] = exact(t);
+  const auto [loc, scale] = placement;
   if (scale == 0 && std::isinf(unexplained)) {
-    fail_without_variance(problem.model, problem.window);
+    fail_without_variance(problem.model, space.shapes_at(t), problem.window);
   }
   if (scale == 0 && problem.fixed_loc()) {
     fail("with loc = ", loc, ", every ", problem.model.name(),
          " lies further from the data than that single point does; change or drop `fixed`");
   }
   if (!(scale > 0) || !std::isfinite(scale + loc) || !std::isfinite(unexplained)) {
-    fail("the fit of ", problem.model.name(), " needs numbers beyond the range of a double; ",
-         "check `fixed`, or change the data's unit");
+    fail_out_of_range(problem.model);
   }
-  Solution solution{profile.shapes_at(t), unexplained};
-  solution.values.insert(solution.values.end(), {loc, scale});
-  return solution;
+  return {space.values_at(t, placement), unexplained};
 }
 
-void fail_without_variance(const Model& model, Window window) {
+void fail_without_variance(const Model& model, Shapes shapes, Window window) {
   if (window.from.lower > 0 && window.to.upper > 0) {
     fail(model.name(), " has no spread in what `trim` leaves; trim less");
   }
-  const bool upper_only = family_of(model)->power_tails == PowerTails::upper;
+  const auto tails_at = family_of(model)->tails;
+  const TailIndices tails = tails_at != nullptr ? tails_at(shapes) : TailIndices{1, 1};
   fail(model.name(), model.parameters().size() > 2 ? " with this shape" : "",
        " has no finite variance, so its distance from any data is infinite; use `trim` to cut ",
-       upper_only ? "the upper tail" : "both tails", ", say by 0.05");
+       tails.lower < 0.5   ? "the upper tail"
+       : tails.upper < 0.5 ? "the lower tail"
+                           : "both tails",
+       ", say by 0.05");
 }
+
+constinit const Estimator wasserstein_estimator{
+    .name = "wasserstein",
+    .moment_order = 2,
+    .estimate =
+        [](const Problem& problem) {
+          return family_of(problem.model) != nullptr ? nearest(problem) : nearest_general(problem);
+        },
+    .equations = cell_equations,
+    .why_no_equations = why_no_cells};
 
 }  // namespace wasserfit::detail

@@ -6,8 +6,8 @@
 #include <cmath>
 
 #include "estimation/line_search.hpp"
-#include "estimation/projection.hpp"
-#include "numerics/sum.hpp"
+#include "estimation/wasserstein/projection.hpp"
+#include "observations/bucket_means.hpp"
 
 namespace wasserfit::detail {
 namespace {
@@ -19,10 +19,10 @@ constexpr double evaluation_error = 1e-9;
 class Uncertainty {
  public:
   explicit Uncertainty(const Problem& problem)
-      : sample_(problem.sample), buckets_(*sample_.buckets()), unit_(problem.moments.sd) {
+      : sample_(problem.sample), buckets_(*sample_.blur()), unit_(problem.moments.sd) {
     const Ranks kept = sample_.ranks(problem.window);
     for (std::size_t i = kept.first; i <= kept.last; ++i) {
-      const double share = share_of(i) / problem.window.length();
+      const double share = sample_.share(i) / problem.window.length();
       spread_ += share * square(sd_of(i));
       drift_ += share * square(rounding_of(i) * buckets_.width[i] / unit_);
       residual_ += share * square(buckets_.residual[i] / unit_);
@@ -69,8 +69,6 @@ class Uncertainty {
     double height = 0;
   };
 
-  double share_of(std::size_t i) const { return sample_.edge(i + 1) - sample_.edge(i); }
-
   /// Bounds the error of a bucket's mean over its width, and of its variance over the square.
   double rounding_of(std::size_t i) const {
     const auto rows = static_cast<double>(buckets_.rows);
@@ -86,7 +84,7 @@ class Uncertainty {
   void gather_runs() {
     double limit = -infinity;
     for (std::size_t i = 1; i + 1 < sample_.size(); ++i) {
-      const double height = share_of(i) * sd_of(i);
+      const double height = sample_.share(i) * sd_of(i);
       if (height == 0) {
         continue;
       }
@@ -109,11 +107,11 @@ class Uncertainty {
     const Window bucket{sample_.edge(i), sample_.edge(i + 1)};
     const double depth =
         law.integral(i == 0 ? bucket.to : bucket.from) - 2 * law.integral(bucket.at(0.5));
-    return std::min(std::sqrt(share_of(i)) * sd_of(i),
+    return std::min(std::sqrt(sample_.share(i)) * sd_of(i),
                     buckets_.width[i] / unit_ * std::abs(depth) / sd);
   }
 
-  const SampleLaw& sample_;
+  const Observations& sample_;
   const Buckets& buckets_;
   double unit_;
   double spread_ = 0;
@@ -122,27 +120,16 @@ class Uncertainty {
   std::vector<Run> runs_;
 };
 
-double distance_from_values(const SampleLaw& sample) {
-  const Buckets& buckets = *sample.buckets();
-  const double factor = normalising_factor(std::ranges::max(buckets.sd));
-  double sum = 0;
-  for (std::size_t i = 0; i < sample.size(); ++i) {
-    sum += (sample.edge(i + 1) - sample.edge(i)) *
-           (square(buckets.sd[i] * factor) + square(buckets.residual[i] * factor));
-  }
-  return std::sqrt(sum) / factor;
-}
-
 /// The buckets' means less the median. With a large offset they have more digits than the means.
-SampleLaw::Parts centred_means(const Problem& problem) {
-  const SampleLaw& sample = problem.sample;
-  SampleLaw::Parts parts{Buffer(sample.size()),
-                         {sample.weights().begin(), sample.weights().end()},
-                         sample.weighting()};
+Observations::Parts centred_means(const Problem& problem) {
+  const Observations& sample = problem.sample;
+  Observations::Parts parts{Buffer(sample.size()),
+                            {sample.weights().begin(), sample.weights().end()},
+                            sample.weighting()};
   double mean = -infinity;
   for (std::size_t i = 0; i < sample.size(); ++i) {
-    mean = std::max(mean,
-                    (sample.values()[i] - problem.moments.centre) + sample.buckets()->residual[i]);
+    mean =
+        std::max(mean, (sample.values()[i] - problem.moments.centre) + sample.blur()->residual[i]);
     parts.values.span()[i] = mean;
   }
   return parts;
@@ -151,35 +138,27 @@ SampleLaw::Parts centred_means(const Problem& problem) {
 /// On the greatest correlation between the values and the family, whose shapes may be free.
 Interval correlation_bounds(const Problem& problem, const Uncertainty& unknown,
                             const Vector& fitted_shapes) {
-  const SampleLaw means(centred_means(problem));
+  const Observations means(centred_means(problem));
   const double shrinkage = means.sd() / problem.moments.sd;
-  OverlapGauge gauge(means, {}, problem.execution);
+  Correlator correlator(means, {}, problem.execution);
   const LawPointer fitted = problem.family().standard(fitted_shapes);
-  const double low = shrinkage * gauge.exact(*fitted).correlation;
+  const double low = shrinkage * correlator.exact(fitted).correlation;
   double high = low + unknown.gap(*fitted);
 
-  const std::vector<std::size_t> free = problem.free_shapes();
-  if (!free.empty() && unknown.distance() > evaluation_error / 2) {
-    std::vector<Interval> box;
-    box.reserve(free.size());
-    for (const std::size_t index : free) {
-      box.push_back(problem.axis(index).box());
-    }
-    const auto cost_by = [&](Overlap (OverlapGauge::*measure)(const Law&)) {
+  const ShapeSpace space = problem.space(2);
+  if (!space.axes().empty() && unknown.distance() > evaluation_error / 2) {
+    const auto cost_by = [&](Overlap (Correlator::*measure)(const LawPointer&)) {
       return [&, measure](std::span<const double> t) {
-        Vector shapes = fitted_shapes;
-        for (std::size_t j = 0; j < free.size(); ++j) {
-          shapes[free[j]] = problem.axis(free[j]).shape_at(t[j]);
-        }
-        const LawPointer law = problem.family().standard(shapes);
-        const double correlation = shrinkage * (gauge.*measure)(*law).correlation;
+        const LawPointer law = space.base_at(t);
+        const double correlation = shrinkage * (correlator.*measure)(law).correlation;
         // No gap can lift a shape that is this far behind.
         const bool behind = correlation + unknown.distance() + 1e-5 < low;
         return -(correlation + (behind ? 0 : unknown.gap(*law)));
       };
     };
-    const Objective exact = cost_by(&OverlapGauge::exact);
-    high = std::max(high, -exact(best_coordinates(cost_by(&OverlapGauge::rough), exact, box)));
+    const Objective exact = cost_by(&Correlator::exact);
+    high =
+        std::max(high, -exact(best_coordinates(cost_by(&Correlator::rough), exact, space.box())));
   }
   const double margin = (evaluation_error + unknown.weight_error()) * high + 2 * unknown.drift();
   return {low - margin, high + margin};
@@ -192,23 +171,20 @@ std::optional<Interval> sd_bounds(const Problem& problem, const Fit& fit) {
   }
   // The bounds on the best shape's correlation say nothing of its sd unless the two are one.
   const bool plain = problem.window.whole() && !problem.fixed_loc() && !problem.fixed_scale();
-  if (!plain && !problem.free_shapes().empty()) {
+  if (!plain && !problem.space(0).axes().empty()) {
     return std::nullopt;
   }
   if (problem.fixed_scale()) {
     return Interval{fit.sd, fit.sd};
   }
-  Vector shapes;
-  for (const Shape& shape : problem.family().shapes) {
-    shapes.push_back(fit.params[shape.name]);
-  }
+  const Vector shapes = values_in_order(fit.params);
   const Uncertainty unknown(problem);
   const LawPointer law = problem.family().standard(shapes);
   const Restriction base = law->restricted(problem.window);
   if (problem.window.whole()) {
     const auto sd_at = [&](double correlation) {
       const Overlap overlap{base.mean, base.sd, correlation};
-      return project(problem.moments, overlap, problem.fixed_loc(), {}).scale * base.sd;
+      return project(problem.moments, overlap, {problem.fixed_loc()}).placement.scale * base.sd;
     };
     const auto [low, high] = correlation_bounds(problem, unknown, shapes);
     // With a fixed loc, the rounding of the mean enters too.
@@ -228,7 +204,10 @@ std::optional<Interval> sd_bounds(const Problem& problem, const Fit& fit) {
 }  // namespace
 
 void add_summary_bounds(const Problem& problem, Fit& fit) {
-  fit.summary_distance = distance_from_values(problem.sample);
+  fit.summary_distance = problem.sample.distance_from_values();
+  if (!fit.summary_distance) {
+    return;
+  }
   if (const std::optional<Interval> bounds = sd_bounds(problem, fit)) {
     fit.sd_bounds = {std::clamp(bounds->lower, 0.0, fit.sd), std::max(bounds->upper, fit.sd)};
   }

@@ -4,7 +4,7 @@
 
 namespace wasserfit::detail {
 
-/// Fills in `sd_bounds` and `summary_distance` of a fit whose sample has buckets.
+/// Fills in `sd_bounds` and `summary_distance`, where the observations give them.
 void add_summary_bounds(const Problem& problem, Fit& fit);
 
 }  // namespace wasserfit::detail

@@ -66,15 +66,15 @@ FamilyDefinition beta_family() {
                  .domain = {1e-3, 1e6},
                  .range = {least_searched, 1000},
                  .power = -0.5,
-                 .upper_limit = {std::move(limit)}};
+                 .upper_limit = {std::move(limit)},
+                 .linear_power = -1};
   };
   return {.name = "beta",
           .scipy_name = "beta",
           .description = "bounded by loc and loc + scale",
           .shapes = {shape("a", "pearson3"), shape("b", "gamma")},
-          .standard = [](std::span<const double> shapes) {
-            return std::make_shared<Beta>(shapes[0], shapes[1]);
-          }};
+          .standard = [](Shapes shapes) { return std::make_shared<Beta>(shapes[0], shapes[1]); },
+          .tails = [](Shapes shapes) { return TailIndices{-1 / shapes[0], -1 / shapes[1]}; }};
 }
 
 }  // namespace wasserfit::detail

@@ -28,7 +28,7 @@ FamilyDefinition cauchy_family() {
           .scipy_name = "cauchy",
           .description = "no mean or variance: both tails must be trimmed",
           .standard = always(std::make_shared<Cauchy>()),
-          .power_tails = PowerTails::both};
+          .tails = [](Shapes) { return TailIndices{1, 1}; }};
 }
 
 }  // namespace wasserfit::detail

@@ -50,7 +50,8 @@ FamilyDefinition gamma_family() {
                       .range = {0.01, 1e6},
                       .power = -0.5,
                       .upper_limit = {"normal"}}},
-          .standard = [](std::span<const double> shapes) { return gamma_law(shapes[0]); }};
+          .standard = [](Shapes shapes) { return gamma_law(shapes[0]); },
+          .tails = [](Shapes shapes) { return TailIndices{-1 / shapes[0], 0}; }};
 }
 
 }  // namespace wasserfit::detail

@@ -75,7 +75,8 @@ FamilyDefinition gennormal_family() {
                       .power = -1,
                       .gain = 50,  // Its fit to n values still turns near beta = n.
                       .upper_limit = {"uniform", false}}},
-          .standard = with_shape<Gennormal>};
+          .standard = with_shape<Gennormal>,
+          .has_cusp = [](Shapes shapes) { return shapes[0] < 1; }};
 }
 
 }  // namespace wasserfit::detail

@@ -96,8 +96,8 @@ FamilyDefinition gev_family() {
           .scipy_name = "genextreme",
           .description = "block maxima; SciPy's c is -xi",
           .shapes = {{.name = "xi", .domain = {-20, 20}, .range = {-10, 3}, .gain = 2}},
-          .standard = [](std::span<const double> shapes) { return gev_law(shapes[0]); },
-          .power_tails = PowerTails::upper};
+          .standard = [](Shapes shapes) { return gev_law(shapes[0]); },
+          .tails = [](Shapes shapes) { return TailIndices{0, shapes[0]}; }};
 }
 
 }  // namespace wasserfit::detail

@@ -46,8 +46,8 @@ FamilyDefinition gpd_family() {
           .scipy_name = "genpareto",
           .description = "peaks over the threshold loc; SciPy's c is xi",
           .shapes = {{.name = "xi", .domain = {-20, 20}, .range = {-10, 3}, .gain = 2}},
-          .standard = [](std::span<const double> shapes) { return gpd_law(shapes[0]); },
-          .power_tails = PowerTails::upper};
+          .standard = [](Shapes shapes) { return gpd_law(shapes[0]); },
+          .tails = [](Shapes shapes) { return TailIndices{-1, shapes[0]}; }};
 }
 
 }  // namespace wasserfit::detail

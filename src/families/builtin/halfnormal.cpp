@@ -31,13 +31,21 @@ class HalfNormal final : public Law {
   }
 };
 
+std::optional<LocScale> likeliest_halfnormal(const Observations& sample,
+                                             const FixedLocScale& fixed) {
+  const double loc = fixed.loc.value_or(sample.values().front());
+  return {{loc, fixed.scale.value_or(std::hypot(sample.sd(), sample.moments({}).mean_less(loc)))}};
+}
+
 }  // namespace
 
 FamilyDefinition halfnormal_family() {
   return {.name = "halfnormal",
           .scipy_name = "halfnorm",
           .description = "the size of a normal value, above loc",
-          .standard = always(std::make_shared<HalfNormal>())};
+          .standard = always(std::make_shared<HalfNormal>()),
+          .tails = [](Shapes) { return TailIndices{-1, 0}; },
+          .likeliest = likeliest_halfnormal};
 }
 
 }  // namespace wasserfit::detail

@@ -1,4 +1,5 @@
 #include "families/builtin/shared.hpp"
+#include "numerics/sum.hpp"
 
 namespace wasserfit::detail {
 namespace {
@@ -20,13 +21,24 @@ class Laplace final : public Law {
   std::vector<Probability> breakpoints() const override { return {one_half}; }
 };
 
+std::optional<LocScale> likeliest_laplace(const Observations& sample, const FixedLocScale& fixed) {
+  const double median = fixed.loc.value_or(std::midpoint(
+      sample.quantile(one_half), sample.values()[sample.first_edge_above(one_half) - 1]));
+  CompensatedSum deviation;
+  for (std::size_t i = 0; i < sample.size(); ++i) {
+    deviation += sample.share(i) * std::abs(sample.values()[i] - median);
+  }
+  return {{median, fixed.scale.value_or(deviation.value())}};
+}
+
 }  // namespace
 
 FamilyDefinition laplace_family() {
   return {.name = "laplace",
           .scipy_name = "laplace",
           .description = "double exponential",
-          .standard = always(std::make_shared<Laplace>())};
+          .standard = always(std::make_shared<Laplace>()),
+          .likeliest = likeliest_laplace};
 }
 
 }  // namespace wasserfit::detail

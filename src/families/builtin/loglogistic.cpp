@@ -74,7 +74,7 @@ FamilyDefinition loglogistic_family() {
                       .gain = 2,
                       .upper_limit = {"logistic"}}},
           .standard = with_shape<Loglogistic>,
-          .power_tails = PowerTails::upper};
+          .tails = [](Shapes shapes) { return TailIndices{-1 / shapes[0], 1 / shapes[0]}; }};
 }
 
 }  // namespace wasserfit::detail

@@ -15,6 +15,12 @@ class Normal final : public Law {
   double integral(Probability p) const override { return -normal_density(normal_quantile(p)); }
 };
 
+std::optional<LocScale> likeliest_normal(const Observations& sample, const FixedLocScale& fixed) {
+  const Moments data = sample.moments({});
+  const double rms = std::hypot(data.sd, fixed.loc ? data.mean_less(*fixed.loc) : 0);
+  return {{fixed.loc.value_or(data.mean()), fixed.scale.value_or(rms)}};
+}
+
 }  // namespace
 
 LawPointer normal_law() { return std::make_shared<Normal>(); }
@@ -23,7 +29,8 @@ FamilyDefinition normal_family() {
   return {.name = "normal",
           .scipy_name = "norm",
           .description = "Gaussian",
-          .standard = always(normal_law())};
+          .standard = always(normal_law()),
+          .likeliest = likeliest_normal};
 }
 
 }  // namespace wasserfit::detail

@@ -70,7 +70,12 @@ FamilyDefinition pearson3_family() {
           .scipy_name = "pearson3",
           .description = "gamma by its mean, sd and skew, of either sign",
           .shapes = {{.name = "skew", .domain = {-60, 60}, .range = {-20, 20}, .gain = 0.5}},
-          .standard = [](std::span<const double> shapes) { return pearson3_law(shapes[0]); }};
+          .standard = [](Shapes shapes) { return pearson3_law(shapes[0]); },
+          .tails =
+              [](Shapes shapes) {
+                const double index = -square(shapes[0]) / 4;
+                return shapes[0] > 0 ? TailIndices{index, 0} : TailIndices{0, index};
+              }};
 }
 
 }  // namespace wasserfit::detail

@@ -22,7 +22,7 @@ inline constexpr double large_gamma_shape = 2.5e5;
 
 /// For `FamilyDefinition::standard`, with one shape.
 template <class L>
-LawPointer with_shape(std::span<const double> shapes) {
+LawPointer with_shape(Shapes shapes) {
   return std::make_shared<L>(shapes[0]);
 }
 

@@ -55,7 +55,7 @@ FamilyDefinition student_t_family() {
                       .gain = 2,
                       .upper_limit = {"normal", false}}},
           .standard = with_shape<StudentT>,
-          .power_tails = PowerTails::both};
+          .tails = [](Shapes shapes) { return TailIndices{1 / shapes[0], 1 / shapes[0]}; }};
 }
 
 }  // namespace wasserfit::detail

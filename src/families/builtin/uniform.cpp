@@ -17,13 +17,26 @@ class Uniform final : public Law {
   double integral(Probability p) const override { return -p.lower * p.upper / 2; }
 };
 
+std::optional<LocScale> likeliest_uniform(const Observations& sample, const FixedLocScale& fixed) {
+  const double start = fixed.loc.value_or(sample.values().front());
+  const double reach = sample.values().back() - start;
+  const double scale = fixed.scale.value_or(reach);
+  if (scale < reach) {
+    return std::nullopt;
+  }
+  // With a fixed scale every loc that covers the data is as likely; this one centres them.
+  return {{fixed.loc.value_or(start - (scale - reach) / 2), scale}};
+}
+
 }  // namespace
 
 FamilyDefinition uniform_family() {
   return {.name = "uniform",
           .scipy_name = "uniform",
           .description = "flat from loc to loc + scale",
-          .standard = always(std::make_shared<Uniform>())};
+          .standard = always(std::make_shared<Uniform>()),
+          .tails = [](Shapes) { return TailIndices{-1, -1}; },
+          .likeliest = likeliest_uniform};
 }
 
 }  // namespace wasserfit::detail

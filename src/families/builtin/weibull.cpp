@@ -41,7 +41,8 @@ FamilyDefinition weibull_family() {
                       .power = -1,
                       .gain = 2,
                       .upper_limit = {"gumbel_min"}}},
-          .standard = [](std::span<const double> shapes) { return weibull_law(shapes[0]); }};
+          .standard = [](Shapes shapes) { return weibull_law(shapes[0]); },
+          .tails = [](Shapes shapes) { return TailIndices{-1 / shapes[0], 0}; }};
 }
 
 }  // namespace wasserfit::detail

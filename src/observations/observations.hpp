@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <mutex>
 #include <optional>
 #include <span>
+#include <string>
 
 #include "distribution/law.hpp"
 #include "numerics/buffer.hpp"
@@ -14,22 +14,9 @@
 namespace wasserfit::detail {
 
 class Rule;
+struct Buckets;
 
 enum class Weighting : std::uint8_t { none, counts, weights };
-
-/// What a sample knows of the values behind it, when each of its own is a bucket's mean.
-struct Buckets {
-  /// The sd (divisor n) of the values inside each bucket.
-  std::vector<double> sd;
-  /// Each bucket's exact mean less the double that stands for it.
-  std::vector<double> residual;
-  bool holds_logs = false;
-  /// No two values in a bucket are further apart.
-  std::vector<double> width = {};
-  /// How many values were added, whatever their counts or weights.
-  std::uint64_t rows = 0;
-  double effective_n = 0;
-};
 
 inline constexpr double max_total_count = 1e15;
 
@@ -53,8 +40,10 @@ struct Ranks {
   std::size_t last = 0;
 };
 
-/// Sorted values as a step quantile function: value i holds on (edge(i), edge(i + 1)].
-class SampleLaw final : public Law {
+/// Whatever is fitted: sorted values as a step quantile function, in which value i holds on
+/// (edge(i), edge(i + 1)]. This class is the values themselves; a kind that knows less overrides
+/// the virtual members, and no other code asks which kind it has.
+class Observations : public Law {
  public:
   struct Parts {
     /// Finite, ascending, not empty, and with a finite range.
@@ -63,22 +52,38 @@ class SampleLaw final : public Law {
     std::vector<double> weights = {};
     Weighting weighting = Weighting::none;
     std::uint64_t missing = 0;
-    std::optional<Buckets> buckets = {};
   };
 
-  explicit SampleLaw(Parts parts);
+  explicit Observations(Parts parts);
 
   std::span<const double> values() const { return parts_.values.span(); }
   std::span<const double> weights() const { return parts_.weights; }
   Weighting weighting() const { return parts_.weighting; }
   std::uint64_t missing() const { return parts_.missing; }
-  const std::optional<Buckets>& buckets() const { return parts_.buckets; }
   std::size_t size() const { return values().size(); }
-  std::uint64_t n() const;
-  double effective_n() const { return effective_n_; }
+  virtual std::uint64_t n() const;
+  virtual double effective_n() const { return effective_n_; }
+  /// Whether `values()` are the logarithms of what was observed.
+  virtual bool holds_logs() const { return false; }
+  /// The logarithms. Throws if they cannot be had.
+  virtual const Observations& logs(const Execution& execution) const;
+
+  /// Throws unless `values()` were themselves observed, which `job` needs.
+  virtual void require_values(std::string_view /*job*/) const {}
+  /// Why the observations cannot be listed one by one, to be simulated or permuted; or empty.
+  virtual std::string why_not_listed() const;
+  /// What the variance of a mean takes from value i, given the share of the probability it has.
+  virtual double variance_weight(double share) const;
+  /// If each value stands for others near it: how far they lie from it, and their W2 distance.
+  virtual const Buckets* blur() const { return nullptr; }
+  virtual std::optional<double> distance_from_values() const { return std::nullopt; }
 
   /// The probability below value i, for i up to `size()`.
   Probability edge(std::size_t i) const;
+  /// The probability that value i has inside the window.
+  double share(std::size_t i, Window window = {}) const {
+    return window.clamp(edge(i + 1)) - window.clamp(edge(i));
+  }
   /// `edge(i).lower` or `.upper` for every i; empty without weights.
   std::span<const double> edges(bool upper) const { return upper ? above_ : below_; }
   /// The first i whose edge is above p, or not below it.
@@ -92,8 +97,6 @@ class SampleLaw final : public Law {
   /// Each is computed once, and kept until another window is asked for.
   Moments moments(Window window, const Execution& execution = {.threads = 1}) const;
   std::shared_ptr<const Rule> rule(Window window, const Execution& execution) const;
-  /// The logarithms. Throws if a value is not positive.
-  const std::shared_ptr<const SampleLaw>& logs(const Execution& execution) const;
 
   double quantile(Probability p) const override;
   Probability cdf(double x) const override;
@@ -106,8 +109,13 @@ class SampleLaw final : public Law {
   std::vector<Probability> breakpoints() const override;
   Restriction restricted(Window window) const override;
 
+ protected:
+  virtual Moments compute_moments(Window window, const Execution& execution) const;
+  /// From the sums, over the window, of d and d^2 for d = (x - centre) * factor.
+  static Moments moments_from(double first, double second, Window window, double centre,
+                              double factor);
+
  private:
-  Moments compute_moments(Window window, const Execution& execution) const;
   double standardised_sum(int power) const;
 
   Parts parts_;
@@ -118,7 +126,7 @@ class SampleLaw final : public Law {
 
   Latest<Window, Moments> moments_;
   Latest<Window, std::shared_ptr<const Rule>> rule_;
-  Lazy<std::shared_ptr<const SampleLaw>> logs_;
+  Lazy<std::shared_ptr<const Observations>> logs_;
   Lazy<Restriction> whole_;
 };
 

@@ -4,15 +4,15 @@
 #include <optional>
 #include <vector>
 
+#include "estimation/problem.hpp"
 #include "observations/rule.hpp"
 
 namespace wasserfit::detail {
 
 /// The member loc + scale * Q0 that is nearest to the data.
 struct Projection {
-  double loc = 0;
-  /// 0 if a fixed loc lies on the wrong side of the data.
-  double scale = 0;
+  /// The scale is 0 if a fixed loc lies on the wrong side of the data.
+  LocScale placement = {0, 0};
   /// The cost over the data's variance; infinite if Q0's variance is.
   double unexplained = 0;
 };
@@ -25,29 +25,26 @@ struct Overlap {
   double correlation = 0;
 };
 
-Projection project(const Moments& data, const Overlap& base, std::optional<double> loc,
-                   std::optional<double> scale);
+Projection project(const Moments& data, const Overlap& base, const FixedLocScale& fixed);
 
-/// The same as `OverlapGauge::exact`, for a short sample without weights or trimming. The thread
-/// keeps the last law's L at the edges: a loop over series of one length then evaluates none.
-/// Empty for any other sample, and for a law without a variance.
-std::optional<Overlap> short_overlap(const SampleLaw& sample, Window window, const LawPointer& law);
-
-/// Measures laws against one sample, and keeps the rule from one to the next.
-class OverlapGauge {
+/// Correlates laws with one sample, and keeps the rule from one to the next.
+class Correlator {
  public:
-  OverlapGauge(const SampleLaw& sample, Window window, const Execution& execution)
+  Correlator(const Observations& sample, Window window, const Execution& execution)
       : sample_(sample), window_(window), execution_(execution) {}
+  explicit Correlator(const Problem& problem)
+      : Correlator(problem.sample, problem.window, problem.execution) {}
 
-  Overlap exact(const Law& law);
+  Overlap exact(const LawPointer& law);
   /// Enough to choose where to search.
-  Overlap rough(const Law& law);
+  Overlap rough(const LawPointer& law);
 
  private:
   const Rule& rule_of(const Law& law);
   Overlap measure(const Law& law, const Rule& rule) const;
+  Overlap measure_short(const LawPointer& law) const;
 
-  const SampleLaw& sample_;
+  const Observations& sample_;
   Window window_;
   const Execution& execution_;
   std::vector<Probability> breakpoints_;

@@ -1,4 +1,4 @@
-#include "observations/sample_law.hpp"
+#include "observations/observations.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -35,7 +35,7 @@ double rounding(Probability p) {
 
 }  // namespace
 
-SampleLaw::SampleLaw(Parts parts)
+Observations::Observations(Parts parts)
     : parts_(std::move(parts)),
       total_weight_(static_cast<double>(size())),
       effective_n_(total_weight_) {
@@ -58,35 +58,35 @@ SampleLaw::SampleLaw(Parts parts)
     squares += square(weights()[i] / total_weight_);
   }
   effective_n_ = weighting() == Weighting::counts ? total_weight_ : 1 / squares;
-  if (buckets() && buckets()->rows > 0) {
-    effective_n_ = buckets()->effective_n;
-  }
 }
 
-std::uint64_t SampleLaw::n() const {
-  if (weighting() == Weighting::weights && buckets()) {
-    return buckets()->rows;
-  }
+std::uint64_t Observations::n() const {
   return weighting() == Weighting::counts ? static_cast<std::uint64_t>(total_weight_) : size();
 }
 
-Probability SampleLaw::edge(std::size_t i) const {
-  if (below_.empty()) {
-    return {static_cast<double>(i) / total_weight_,
-            static_cast<double>(size() - i) / total_weight_};
-  }
-  return {below_[i], above_[i]};
+std::string Observations::why_not_listed() const {
+  return weighting() == Weighting::weights
+             ? "`weights` do not say how many values were observed, as `counts` do"
+             : "";
 }
 
-std::size_t SampleLaw::first_edge_above(Probability p) const {
+double Observations::variance_weight(double share) const {
+  return weighting() == Weighting::weights ? square(share) : share / effective_n_;
+}
+
+Probability Observations::edge(std::size_t i) const {
+  return below_.empty() ? cell_edge(i, size()) : Probability{below_[i], above_[i]};
+}
+
+std::size_t Observations::first_edge_above(Probability p) const {
   return partition_index(size() + 1, [&](std::size_t i) { return edge(i) - p <= rounding(p); });
 }
 
-std::size_t SampleLaw::first_edge_from(Probability p) const {
+std::size_t Observations::first_edge_from(Probability p) const {
   return partition_index(size() + 1, [&](std::size_t i) { return edge(i) - p < -rounding(p); });
 }
 
-Ranks SampleLaw::ranks(Window window) const {
+Ranks Observations::ranks(Window window) const {
   if (window.whole()) {
     return {0, size() - 1};
   }
@@ -94,37 +94,33 @@ Ranks SampleLaw::ranks(Window window) const {
   return {first, std::max(first_edge_from(window.to), first + 1) - 1};
 }
 
-std::uint64_t SampleLaw::observations(std::size_t first, std::size_t end) const {
+std::uint64_t Observations::observations(std::size_t first, std::size_t end) const {
   if (weighting() != Weighting::counts) {
     return end - first;
   }
   return static_cast<std::uint64_t>(std::round((edge(end) - edge(first)) * total_weight_));
 }
 
-Moments SampleLaw::moments(Window window, const Execution& execution) const {
+Moments Observations::moments(Window window, const Execution& execution) const {
   return moments_.get(window, [&] { return compute_moments(window, execution); });
 }
 
 // One pass about the median, which is within one sd of the mean: at most one bit cancels.
-Moments SampleLaw::compute_moments(Window window, const Execution& execution) const {
+Moments Observations::compute_moments(Window window, const Execution& execution) const {
   const Ranks kept = ranks(window);
   const auto x = values();
   const double centre = quantile(window.at(0.5));
-  const double widest_bucket =
-      buckets() ? *std::max_element(&buckets()->sd[kept.first], &buckets()->sd[kept.last] + 1) : 0;
-  const double factor = normalising_factor(x[kept.last] - x[kept.first] + widest_bucket);
+  const double factor = normalising_factor(x[kept.last] - x[kept.first]);
   CompensatedSum first;
   CompensatedSum second;
   const auto add_value = [&](std::size_t i) {
-    const double share = window.clamp(edge(i + 1)) - window.clamp(edge(i));
-    const double deviation = ((x[i] - centre) + (buckets() ? buckets()->residual[i] : 0)) * factor;
-    first += share * deviation;
-    second += share * (square(deviation) + (buckets() ? square(buckets()->sd[i] * factor) : 0));
+    const double deviation = (x[i] - centre) * factor;
+    first += share(i, window) * deviation;
+    second += share(i, window) * square(deviation);
   };
 
   // The window may hold only a part of the values at its ends.
-  const std::size_t inner =
-      buckets() || kept.last - kept.first < 2 ? 0 : kept.last - kept.first - 1;
+  const std::size_t inner = kept.last - kept.first < 2 ? 0 : kept.last - kept.first - 1;
   std::vector<kernels::Sums> blocks(block_count(inner));
   for_each_block(inner, execution, [&](std::size_t block, std::size_t from, std::size_t to) {
     const auto part = [&](std::span<const double> all) {
@@ -140,19 +136,24 @@ Moments SampleLaw::compute_moments(Window window, const Execution& execution) co
   for (std::size_t i = kept.first + 1 + inner; i <= kept.last; ++i) {
     add_value(i);
   }
-  const double offset = first.value() / window.length();
-  const double variance = std::max(second.value() / window.length() - square(offset), 0.0);
+  return moments_from(first.value(), second.value(), window, centre, factor);
+}
+
+Moments Observations::moments_from(double first, double second, Window window, double centre,
+                                   double factor) {
+  const double offset = first / window.length();
+  const double variance = std::max(second / window.length() - square(offset), 0.0);
   return {centre, offset / factor, std::sqrt(variance) / factor};
 }
 
-std::shared_ptr<const Rule> SampleLaw::rule(Window window, const Execution& execution) const {
+std::shared_ptr<const Rule> Observations::rule(Window window, const Execution& execution) const {
   return rule_.get(window, [&] {
     return std::make_shared<const Rule>(*this, window, std::span<const Probability>(), execution);
   });
 }
 
-const std::shared_ptr<const SampleLaw>& SampleLaw::logs(const Execution& execution) const {
-  return logs_.get([&] {
+const Observations& Observations::logs(const Execution& execution) const {
+  return *logs_.get([&] {
     const auto x = values();
     if (x.front() <= 0) {
       const auto count_to = [&](auto end) {
@@ -171,34 +172,34 @@ const std::shared_ptr<const SampleLaw>& SampleLaw::logs(const Execution& executi
         logarithms[i] = std::log(x[i]);
       }
     });
-    return std::make_shared<const SampleLaw>(std::move(parts));
+    return std::make_shared<const Observations>(std::move(parts));
   });
 }
 
-double SampleLaw::quantile(Probability p) const {
+double Observations::quantile(Probability p) const {
   return values()[std::clamp<std::size_t>(first_edge_from(p), 1, size()) - 1];
 }
 
-Probability SampleLaw::cdf(double x) const {
+Probability Observations::cdf(double x) const {
   return edge(static_cast<std::size_t>(std::ranges::upper_bound(values(), x) - values().begin()));
 }
 
-double SampleLaw::log_density(double /*x*/) const { fail("a sample has no density"); }
+double Observations::log_density(double /*x*/) const { fail("a sample has no density"); }
 
-double SampleLaw::standardised_sum(int power) const {
+double Observations::standardised_sum(int power) const {
   const Moments whole = moments({});
   CompensatedSum sum;
   for (std::size_t i = 0; i < size(); ++i) {
-    sum += (edge(i + 1) - edge(i)) * std::pow(-whole.mean_less(values()[i]) / whole.sd, power);
+    sum += share(i) * std::pow(-whole.mean_less(values()[i]) / whole.sd, power);
   }
   return sum.value();
 }
 
-double SampleLaw::integral(Probability p) const {
+double Observations::integral(Probability p) const {
   return whole_.get([this] { return restricted({}); }).integral(p);
 }
 
-std::vector<Probability> SampleLaw::breakpoints() const {
+std::vector<Probability> Observations::breakpoints() const {
   std::vector<Probability> steps;
   for (std::size_t i = 1; i < size(); ++i) {
     if (values()[i] > values()[i - 1]) {
@@ -210,7 +211,7 @@ std::vector<Probability> SampleLaw::breakpoints() const {
 
 // L is linear between the edges. It is summed towards the mean from either end of the window, so
 // that all the terms of a sum have one sign.
-Restriction SampleLaw::restricted(Window window) const {
+Restriction Observations::restricted(Window window) const {
   const Moments inside = moments(window);
   const Ranks kept = ranks(window);
   const auto deviation = [=, this](std::size_t i) { return -inside.mean_less(values()[i]); };

@@ -5,19 +5,16 @@
 
 #include "families/definition.hpp"
 
-/// How a built-in family's density behaves where likelihood theory can fail.
+/// How a family's density behaves where likelihood theory can fail.
 namespace wasserfit::detail {
 
 /// The power of the gap at which the density meets an end of the support (`impossible` or
 /// `certain`): below 0 it is infinite there, and at 0 it jumps. Infinite if there is no such end.
-double end_power(const Law& base, Probability end);
+double end_power(const FamilyDefinition& family, Shapes shapes, Probability end);
 
 /// Whether that end stays where it is, whatever the free parameters. `fixed` has an entry for each
 /// parameter, and `shapes` is any value of the shapes.
 bool end_is_held(const FamilyDefinition& family, std::span<const std::optional<double>> fixed,
                  const Vector& shapes, Probability end);
-
-/// Whether the density has a peak with infinite slopes.
-bool has_cusp(const FamilyDefinition& family, std::span<const double> shapes);
 
 }  // namespace wasserfit::detail

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <memory>
+
+#include "estimation/problem.hpp"
+
+namespace wasserfit::detail {
+
+class Equations;
+class LocalModel;
+
+struct Solution {
+  /// Of all parameters, in their order.
+  Vector values;
+  /// The squared W2 distance over the data's variance.
+  double unexplained = 0;
+};
+
+/// What `FitOptions::method` chooses.
+struct Estimator {
+  std::string_view name;
+  /// It searches the shapes whose moments up to this order are finite.
+  double moment_order = 0;
+  /// Throws unless it is offered for the model with these options.
+  void (*check)(const Model&, const FitOptions&) = [](const Model&, const FitOptions&) {};
+  /// Throws if it has no answer for these data.
+  Solution (*estimate)(const Problem&) = nullptr;
+  /// Null if its equations are not linear in the ordered values.
+  std::unique_ptr<Equations> (*equations)(const Problem&, const LocalModel&) = nullptr;
+  /// Why it has none for these data, and so nothing is simulated; empty if it has.
+  std::string (*why_no_equations)(const Problem&) = nullptr;
+};
+
+const Estimator& estimator_of(Method method);
+
+/// Each is defined in a folder of its own.
+extern const Estimator wasserstein_estimator;
+extern const Estimator score_estimator;
+extern const Estimator likelihood_estimator;
+extern const Estimator lmoment_estimator;
+
+// What estimators have in common.
+
+/// Throws an error that says why `options.method` is not offered.
+[[noreturn]] void refuse_method(const FitOptions& options, const std::string& reason);
+
+/// Throws unless the model is a family and nothing is trimmed. Returns the space of its shapes.
+ShapeSpace require_whole_family(const Model& model, const FitOptions& options);
+
+[[noreturn]] void fail_out_of_range(const Model& model);
+
+/// Measures an estimate that was not chosen by its distance.
+Solution with_distance(const Problem& problem, Vector values);
+
+}  // namespace wasserfit::detail

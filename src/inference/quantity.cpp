@@ -1,0 +1,56 @@
+#include "inference/quantity.hpp"
+
+namespace wasserfit::detail {
+
+double Quantity::of(const Law& base) const {
+  switch (kind) {
+    case Kind::mean:
+      return base.mean();
+    case Kind::sd:
+      return base.sd();
+    case Kind::quantile:
+      return base.quantile(p);
+    default:
+      return kind == Kind::scale ? 1 : 0;
+  }
+}
+
+Column Quantity::gradient(const LocalModel& local) const {
+  if (kind != Kind::shape) {
+    const double shift = shifts() ? 1 : 0;
+    const auto view = [&](const Law& law, double origin) {
+      return Column::Constant(1, of(law) - shift * origin);
+    };
+    return local.placement().scale * local.tangents(view, shift).transpose();
+  }
+  Column slopes = Column::Zero(index_of(local.space().free_count()));
+  for (std::size_t j = 0; j < local.t().size(); ++j) {
+    slopes[local.place_of(j)] =
+        local.space().axes()[j].parameter() == parameter ? local.shape_slope(j) : 0;
+  }
+  return slopes;
+}
+
+std::vector<Probability> probabilities_of(const Vector& quantiles, const Vector& return_periods) {
+  std::vector<Probability> all(quantiles.size());
+  std::ranges::transform(quantiles, all.begin(), Probability::from_lower);
+  for (const double period : return_periods) {
+    all.push_back(Probability::from_upper(1 / period));
+  }
+  return all;
+}
+
+std::vector<Quantity> parameters_and_moments(const Model& model) {
+  using enum Quantity::Kind;
+  const std::size_t count = model.parameters().size();
+  const std::size_t shapes = family_of(model) != nullptr ? count - 2 : count;
+  std::vector<Quantity> quantities;
+  quantities.reserve(count + 2);
+  for (std::size_t i = 0; i < count; ++i) {
+    quantities.push_back({i < shapes ? shape : i == shapes ? loc : scale, i});
+  }
+  quantities.insert(quantities.end(), {{mean}, {sd}});
+  return quantities;
+}
+
+}  // namespace wasserfit::detail

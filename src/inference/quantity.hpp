@@ -1,0 +1,31 @@
+#pragma once
+
+#include "estimation/local_model.hpp"
+
+namespace wasserfit::detail {
+
+/// A figure of a model that inference reports on.
+struct Quantity {
+  /// Every parameter of a general model is a shape.
+  enum class Kind : std::uint8_t { shape, loc, scale, mean, sd, quantile };
+
+  Kind kind = Kind::quantile;
+  /// Where a parameter stands among the model's.
+  std::size_t parameter = 0;
+  Probability p = {};
+
+  bool is_parameter() const { return kind <= Kind::scale; }
+  /// All but a shape are loc + scale * `of(Q0)`, or the same without loc if they do not shift.
+  bool shifts() const { return kind != Kind::scale && kind != Kind::sd; }
+  double of(const Law& base) const;
+  /// Its change with each part of a move.
+  Column gradient(const LocalModel& local) const;
+};
+
+/// Those of the quantiles, then 1 - 1/T for each return period.
+std::vector<Probability> probabilities_of(const Vector& quantiles, const Vector& return_periods);
+
+/// The parameters, then the mean and sd.
+std::vector<Quantity> parameters_and_moments(const Model& model);
+
+}  // namespace wasserfit::detail
