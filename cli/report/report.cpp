@@ -118,7 +118,9 @@ std::string details_of(const Record& record, const Origin& origin, const Sample&
 }
 
 std::string ranking_table(const Record& ranking) {
-  const std::vector<Column> columns = ranking_columns(ranking["fits"].list());
+  std::vector<Column> columns = ranking_columns(ranking["fits"].list());
+  // A phone has no room for this column.
+  std::erase_if(columns, [](const Column& column) { return column.title == "excluded"; });
   std::vector<html::Row> rows;
   for (const Record& fit : ranking["fits"].list()) {
     const bool fitted = fit["error"].is_null();
@@ -128,9 +130,13 @@ std::string ranking_table(const Record& ranking) {
     for (const Column& column : std::span(columns).subspan(1)) {
       row.cells.push_back(fitted ? phrase::figures(column.cell(fit)) : "");
     }
-    row.cells.push_back(fitted
-                            ? (chosen ? "recommended " : "") + html::escape(warning_codes_text(fit))
-                            : "Not fitted. " + phrase::sentence(fit["error"].text()));
+    const std::uint64_t excluded = fit["excluded"].whole();
+    std::vector<std::string> remarks{chosen ? "recommended" : "",
+                                     html::escape(warning_codes_text(fit)),
+                                     excluded > 0 ? "excludes " + counted(excluded, "value") : ""};
+    std::erase(remarks, "");
+    row.cells.push_back(fitted ? joined(remarks, ", ")
+                               : "Not fitted. " + phrase::sentence(fit["error"].text()));
   }
   std::vector<html::Column> titles;
   std::ranges::transform(columns, std::back_inserter(titles),

@@ -76,6 +76,12 @@ TEST(SavedFit, KeepsItsInferenceAndOptions) {
   }
 }
 
+TEST(SavedFit, HasThePlainFiguresOfAnInferredFit) {
+  const Fit fitted = fit(peaks(), family("gev"));
+  const Fit saved = reread(record_of(fitted, infer(peaks(), fitted, {.draws = 0}))).fit;
+  EXPECT_EQ(to_json(record_of(saved)), to_json(record_of(fitted)));
+}
+
 TEST(SavedFit, KeepsInfiniteAndUndefinedFigures) {
   const Record record = inferred("cauchy", {.trim = {0.1, 0.1}});
   const SavedFit saved = reread(record);
