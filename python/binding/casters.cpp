@@ -21,7 +21,8 @@ struct ObjectMaker {
 }  // namespace
 
 nb::object object_of(std::string_view text) {
-  return nb::steal(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "replace"));
+  return nb::steal(
+      PyUnicode_DecodeUTF8(text.data(), static_cast<Py_ssize_t>(text.size()), "replace"));
 }
 
 nb::object object_of(const Record& record) { return std::visit(ObjectMaker(), record.value); }

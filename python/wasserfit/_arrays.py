@@ -126,6 +126,11 @@ def companion(amounts: ArrayLike | None, values: Array, name: str) -> Array | No
     return array
 
 
+def with_amounts(values: ArrayLike, counts: Any, weights: Any) -> tuple[Array, Any, Any]:
+    series = vector(values)
+    return series, companion(counts, series, "counts"), companion(weights, series, "weights")
+
+
 def elementwise(function: Callable[[Array], NDArray[Any]], points: ArrayLike, name: str) -> Any:
     """An array in the shape of `points`, or a Python scalar for a scalar."""
     array = reals(points, name)

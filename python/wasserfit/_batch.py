@@ -1,5 +1,7 @@
 """Fitting many series at once."""
 
+from __future__ import annotations
+
 import warnings
 from typing import Unpack
 

@@ -1,12 +1,14 @@
 """What may stand for a sample."""
 
+from __future__ import annotations
+
 from numpy.typing import ArrayLike
 
 from . import _core
 from ._core import Error
-from ._distribution import Distribution, Sample, sort, wrap_sample
+from ._distribution import Distribution, Sample, wrap_sample
 from ._model import Data, DistributionLike, as_distribution
-from ._options import NanPolicy, thread_count, whole
+from ._options import NanPolicy, whole
 from ._summary import Summary
 
 
@@ -35,7 +37,7 @@ def sample_of(
     threads: int | None,
 ) -> Sample:
     if not isinstance(data, (Distribution, Summary)):
-        return wrap_sample(sort(data, counts, weights, nan_policy, thread_count(threads)))
+        return Sample(data, counts=counts, weights=weights, nan_policy=nan_policy, threads=threads)
     if counts is not None or weights is not None:
         raise Error(f"a {type(data).__name__} takes no further `counts` or `weights`")
     sample = as_sample(data)

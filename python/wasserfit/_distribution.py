@@ -10,7 +10,7 @@ from typing import Any, Self, TypeAlias
 from numpy.typing import ArrayLike
 
 from . import _core, _scipy
-from ._arrays import Array, companion, elementwise, pointwise, vector
+from ._arrays import Array, elementwise, pointwise, with_amounts
 from ._display import figure
 from ._options import NanPolicy, named_numbers, number, omits, text, thread_count, whole
 from ._record import forwarded
@@ -282,7 +282,8 @@ class Sample(Distribution):
         nan_policy: NanPolicy = "omit",
         threads: int | None = None,
     ) -> None:
-        self._adopt(sort(values, counts, weights, nan_policy, thread_count(threads)))
+        series = with_amounts(values, counts, weights)
+        self._adopt(_core.sample(*series, omits(nan_policy), thread_count(threads)))
 
     def _adopt(self, handle: _core.Sample, recipe: Recipe | None = None) -> Self:
         self._handle, self._recipe, self._model = handle, recipe, None
@@ -300,18 +301,6 @@ class Sample(Distribution):
     def __repr__(self) -> str:
         low, high = (figure(end, self.sd) for end in self.values[[0, -1]])
         return f"<Sample of {self.n} values from {low} to {high}, {self.missing} missing>"
-
-
-def sort(
-    values: ArrayLike,
-    counts: ArrayLike | None,
-    weights: ArrayLike | None,
-    nan_policy: NanPolicy,
-    threads: int,
-) -> _core.Sample:
-    series = vector(values)
-    amounts = companion(counts, series, "counts"), companion(weights, series, "weights")
-    return _core.sample(series, *amounts, omits(nan_policy), threads)
 
 
 def wrap_sample(handle: _core.Sample, recipe: Recipe | None = None) -> Sample:

@@ -1,5 +1,7 @@
 """Fitting one family to one sample, and reading a saved fit."""
 
+from __future__ import annotations
+
 import warnings
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Unpack
@@ -100,7 +102,7 @@ class Fit(Fitted):
         sample, asked = self.sample._handle, INFERENCE.checked(options)
         return build(Diagnostics, self._handle.diagnose(sample, asked, thread_count(threads)))
 
-    def plot(self, axes: "Iterable[Axes] | None" = None, **options: Any) -> "Figure":
+    def plot(self, axes: Iterable[Axes] | None = None, **options: Any) -> Figure:
         """Draws the density, Q-Q and return levels, on three given axes or a new figure.
 
         The options are those of `diagnostics`. Needs Matplotlib.

@@ -5,6 +5,8 @@ Wherever a distribution is wanted, these serve too: a series of numbers, a `Summ
 quantile function.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal, Unpack

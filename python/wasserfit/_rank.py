@@ -1,5 +1,7 @@
 """Fitting every family, and choosing one."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Unpack
@@ -73,7 +75,7 @@ class Ranking(Result):
     def __iter__(self) -> Iterator[Candidate]:
         return iter(self.fits)
 
-    def plot(self, axes: "Axes | None" = None) -> "Figure":
+    def plot(self, axes: Axes | None = None) -> Figure:
         """Draws the families by distance, on given axes or a new figure. Needs Matplotlib."""
         fitted = [
             (one.family, one.fit.distance, one.inference.p_value if one.inference else None)

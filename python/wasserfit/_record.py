@@ -5,7 +5,17 @@ import functools
 import operator
 import types
 from collections.abc import Callable, Mapping
-from typing import Annotated, Any, NamedTuple, TypeVar, Union, cast, get_args, get_origin
+from typing import (
+    Annotated,
+    Any,
+    NamedTuple,
+    TypeVar,
+    Union,
+    cast,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
 
 import numpy as np
 
@@ -43,40 +53,45 @@ def _reader(kind: Any) -> Callable[[Any], Any]:
 
 
 @functools.cache
-def _sources(kind: Any) -> list[tuple[str, str, Callable[[Any], Any]]]:
-    """Each field's name, its name in a record, and its reader."""
-    sources = []
-    for name, annotation in kind.__annotations__.items():
-        source = get_args(annotation)[1].source if get_origin(annotation) is Annotated else name
-        sources.append((name, source, _reader(annotation)))
-    return sources
-
-
-def build(kind: type[_Result], record: Mapping[str, Any], **given: Any) -> _Result:
-    """A dataclass with the fields that are given, and the others from the record."""
-    fields = {
-        name: given[name] if name in given else read(record.get(source))
-        for name, source, read in _sources(cast(Any, kind))
+def _sources(kind: Any) -> dict[str, tuple[str, Callable[[Any], Any]]]:
+    """For each attribute that the class itself annotates: its name in a record, and its reader."""
+    hints = get_type_hints(kind, include_extras=True)
+    return {
+        name: (get_args(hint)[1].source if get_origin(hint) is Annotated else name, _reader(hint))
+        for name, hint in hints.items()
+        if name in kind.__annotations__
     }
+
+
+def build(kind: type[_Result], record: Mapping[str, Any], **fields: Any) -> _Result:
+    """A dataclass with the fields that are given, and the others from the record."""
+    for name, (source, read) in _sources(cast(Any, kind)).items():
+        if name not in fields:
+            fields[name] = read(record.get(source))
     return kind(**fields)
 
 
-class _Attribute:
-    """Stands in a class's body, and becomes a property once it knows its name and type."""
-
-    def __init__(self, doc: str, getter_for: Callable[[str, Any], Callable[[Any], Any]]) -> None:
-        self._doc, self._getter_for = doc, getter_for
+@dataclasses.dataclass
+class _Forwarded:
+    doc: str
 
     def __set_name__(self, owner: type, name: str) -> None:
-        getter = self._getter_for(name, owner.__annotations__[name])
-        setattr(owner, name, property(getter, doc=self._doc))
+        setattr(owner, name, property(operator.attrgetter(f"_handle.{name}"), doc=self.doc))
 
 
-def forwarded(doc: str) -> Any:
-    """The attribute of the same name of its object's `_handle`."""
-    return _Attribute(doc, lambda name, _: operator.attrgetter(f"_handle.{name}"))
+@dataclasses.dataclass
+class _Stated:
+    doc: str
+
+    def __set_name__(self, owner: Any, name: str) -> None:
+        def get(result: Any) -> Any:
+            source, read = _sources(owner)[name]
+            return read(result._record.get(source))
+
+        setattr(owner, name, property(get, doc=self.doc))
 
 
-def stated(doc: str) -> Any:
-    """The field of the same name in its object's `_record`."""
-    return _Attribute(doc, lambda name, kind: lambda self: _reader(kind)(self._record.get(name)))
+#: In a class's body, these give a read-only attribute with a docstring: that of the same name of
+#: the object's `_handle`, or the field of the same name in its `_record`.
+forwarded: Callable[[str], Any] = _Forwarded
+stated: Callable[[str], Any] = _Stated

@@ -1,5 +1,7 @@
 """Estimators side by side on simulated data."""
 
+from __future__ import annotations
+
 import dataclasses
 from collections.abc import Iterable
 from dataclasses import dataclass

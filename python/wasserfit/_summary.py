@@ -1,12 +1,14 @@
 """One-pass summaries, and their files."""
 
+from __future__ import annotations
+
 import threading
 from typing import Any
 
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arrays import companion, vector
+from ._arrays import with_amounts
 from ._core import Error
 from ._distribution import Recipe, Sample, wrap_sample
 from ._files import FilePath, read_with, write_whole
@@ -41,7 +43,7 @@ class Summary:
         self._lock = threading.Lock()
 
     @staticmethod
-    def _of(handle: _core.Summary) -> "Summary":
+    def _of(handle: _core.Summary) -> Summary:
         summary = Summary()
         summary._handle = handle
         return summary
@@ -64,12 +66,11 @@ class Summary:
         threads: int | None = None,
     ) -> None:
         """Adds values, fastest 100,000 or more at a time. If it raises, nothing is added."""
-        series = vector(values)
-        amounts = companion(counts, series, "counts"), companion(weights, series, "weights")
+        series = with_amounts(values, counts, weights)
         with self._lock:
-            self._handle.update(series, *amounts, omits(nan_policy), thread_count(threads))
+            self._handle.update(*series, omits(nan_policy), thread_count(threads))
 
-    def merge(self, other: "Summary") -> None:
+    def merge(self, other: Summary) -> None:
         """Adds what `other` holds, and leaves `other` as it is."""
         if not isinstance(other, Summary):
             raise Error(f"only a Summary can be merged; give {type(other).__name__} to update")
@@ -77,7 +78,7 @@ class Summary:
         with self._lock:
             self._handle.merge(addition._handle)
 
-    def copy(self) -> "Summary":
+    def copy(self) -> Summary:
         """An independent summary of the same values."""
         with self._lock:
             return Summary._of(self._handle.copy())
@@ -93,7 +94,7 @@ class Summary:
             return self._handle.serialize()
 
     @staticmethod
-    def deserialize(data: bytes | bytearray | memoryview) -> "Summary":
+    def deserialize(data: bytes | bytearray | memoryview) -> Summary:
         """Raises if the bytes are not a summary, or are cut, damaged or from a newer version."""
         return Summary._of(_core.deserialize(memoryview(data).tobytes()))
 
@@ -102,7 +103,7 @@ class Summary:
         write_whole(path, self.serialize())
 
     @staticmethod
-    def load(path: FilePath) -> "Summary":
+    def load(path: FilePath) -> Summary:
         """Reads a file from `save` or `wasserfit summarize`."""
         return read_with(Summary.deserialize, path, _core.max_summary_bytes)
 

@@ -1,5 +1,7 @@
 """The optimal map and plan."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import Any, overload
 

@@ -3,6 +3,8 @@
 Nothing runs until it is computed. Each task uses one thread, since Dask runs them side by side.
 """
 
+from __future__ import annotations
+
 import functools
 from typing import Any
 

@@ -22,12 +22,22 @@ SHAPES = {
     "gennormal": [[0.4, 1, 2, 3.5, 12]],
     "beta": [[0.5, 1, 2, 30], [0.5, 2, 9]],
 }
+
+
+def shapes_of(family):
+    """A family that is not listed gets a few values in the range of each shape."""
+    ranges = [(p.lower, p.upper) for p in family.parameters[:-2]]
+    ordinary = [[x for x in (0.3, 1.5, 4) if low < x < high] for low, high in ranges]
+    return itertools.product(*SHAPES.get(family.name, ordinary))
+
+
 MEMBERS = [
     family.distribution(
         **{p.name: x for p, x in zip(family.parameters, shapes, strict=False)}, scale=2
     )
     for family in wf.families()
-    for shapes in itertools.product(*SHAPES.get(family.name, []))
+    if family.scipy_name
+    for shapes in shapes_of(family)
 ]
 P = np.array([1e-9, 1e-5, 0.01, 0.1, 0.3, 0.500001, 0.7, 0.9, 0.99, 1 - 1e-5])
 
