@@ -153,10 +153,11 @@ class Inference(Fitted):
         title = "Estimates"
         if self.interval_method != "none":
             title += f" with {100 * self.level:g}% intervals ({self.interval_method})"
-        verdict = self.verdict or Verdict(None, None, "estimate", [], [])
-        tested = [f"Test of fit: p = {self.p_value:.3g} ({verdict.test})"] if verdict.test else []
+        notes = [] if self.p_value is None else [f"Test of fit: p = {self.p_value:.3g}"]
+        if verdict := self.verdict:
+            notes = [f"{test} ({verdict.test})" for test in notes] + verdict.advice + verdict.units
         header = ("", *(field.name for field in dataclasses.fields(Estimate)))
-        return Table(title, header, rows, tested + verdict.advice + verdict.units + self.notes)
+        return Table(title, header, rows, notes + self.notes)
 
 
 def inference_of(record: dict[str, Any], model: Model) -> Inference:
