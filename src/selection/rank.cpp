@@ -6,13 +6,12 @@
 #include "estimation/estimator.hpp"
 #include "numerics/parallel.hpp"
 #include "numerics/text.hpp"
+#include "selection/verdict.hpp"
 #include "selection/warnings.hpp"
 
 namespace wasserfit {
 namespace detail {
 namespace {
-
-constexpr double test_level = 0.05;
 
 bool has_parameter(const Model& model, std::string_view name) {
   return std::ranges::find(model.parameters(), name, &Parameter::name) != model.parameters().end();
@@ -91,7 +90,7 @@ void recommend(const Problem& problem, const RankOptions& options, Ranking& rank
                           why_untested(problem, options), "; judge by the share unexplained");
     return;
   }
-  if (1 / static_cast<double>(options.inference.draws + 1) > test_level) {
+  if (1 / static_cast<double>(options.inference.draws + 1) > verdict_level) {
     ranking.reason = join(closest.family.name(),
                           " is closest, but the test can reject nothing with so few `draws`");
     return;
@@ -102,7 +101,7 @@ void recommend(const Problem& problem, const RankOptions& options, Ranking& rank
   };
   std::vector<const Candidate*> passed;
   for (const Candidate& each : ranking.fits) {
-    if (tested(each) && *each.inference->p_value > test_level &&
+    if (tested(each) && *each.inference->p_value > verdict_level &&
         !has_warning(*each.fit, "outside_support")) {
       passed.push_back(&each);
     }
