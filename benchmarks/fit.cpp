@@ -66,8 +66,8 @@ int main() {
                           {"fit gamma, 1 thread", 1.5, fitting("gamma", 1)},
                           {"fit student_t, 1 thread", 1.5, fitting("student_t", 1)},
                           {"fit gennormal, 1 thread", 1.5, fitting("gennormal", 1)},
-                          {"rank 19 families, 1 thread", 3, ranking(1)},
-                          {"rank 19 families, 2 threads", 3, ranking(2)}};
+                          {"rank all families, 1 thread", 3, ranking(1)},
+                          {"rank all families, 2 threads", 3, ranking(2)}};
   // The cases take turns, so that a slow spell of the machine falls on all alike.
   for (int round = 0; round < rounds; ++round) {
     for (Case& each : cases) {

@@ -57,7 +57,10 @@ inline double scanned_minimum(const Sample& sample, const Family& family, int po
       options.fixed.set(shape.name, along_range(shape, (digits % side) / (side - 1.0)));
       digits /= side;
     }
-    least = std::min(least, fit(sample, family, options, {.threads = 1}).unexplained);
+    // Two shapes that share a tail can make its variance infinite inside their ranges.
+    if (std::isfinite(family.distribution(options.fixed).sd())) {
+      least = std::min(least, fit(sample, family, options, {.threads = 1}).unexplained);
+    }
   }
   return least;
 }

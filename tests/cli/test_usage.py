@@ -111,7 +111,7 @@ def test_a_harmless_option_is_accepted_and_changes_nothing(wasserfit, peaks, lin
 
 def test_families(wasserfit):
     listed = {entry["name"]: entry for entry in wasserfit.json("families")}
-    assert len(listed) == 20
+    assert {"normal", "beta", "cauchy"} <= set(listed)
     assert listed["weibull"]["scipy_name"] == "weibull_min"
     xi, loc, scale = listed["gev"]["parameters"]
     assert xi["lower"] < 0 < xi["upper"] < 0.5

@@ -27,7 +27,8 @@ std::vector<std::string> codes(const Fit& result) {
 TEST(ShapeSearch, IsNotBeatenByADenseScan) {
   for (const Family& each : families()) {
     if (!validation::shapes_of(each).empty()) {
-      const auto record = validation::check_search(each, each.name() == "beta" ? 3 : 10, 64);
+      const bool one_shape = validation::shapes_of(each).size() == 1;
+      const auto record = validation::check_search(each, one_shape ? 10 : 3, 64);
       EXPECT_EQ(record.not_finite, 0) << each.name();
       EXPECT_LT(record.worst_excess, 1e-9) << each.name() << " " << record.worst_repetition;
     }

@@ -16,7 +16,9 @@ namespace {
 TEST(Registry, FindsAFamilyByEitherNameInAnyCase) {
   for (const Family& each : families()) {
     EXPECT_EQ(family(each.name()).name(), each.name());
-    EXPECT_EQ(family(each.scipy_name()).name(), each.name());
+    if (!each.scipy_name().empty()) {
+      EXPECT_EQ(family(each.scipy_name()).name(), each.name());
+    }
     EXPECT_FALSE(each.description().empty());
   }
   EXPECT_EQ(family("GenExtreme").name(), "gev");
@@ -30,16 +32,27 @@ TEST(Registry, SuggestsTheNearestNames) {
   EXPECT_ERROR(family(std::string(100'000, 'x')), "no family");
 }
 
-TEST(Registry, KeepsTheVarianceFiniteInsideEachRange) {
+// Where two shapes share a tail, the end of one's range needs the other to be light.
+TEST(Registry, AllowsAFiniteVarianceAtBothEndsOfEachRange) {
   for (const Family& each : families()) {
-    const auto& parameters = each.parameters();
-    for (const bool upper : {false, true}) {
+    const auto shapes = std::span(each.parameters()).first(each.parameters().size() - 2);
+    unsigned finite_above = 0;
+    unsigned finite_below = 0;
+    bool any_finite = false;
+    for (unsigned corner = 0; corner < 1U << shapes.size(); ++corner) {
       Params params;
-      for (const Parameter& shape : std::span(parameters).first(parameters.size() - 2)) {
-        params.set(shape.name, upper ? shape.upper : shape.lower);
+      for (std::size_t i = 0; i < shapes.size(); ++i) {
+        params.set(shapes[i].name, (corner >> i & 1U) != 0 ? shapes[i].upper : shapes[i].lower);
       }
-      EXPECT_EQ(std::isfinite(each.distribution(params).sd()), each.name() != "cauchy");
+      if (std::isfinite(each.distribution(params).sd())) {
+        any_finite = true;
+        finite_above |= corner;
+        finite_below |= ~corner;
+      }
     }
+    const unsigned all_shapes = (1U << shapes.size()) - 1;
+    EXPECT_EQ(finite_above & finite_below, all_shapes) << each.name();
+    EXPECT_EQ(any_finite, each.name() != "cauchy");
   }
 }
 

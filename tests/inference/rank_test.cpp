@@ -9,11 +9,19 @@ using testing::HasSubstr;
 
 const RankOptions quick{.inference = {.draws = 199}};
 
-TEST(Rank, PassesOverCloserFitsThatMakeFloodsImpossible) {
+TEST(Rank, OrdersEveryFamilyWithAVarianceByDistance) {
   const Ranking ranking = rank(Sample(samples::column("examples/potomac.csv")), quick);
-  ASSERT_EQ(ranking.fits.size(), 19);
+  ASSERT_EQ(ranking.fits.size(), families().size() - 1);  // Cauchy has no variance.
   EXPECT_TRUE(std::ranges::is_sorted(ranking.fits, {},
                                      [](const Candidate& each) { return each.fit->distance; }));
+}
+
+TEST(Rank, PassesOverCloserFitsThatMakeFloodsImpossible) {
+  RankOptions options = quick;
+  for (const char* name : {"weibull", "gamma", "exponential", "lognormal", "gev", "gumbel"}) {
+    options.families.push_back(family(name));
+  }
+  const Ranking ranking = rank(Sample(samples::column("examples/potomac.csv")), options);
   EXPECT_EQ(ranking.fits[0].fit->excluded, 9);
   EXPECT_EQ(ranking.recommended, "lognormal");
 }
