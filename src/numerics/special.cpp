@@ -2,6 +2,7 @@
 
 #include <array>
 #include <boost/math/special_functions/beta.hpp>
+#include <boost/math/special_functions/digamma.hpp>
 #include <boost/math/special_functions/erf.hpp>
 #include <boost/math/special_functions/gamma.hpp>
 #include <boost/math/special_functions/log1p.hpp>
@@ -21,7 +22,18 @@ constexpr auto policy =
 /// Beyond this logit, x or 1 - x is so small that the leading power is the whole function.
 constexpr double far_logit = 600;
 
-double softplus(double y) { return std::max(y, 0.0) + std::log1p(std::exp(-std::abs(y))); }
+/// (r - ln(1 + r)) / r^2. Near 0, from the series of ln(1 + r) = 2 atanh(r / (2 + r)).
+double log_remainder(double r) {
+  if (std::abs(r) > 0.1) {
+    return (r - std::log1p(r)) / (r * r);
+  }
+  const double half = 1 / (2 + r);
+  double sum = 0;
+  for (const double term : {1.0 / 13, 1.0 / 11, 1.0 / 9, 1.0 / 7, 1.0 / 5, 1.0 / 3}) {
+    sum = sum * square(r * half) + term;
+  }
+  return half * (1 - 2 * r * half * half * sum);
+}
 
 }  // namespace
 
@@ -63,6 +75,29 @@ double log_gamma_remainder(double x) {
   }
   return sum;
 }
+
+// The recurrence takes a to where Stirling's series holds. There the remainder of each power a^-m
+// is its second divided difference, which follows from that of the power before.
+double log_gamma_remainder(double a, double x) {
+  double sum = 0;
+  while (std::min(a, a - x) < 12) {
+    sum += log_remainder(-x / a) / (a * a);
+    ++a;
+  }
+  sum += (1 - (a - x - 0.5) / a * log_remainder(-x / a)) / a;
+  double m = 0;
+  double power = 1 / a;
+  double difference = 0;
+  for (const double stirling : {1.0 / 12, 0.0, -1.0 / 360, 0.0, 1.0 / 1260, 0.0, -1.0 / 1680, 0.0,
+                                1.0 / 1188, 0.0, -691.0 / 360360}) {
+    power /= a;
+    difference = (difference + ++m * power) / (a - x);
+    sum += stirling * difference;
+  }
+  return sum;
+}
+
+double digamma(double x) { return math::digamma(x, policy); }
 
 double gamma_ratio(double x, double delta) {
   return 1 / math::tgamma_delta_ratio(x, delta, policy);
@@ -113,6 +148,25 @@ double standardised_gamma_log_density(double e, double x) {
       v * (1.0 / 12 - v * v * (1.0 / 360 - v * v * (1.0 / 1260 - v * v / 1680)));
   const double exponent = std::abs(e * x) < epsilon ? -x * x / 2 : math::log1pmx(e * x, policy) / v;
   return exponent - std::log1p(e * x) - log_sqrt_two_pi - stirling;
+}
+
+// The even part of the usual continued fraction, whose terms do not cancel for a large a.
+double scaled_incomplete_beta(double a, double b, Probability x) {
+  const double lead = a * x.upper - b * x.lower + 1;
+  double share = 1 / (a + 1);
+  double c = infinity;
+  double d = 1 / (a * lead * share);
+  double value = d;
+  for (int m = 1; m < 300 && std::abs(c * d - 1) > epsilon; ++m) {
+    const double even = m * (b - m) * x.lower * share;
+    const double numerator = (a + m - 1) * (a + b + m - 1) * x.lower * share * even;
+    share = 1 / (a + 2 * m + 1);
+    const double denominator = m + even + (a + m) * (lead + m * (1 + x.upper)) * share;
+    d = 1 / (denominator + numerator * d);
+    c = denominator + numerator / c;
+    value *= c * d;
+  }
+  return value;
 }
 
 IncompleteBeta::IncompleteBeta(double a, double b) : a_(a), b_(b) {

@@ -16,6 +16,9 @@ inline double inverse_box_cox(double x, double k) {
   return std::abs(k) < 1e-200 ? x : std::log1p(k * x) / k;
 }
 
+/// ln(1 + e^y).
+inline double softplus(double y) { return std::max(y, 0.0) + std::log1p(std::exp(-std::abs(y))); }
+
 /// a ln x, with 0 ln 0 = 0.
 inline double times_log(double a, double x) { return a == 0 ? 0 : a * std::log(x); }
 
@@ -31,6 +34,9 @@ double absolute_normal_quantile(Probability p);
 double log_gamma(double x);
 /// (ln Gamma(1 - x) - gamma x) / x^2 for x < 1, where gamma is Euler's constant.
 double log_gamma_remainder(double x);
+/// (ln Gamma(a - x) - ln Gamma(a) + digamma(a) x) / x^2 for x < a, with all its digits near x = 0.
+double log_gamma_remainder(double a, double x);
+double digamma(double x);
 /// Gamma(x + delta) / Gamma(x).
 double gamma_ratio(double x, double delta);
 
@@ -43,6 +49,9 @@ double gamma_kernel(double a, double x);
 double gamma_quantile(double a, Probability p);
 /// For the gamma law with mean 0, sd 1 and skew 2e, where |e| < 0.15. It is the normal's at 0.
 double standardised_gamma_log_density(double e, double x);
+
+/// B_x(a, b) / (x^a (1 - x)^b), for x below (a + 1) / (a + b + 2). b may have either sign.
+double scaled_incomplete_beta(double a, double b, Probability x);
 
 /// The regularised incomplete beta function, in terms of y = ln(x / (1 - x)): small shapes put x
 /// closer to 0 or 1 than a double can hold.

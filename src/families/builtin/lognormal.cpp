@@ -45,6 +45,8 @@ class Lognormal final : public Law {
 
 }  // namespace
 
+LawPointer lognormal_law(double s) { return std::make_shared<Lognormal>(s); }
+
 FamilyDefinition lognormal_family() {
   return {.name = "lognormal",
           .scipy_name = "lognorm",

@@ -13,6 +13,7 @@ namespace wasserfit::detail {
 LawPointer normal_law();
 LawPointer gamma_law(double a);
 LawPointer pearson3_law(double skew);
+LawPointer lognormal_law(double s);
 LawPointer gev_law(double xi);
 LawPointer gpd_law(double xi);
 LawPointer weibull_law(double c);
