@@ -27,7 +27,9 @@
   entry(gpd) \
   entry(loglogistic) \
   entry(gennormal) \
+  entry(gno) \
   entry(beta) \
+  entry(burr) \
   entry(cauchy)
 // clang-format on
 

@@ -262,9 +262,29 @@ def beta(a, b):
     return Law(at=at, moments=from_raw(lambda k: mp.rf(a, k) / mp.rf(a + b, k)))
 
 
+def gno(xi):
+    return affine(lognormal(abs(xi)), -1 / xi, 1 / xi) if xi else normal()
+
+
+def burr(c, d):
+    def raw(k):
+        return d * mp.beta(1 + k / c, d - k / c)
+
+    def at(u):
+        odds = (1 - u) ** (-1 / d) - 1
+        x = odds ** (1 / c)
+        share = beta_cdf(1 + 1 / c, d - 1 / c, mp.log(odds)) if c * d > 1 else mp.nan
+        return x, raw(1) * (share - u), c * d * odds / x * (1 + odds) ** (-d - 1)
+
+    return Law(at=at, moments=from_raw(raw, c * d))
+
+
 PLAIN = [normal, uniform, logistic, laplace, exponential, gumbel, gumbel_min, rayleigh, halfnormal]
 XI = [-10, -1, -0.3, -1e-9, 0, 1e-5, 0.09, 0.2, 0.45, 0.8, 3]
 BETA = [(0.1, 0.1), (0.1, 1000), (0.5, 2), (1, 1), (2, 5), (1000, 3), (1000, 1000)]
+BURR = [(0.3, 1.5), (0.3, 1000), (1000, 0.05), (30, 0.11), (1, 1.5)]
+BURR += [(0.8, 6), (2, 3), (5, 0.7), (3, 1), (12, 2)]
+BURR += [(2, 1000), (1000, 1), (1e5, 4), (1000, 1000), (0.5, 4.5)]
 MEMBERS = [
     *((family, {}) for family in [*PLAIN, cauchy]),
     *((student_t, {"df": df}) for df in [0.3, 1.5, 2.5, 4, 11, 1000, 1e6]),
@@ -276,6 +296,8 @@ MEMBERS = [
     *((loglogistic, {"c": c}) for c in [0.3, 1.5, 2.5, 8, 19, 1000]),
     *((gennormal, {"beta": b}) for b in [0.1, 0.6, 2, 7, 100]),
     *((beta, {"a": a, "b": b}) for a, b in BETA),
+    *((gno, {"xi": xi}) for xi in [-5, -1e-9, -0.7, 0, 1e-5, 0.04, 0.5, 2, 5]),
+    *((burr, {"c": c, "d": d}) for c, d in BURR),
 ]
 
 
