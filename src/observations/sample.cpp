@@ -5,7 +5,7 @@
 
 #include "numerics/sort.hpp"
 #include "numerics/text.hpp"
-#include "observations/observations.hpp"
+#include "observations/sample_checks.hpp"
 
 namespace wasserfit {
 namespace detail {
@@ -30,19 +30,31 @@ void check_weight(double weight, std::size_t index, Weighting weighting) {
   }
 }
 
-}  // namespace detail
+std::pair<std::span<const double>, Weighting> given_weights(const SampleOptions& options,
+                                                            std::size_t size) {
+  const bool counts = !options.counts.empty();
+  if (counts && !options.weights.empty()) {
+    fail("give `counts` or `weights`, not both");
+  }
+  const auto given = counts ? options.counts : options.weights;
+  if (!given.empty() && given.size() != size) {
+    fail("there are ", size, " values but ", given.size(), counts ? " `counts`" : " `weights`");
+  }
+  return {given, given.empty() ? Weighting::none : counts ? Weighting::counts : Weighting::weights};
+}
+
+Observations::Parts checked_span(Observations::Parts parts) {
+  if (!std::isfinite(parts.values.span().back() - parts.values.span().front())) {
+    fail("the values span more than a double can hold; use a larger unit");
+  }
+  return parts;
+}
 
 namespace {
 
-using detail::check_value;
-using detail::fail;
-using detail::max_total_count;
-using detail::Observations;
-using detail::Weighting;
-
 Observations::Parts plain_parts(std::span<const double> values, NanPolicy policy,
                                 const Execution& execution) {
-  auto sorted = detail::sorted_copy(values, execution);
+  auto sorted = sorted_copy(values, execution);
   if (!sorted || (sorted->span().size() < values.size() && policy == NanPolicy::raise)) {
     for (std::size_t i = 0; i < values.size(); ++i) {
       check_value(values[i], i, policy);
@@ -54,10 +66,6 @@ Observations::Parts plain_parts(std::span<const double> values, NanPolicy policy
 
 Observations::Parts weighted_parts(std::span<const double> values, std::span<const double> weights,
                                    Weighting weighting, NanPolicy policy) {
-  const char* const name = weighting == Weighting::counts ? "`counts`" : "`weights`";
-  if (weights.size() != values.size()) {
-    fail("there are ", values.size(), " values but ", weights.size(), " ", name);
-  }
   Observations::Parts parts{.values = {}, .weighting = weighting};
   double total = 0;
   for (std::size_t i = 0; i < values.size(); ++i) {
@@ -73,7 +81,7 @@ Observations::Parts weighted_parts(std::span<const double> values, std::span<con
     fail("the counts add up to ", total, ", and the limit is 1e15; give them as `weights`");
   }
   if (total > 1e300 || (total < 1e-280 && parts.missing < values.size())) {
-    fail("the ", name, " add up to ", total,
+    fail("the ", weighting == Weighting::counts ? "`counts`" : "`weights`", " add up to ", total,
          total == 0 ? "; at least one must be positive" : "; rescale them to be nearer to 1");
   }
 
@@ -86,43 +94,40 @@ Observations::Parts weighted_parts(std::span<const double> values, std::span<con
       parts.weights.push_back(weights[i]);
     }
   }
-  parts.values = detail::Buffer(parts.weights.size());
+  parts.values = Buffer(parts.weights.size());
   auto place = parts.values.span().begin();
   for (std::size_t i = 0; i < values.size(); ++i) {
     if (kept(i)) {
       *place++ = values[i];
     }
   }
-  detail::sort_with_weights(parts.values.span(), parts.weights);
+  sort_with_weights(parts.values.span(), parts.weights);
   return parts;
 }
 
 Observations::Parts checked_parts(std::span<const double> values, const SampleOptions& options,
                                   const Execution& execution) {
-  const auto& [counts, weights, policy] = options;
-  if (!counts.empty() && !weights.empty()) {
-    fail("give `counts` or `weights`, not both");
-  }
-  Observations::Parts parts =
-      !counts.empty()    ? weighted_parts(values, counts, Weighting::counts, policy)
-      : !weights.empty() ? weighted_parts(values, weights, Weighting::weights, policy)
-                         : plain_parts(values, policy, execution);
-  const auto sorted = parts.values.span();
-  if (sorted.empty()) {
+  const auto [weights, weighting] = given_weights(options, values.size());
+  Observations::Parts parts = weights.empty()
+                                  ? plain_parts(values, options.nan_policy, execution)
+                                  : weighted_parts(values, weights, weighting, options.nan_policy);
+  if (parts.values.span().empty()) {
     fail("there are no values", parts.missing > 0 ? ": all are missing" : "");
   }
-  if (std::isinf(sorted.back() - sorted.front())) {
-    fail("the values span more than a double can hold; use a larger unit");
-  }
-  return parts;
+  return checked_span(std::move(parts));
 }
 
 }  // namespace
+}  // namespace detail
+
+using detail::Observations;
+using detail::Weighting;
 
 Sample::Sample(std::span<const double> values, const SampleOptions& options,
                const Execution& execution)
     : Distribution(
-          std::make_shared<const Observations>(checked_parts(values, options, execution))) {}
+          std::make_shared<const Observations>(detail::checked_parts(values, options, execution))) {
+}
 
 Sample::Sample(std::shared_ptr<const Observations> law) : Distribution(std::move(law)) {}
 

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 #include "numerics/kernels.hpp"
 #include "numerics/parallel.hpp"
 #include "numerics/sum.hpp"
 #include "numerics/text.hpp"
 #include "observations/bucket_means.hpp"
+#include "observations/sample_checks.hpp"
 #include "observations/summary_state.hpp"
 
 namespace wasserfit {
@@ -26,18 +28,8 @@ constexpr std::size_t checked_at_once = 8192;
 class Update {
  public:
   Update(std::span<const double> values, const SampleOptions& options, bool log)
-      : values_(values),
-        weights_(options.weights.empty() ? options.counts : options.weights),
-        weighting_(options.weights.empty() ? Weighting::counts : Weighting::weights),
-        policy_(options.nan_policy),
-        log_(log) {
-    if (!options.counts.empty() && !options.weights.empty()) {
-      fail("give `counts` or `weights`, not both");
-    }
-    if (!weights_.empty() && weights_.size() != values.size()) {
-      fail("there are ", values.size(), " values but ", weights_.size(),
-           weighting_ == Weighting::counts ? " `counts`" : " `weights`");
-    }
+      : values_(values), policy_(options.nan_policy), log_(log) {
+    std::tie(weights_, weighting_) = given_weights(options, values.size());
   }
 
   /// Throws if an item in [first, end) is not allowed.
@@ -64,7 +56,7 @@ class Update {
       table.add(values_.subspan(first, end - first), weights(first, end - first));
       return;
     }
-    std::vector<double> logs(std::min<std::size_t>(end - first, 8192));
+    std::vector<double> logs(std::min<std::size_t>(end - first, checked_at_once));
     for (; first < end; first += logs.size()) {
       const auto part = values_.subspan(first, std::min(logs.size(), end - first));
       std::ranges::transform(part, logs.begin(),
@@ -108,7 +100,7 @@ class Update {
 
   std::span<const double> values_;
   std::span<const double> weights_;
-  Weighting weighting_;
+  Weighting weighting_ = Weighting::none;
   NanPolicy policy_;
   bool log_;
 };
@@ -258,10 +250,8 @@ Sample Summary::sample() const {
     means[i] = detail::describe(buckets[i], state_->table.shift(), blur);
     parts.weights.push_back(buckets[i].weight);
   }
-  if (std::isinf(means.back() - means.front())) {
-    detail::fail("the values span more than a double can hold; use a larger unit");
-  }
-  return Sample(std::make_shared<const detail::BucketMeans>(std::move(parts), std::move(blur)));
+  return Sample(
+      std::make_shared<const detail::BucketMeans>(checked_span(std::move(parts)), std::move(blur)));
 }
 
 }  // namespace wasserfit
