@@ -1,10 +1,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "geometry/form_law.hpp"
+#include "geometry/form.hpp"
 #include "geometry/pairing.hpp"
-#include "numerics/matrix.hpp"
 #include "numerics/text.hpp"
+#include "numerics/vector.hpp"
+#include "observations/sample_checks.hpp"
 #include "wasserfit/geometry.hpp"
 
 namespace wasserfit {
@@ -16,13 +17,10 @@ constexpr std::size_t max_cells = 1'000'000;
 constexpr double cell_reach = 30;
 
 SamplePointer sample_from(std::span<const double> values, std::vector<double> weights) {
-  if (!std::isfinite(values.back() - values.front())) {
-    fail("the values span more than a double can hold; use a larger unit");
-  }
   const Weighting weighting = weights.empty() ? Weighting::none : Weighting::weights;
   Observations::Parts parts{Buffer(values.size()), std::move(weights), weighting};
   std::ranges::copy(values, parts.values.span().begin());
-  return std::make_shared<const Observations>(std::move(parts));
+  return std::make_shared<const Observations>(checked_span(std::move(parts)));
 }
 
 /// The sum of the quantile functions. Halving keeps many samples of different sizes from costing
@@ -104,10 +102,7 @@ Distribution mean_of_forms(const std::vector<Distribution>& distributions, const
   }
   mean.loc = weighted_mean(locs, shares);
   mean.steps = steps.empty() ? nullptr : sum_of_samples(steps);
-  if (mean.smooth.empty()) {
-    return Distribution(moved_sample(mean.steps, mean.loc, 1));
-  }
-  return Distribution(std::make_shared<const FormLaw>(std::move(mean)));
+  return Distribution(law_of(std::move(mean)));
 }
 
 }  // namespace

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "geometry/pairing.hpp"
 #include "geometry/permutation.hpp"
-#include "geometry/sample_difference.hpp"
 #include "geometry/spread.hpp"
 #include "numerics/sum.hpp"
 #include "numerics/text.hpp"

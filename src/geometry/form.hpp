@@ -21,6 +21,8 @@ struct Form {
 };
 
 Form form_of(const Distribution& distribution);
+/// The inverse, for terms with positive scales.
+LawPointer law_of(Form form);
 
 /// Null unless the distribution is a sample or a summary.
 SamplePointer sample_of(const Distribution& distribution);

@@ -4,7 +4,6 @@
 #include <atomic>
 
 #include "geometry/pairing.hpp"
-#include "geometry/sample_difference.hpp"
 #include "numerics/random.hpp"
 #include "numerics/text.hpp"
 

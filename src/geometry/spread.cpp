@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "geometry/sample_difference.hpp"
+#include "geometry/pairing.hpp"
 #include "numerics/sum.hpp"
 #include "numerics/text.hpp"
 #include "numerics/vector.hpp"

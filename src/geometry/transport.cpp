@@ -12,39 +12,37 @@ namespace detail {
 
 class Transport {
  public:
-  explicit Transport(const Law& source)
-      : lowest_(source.quantile(impossible)), highest_(source.quantile(certain)) {}
-  Transport(const Transport&) = delete;
-  Transport& operator=(const Transport&) = delete;
-  virtual ~Transport() = default;
+  /// Replaces each value by its image. Each is NaN, or lies inside the source's range.
+  using Map = std::function<void(std::span<double>)>;
 
-  virtual void apply(std::span<const double> values, std::span<double> mapped) const = 0;
+  Transport(const Law& source, Map map)
+      : lowest_(source.quantile(impossible)),
+        highest_(source.quantile(certain)),
+        map_(std::move(map)) {}
+
+  void apply(std::span<const double> values, std::span<double> mapped) const {
+    std::ranges::transform(values, mapped.begin(),
+                           [this](double x) { return std::clamp(x, lowest_, highest_); });
+    map_(mapped);
+  }
   bool covers(double x) const { return std::isfinite(x) && x >= lowest_ && x <= highest_; }
-
- protected:
-  double clamped(double x) const { return std::clamp(x, lowest_, highest_); }
 
  private:
   double lowest_;
   double highest_;
+  Map map_;
 };
 
 namespace {
 
-/// From a model: any function of the value, once it is inside the source's range.
-class PointwiseTransport final : public Transport {
- public:
-  PointwiseTransport(const Law& source, Distribution::Function image)
-      : Transport(source), image_(std::move(image)) {}
-
-  void apply(std::span<const double> values, std::span<double> mapped) const override {
-    std::ranges::transform(values, mapped.begin(),
-                           [this](double x) { return std::isnan(x) ? x : image_(clamped(x)); });
-  }
-
- private:
-  Distribution::Function image_;
-};
+/// From a model: any function of the value.
+Transport::Map pointwise(auto image) {
+  return [image](std::span<double> values) {
+    for (double& x : values) {
+      x = std::isnan(x) ? x : image(x);
+    }
+  };
+}
 
 /// A sample's quantiles at ascending probabilities. On a step, the middle of the two values.
 void read_steps(const Observations& sample, std::span<const Probability> at,
@@ -61,10 +59,9 @@ void read_steps(const Observations& sample, std::span<const Probability> at,
 }
 
 /// From a sample: straight lines between the images of its distinct values.
-class KnotTransport final : public Transport {
+class KnotMap {
  public:
-  KnotTransport(const Observations& source, const Distribution& target, const Execution& execution)
-      : Transport(source) {
+  KnotMap(const Observations& source, const Distribution& target, const Execution& execution) {
     const auto x = source.values();
     std::vector<Probability> middles;
     for (std::size_t first = 0, end = 1; first < x.size(); ++end) {
@@ -93,7 +90,7 @@ class KnotTransport final : public Transport {
   }
 
   // The binary searches of a batch run in step, so that their cache misses overlap.
-  void apply(std::span<const double> values, std::span<double> mapped) const override {
+  void operator()(std::span<double> values) const {
     constexpr std::size_t batch = 16;
     for (std::size_t first = 0; first < values.size(); first += batch) {
       const auto x = values.subspan(first, std::min(batch, values.size() - first));
@@ -104,7 +101,7 @@ class KnotTransport final : public Transport {
         }
       }
       for (std::size_t i = 0; i < x.size(); ++i) {
-        mapped[first + i] = std::isnan(x[i]) ? x[i] : image(clamped(x[i]), below[i]);
+        x[i] = std::isnan(x[i]) ? x[i] : image(x[i], below[i]);
       }
     }
   }
@@ -122,24 +119,23 @@ class KnotTransport final : public Transport {
   std::vector<double> images_;
 };
 
-std::shared_ptr<const Transport> make_transport(const Distribution& from, const Distribution& to,
-                                                const Execution& execution) {
+Transport make_transport(const Distribution& from, const Distribution& to,
+                         const Execution& execution) {
   if (holds_logs(from) || holds_logs(to)) {
     fail("a summary of logarithms cannot map the values themselves; make it without `log`");
   }
   if (const auto shared = shared_shape({from, to})) {
-    return std::make_shared<PointwiseTransport>(
-        *from.law(), [locs = shared->locs, scales = shared->scales](double x) {
-          return locs[1] + scales[1] * ((x - locs[0]) / scales[0]);
-        });
+    const auto affine_map = [locs = shared->locs, scales = shared->scales](double x) {
+      return locs[1] + scales[1] * ((x - locs[0]) / scales[0]);
+    };
+    return {*from.law(), pointwise(affine_map)};
   }
   if (const Form form = form_of(from); form.smooth.empty()) {
-    return std::make_shared<KnotTransport>(*moved_sample(form.steps, form.loc, 1), to, execution);
+    const SamplePointer steps = moved_sample(form.steps, form.loc, 1);
+    return {*steps, KnotMap(*steps, to, execution)};
   }
-  return std::make_shared<PointwiseTransport>(*from.law(),
-                                              [source = from.law(), target = to.law()](double x) {
-                                                return target->quantile(source->cdf(x));
-                                              });
+  return {*from.law(),
+          pointwise([from, to](double x) { return to.law()->quantile(from.law()->cdf(x)); })};
 }
 
 }  // namespace
@@ -147,7 +143,8 @@ std::shared_ptr<const Transport> make_transport(const Distribution& from, const 
 
 TransportMap::TransportMap(const Distribution& from, const Distribution& to,
                            const Execution& execution)
-    : transport_(detail::make_transport(from, to, execution)) {}
+    : transport_(std::make_shared<detail::Transport>(detail::make_transport(from, to, execution))) {
+}
 
 double TransportMap::operator()(double x) const {
   transport_->apply({&x, 1}, {&x, 1});

@@ -1,8 +1,7 @@
-#include "geometry/sample_difference.hpp"
+#include "geometry/pairing.hpp"
 
 #include <cmath>
 
-#include "geometry/pairing.hpp"
 #include "numerics/text.hpp"
 
 namespace wasserfit::detail {
