@@ -38,7 +38,9 @@ class DensityLaw final : public NumericLaw {
     if (x <= stretch().lower || x >= stretch().upper) {
       return x <= stretch().lower ? impossible : certain;
     }
-    return at(stretch().z(x));
+    const auto point = Probability::from_logit(stretch().z(x));
+    return {std::clamp(mass_.below(point) / total_, 0.0, 1.0),
+            std::clamp(mass_.above(point) / total_, 0.0, 1.0)};
   }
 
   double log_density(double x) const override {
@@ -51,12 +53,6 @@ class DensityLaw final : public NumericLaw {
 
  private:
   const Stretch& stretch() const { return stretched_.stretch(); }
-
-  Probability at(double z) const {
-    const auto point = Probability::from_logit(z);
-    return {std::clamp(mass_.below(point) / total_, 0.0, 1.0),
-            std::clamp(mass_.above(point) / total_, 0.0, 1.0)};
-  }
 
   Tabulation make_table(double median) const override {
     return {[&](Probability p) { return quantile(p) - median; },

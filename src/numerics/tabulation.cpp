@@ -67,7 +67,7 @@ Tabulation::Panel Tabulation::make_panel(const Function& f, double from, double 
   Panel panel{.from = from, .to = to};
   const double half_width = (to - from) / 2;
   for (std::size_t j = 0; j < order; ++j) {
-    const auto p = Probability::from_logit(from + half_width * (1 + chebyshev::nodes()[j]));
+    const auto p = Probability::from_logit(panel.logit(chebyshev::nodes()[j]));
     panel.values[j] = f(p);
     panel.slopes[j] = half_width * p.lower * p.upper;
   }

@@ -49,8 +49,8 @@ class Tabulation {
   /// The integral of ((f - about) / unit)^power.
   double moment(int power, double about = 0, double unit = 1) const;
   /// The integrals of f over the parts of the window below and above p.
-  double below(Probability p) const;
-  double above(Probability p) const;
+  double below(Probability p) const { return partial(p, false); }
+  double above(Probability p) const { return partial(p, true); }
   /// For a positive f, the logit of the p whose `below`, or `above`, is `integral`.
   double logit_for(double integral, bool upper) const;
   /// An estimate of the relative error that bisection could not remove.
@@ -73,6 +73,9 @@ class Tabulation {
     std::array<double, chebyshev::order + 1> integral{};
     double below = 0;
     double above = 0;
+
+    /// The logit at t, which runs from -1 to 1 across the panel.
+    double logit(double t) const { return from + (to - from) * (1 + t) / 2; }
   };
 
   static double raise(double x, int power) {
@@ -83,7 +86,7 @@ class Tabulation {
     return result;
   }
 
-  /// What lies beyond the last panel of a tail, and how fast the integrand decays there.
+  /// What lies beyond the last panel of an open tail, and how fast the integrand decays there.
   struct Remainder {
     double integral = 0;
     double rate = 1;
@@ -91,7 +94,7 @@ class Tabulation {
 
   static Panel make_panel(const Function& f, double from, double to);
   static double panel_moment(const Panel& panel, int power, double about, double unit);
-  static Remainder remainder(const Panel& end, bool upper, int power, double about, double unit);
+  Remainder remainder(bool upper, int power, double about, double unit) const;
   bool add_panels(const Function& f, double from, double to, std::span<const double> cuts);
   void extend(const Function& f, const TabulationOptions& options, std::span<const double> cuts,
               bool upper);

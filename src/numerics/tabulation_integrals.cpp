@@ -12,8 +12,8 @@ using chebyshev::order;
 
 void Tabulation::accumulate() {
   std::ranges::sort(panels_, {}, &Panel::from);
-  lower_end_ = window_.from.lower == 0 ? remainder(panels_.front(), false, 1, 0, 1) : Remainder{};
-  upper_end_ = window_.to.upper == 0 ? remainder(panels_.back(), true, 1, 0, 1) : Remainder{};
+  lower_end_ = remainder(false, 1, 0, 1);
+  upper_end_ = remainder(true, 1, 0, 1);
   double below = lower_end_.integral;
   for (Panel& panel : panels_) {
     chebyshev::Values terms{};
@@ -39,8 +39,9 @@ double Tabulation::panel_moment(const Panel& panel, int power, double about, dou
 }
 
 // In logits a power law is an exponential; its rate is read off the last panel.
-Tabulation::Remainder Tabulation::remainder(const Panel& end, bool upper, int power, double about,
-                                            double unit) {
+Tabulation::Remainder Tabulation::remainder(bool upper, int power, double about,
+                                            double unit) const {
+  const Panel& end = upper ? panels_.back() : panels_.front();
   const double half_width = (end.to - end.from) / 2;
   const auto integrand = [&](std::size_t j) {
     return end.slopes[j] / half_width * raise((end.values[j] - about) / unit, power);
@@ -49,7 +50,7 @@ Tabulation::Remainder Tabulation::remainder(const Panel& end, bool upper, int po
   const double inner = integrand(upper ? 0 : order - 1);
   const double last_node = chebyshev::nodes().back();
   const double rate = std::log(std::abs(inner / outer)) / (2 * last_node * half_width);
-  if (outer == 0) {
+  if (outer == 0 || (upper ? window_.to.upper : window_.from.lower) > 0) {
     return {};
   }
   if (!(rate > 1e-3)) {
@@ -65,13 +66,8 @@ double Tabulation::moment(int power, double about, double unit) const {
   for (const Panel& panel : panels_) {
     sum += panel_moment(panel, power, about, unit);
   }
-  if (window_.from.lower == 0) {
-    sum += remainder(panels_.front(), false, power, about, unit).integral;
-  }
-  if (window_.to.upper == 0) {
-    sum += remainder(panels_.back(), true, power, about, unit).integral;
-  }
-  return sum;
+  return sum + remainder(false, power, about, unit).integral +
+         remainder(true, power, about, unit).integral;
 }
 
 double Tabulation::partial(const Panel& panel, double t, bool upper) {
@@ -105,18 +101,14 @@ double Tabulation::logit_for(double integral, bool upper) const {
   const auto excess = [&](double t) { return partial(panel, t, upper) / integral - 1; };
   const Point outer{upper ? 1.0 : -1.0, (upper ? panel.above : panel.below) / integral - 1};
   const double t = find_root(excess, outer, {-outer.x, std::max(excess(-outer.x), 0.0)}, 1e-15);
-  return panel.from + (panel.to - panel.from) * (1 + t) / 2;
+  return panel.logit(t);
 }
-
-double Tabulation::below(Probability p) const { return partial(p, false); }
-double Tabulation::above(Probability p) const { return partial(p, true); }
 
 std::vector<Tabulation::Node> Tabulation::nodes() const {
   std::vector<Node> result;
   for (const Panel& panel : panels_) {
     for (std::size_t j = 0; j < order; ++j) {
-      const double z = panel.from + (panel.to - panel.from) * (1 + chebyshev::nodes()[j]) / 2;
-      result.push_back({Probability::from_logit(z),
+      result.push_back({Probability::from_logit(panel.logit(chebyshev::nodes()[j])),
                         chebyshev::quadrature_weights()[j] * panel.slopes[j], panel.values[j]});
     }
   }
