@@ -22,7 +22,6 @@ class Axis {
 
   /// 0 at the low end and 1 at the high end.
   double share(double value) const;
-  const AxisRange& range() const { return range_; }
   const std::vector<Tick>& ticks() const { return ticks_; }
   const std::string& title() const { return title_; }
 

@@ -17,7 +17,8 @@ using enum Pen::Mark;
 using Numbers = std::vector<double>;
 
 std::string figure_of(const Plot& plot, std::string_view heading, std::string_view caption) {
-  return html::figure(heading, plot.svg(heading), caption);
+  return fmt::format("<figure>\n<h3>{}</h3>\n{}<figcaption>{}</figcaption>\n</figure>\n", heading,
+                     plot.svg(heading), caption);
 }
 
 Plot plot_of(const auto& figure, const std::string& x_title, const std::string& y_title) {

@@ -11,23 +11,6 @@
 namespace wasserfit::cli::html {
 namespace {
 
-std::string_view entity_for(const char& byte) {
-  switch (byte) {
-    case '&':
-      return "&amp;";
-    case '<':
-      return "&lt;";
-    case '>':
-      return "&gt;";
-    case '"':
-      return "&quot;";
-    case '\'':
-      return "&#39;";
-    default:
-      return {&byte, 1};
-  }
-}
-
 std::string class_of(std::string_view style) {
   return style.empty() ? "" : fmt::format(R"( class="{}")", style);
 }
@@ -35,13 +18,16 @@ std::string class_of(std::string_view style) {
 }  // namespace
 
 std::string escape(std::string_view text, std::size_t most) {
+  static const Named<std::string> entities{
+      {"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}, {"'", "&#39;"}};
   std::string markup;
   std::size_t characters = 0;
   for (const char& byte : printable(text.substr(0, 4 * most + 4))) {
     if (starts_character(byte) && ++characters > most) {
       return markup + "…";
     }
-    markup += entity_for(byte);
+    const std::string* entity = entities.find({&byte, 1});
+    markup += entity != nullptr ? *entity : std::string{byte};
   }
   return markup;
 }
@@ -85,11 +71,6 @@ std::string paragraph(std::string_view style, std::string_view content) {
 std::string section(std::string_view heading, std::string_view content) {
   return content.empty() ? ""
                          : fmt::format("<section>\n<h2>{}</h2>\n{}</section>\n", heading, content);
-}
-
-std::string figure(std::string_view heading, std::string_view svg, std::string_view caption) {
-  return fmt::format("<figure>\n<h3>{}</h3>\n{}<figcaption>{}</figcaption>\n</figure>\n", heading,
-                     svg, caption);
 }
 
 std::string gallery(std::string_view figures) {

@@ -7,9 +7,6 @@
 
 namespace wasserfit::cli::html {
 
-/// Whether this byte of UTF-8 is the first of its character.
-inline bool starts_character(char byte) { return (byte & 0xC0) != 0x80; }
-
 /// `printable` text as markup, cut after `most` characters.
 std::string escape(std::string_view text, std::size_t most = 2000);
 
@@ -36,7 +33,6 @@ std::string list(std::string_view style, const std::vector<std::string>& items);
 std::string paragraph(std::string_view style, std::string_view content);
 /// Empty if there is no content.
 std::string section(std::string_view heading, std::string_view content);
-std::string figure(std::string_view heading, std::string_view svg, std::string_view caption);
 std::string gallery(std::string_view figures);
 std::string page(std::string_view title, const std::vector<std::string>& facts,
                  std::string_view body);

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "report/html.hpp"
+#include "text/text.hpp"
 
 namespace wasserfit::cli {
 namespace {
@@ -19,7 +19,7 @@ double width_of(std::string_view text) {
   double width = 0;
   for (const char byte : text) {
     const bool narrow = std::string_view(" .fijlrt").find(byte) != std::string_view::npos;
-    width += narrow ? 4.2 : byte == '%' ? 11.5 : html::starts_character(byte) ? 7.6 : 0;
+    width += narrow ? 4.2 : byte == '%' ? 11.5 : starts_character(byte) ? 7.6 : 0;
   }
   return width;
 }
@@ -116,10 +116,8 @@ void Plot::links(const Pen& pen, Values x0, double y0, Values x1, double y1) {
   add(pen, path);
 }
 
-void Plot::write(double x, double y, std::string_view text, std::string_view fill, bool ends) {
-  marks_ +=
-      text_at(x_at(x) + (ends ? -6 : 6), y_at(y) + 4,
-              fmt::format(R"(fill="{}" text-anchor="{}")", fill, ends ? "end" : "start"), text);
+void Plot::write(double x, double y, std::string_view text, std::string_view fill) {
+  marks_ += text_at(x_at(x) + 6, y_at(y) + 4, fmt::format(R"(fill="{}")", fill), text);
 }
 
 std::string Plot::frame() const {

@@ -40,8 +40,8 @@ class Plot {
   void band(const Pen& pen, Values x, Values lower, Values upper);
   /// A line from (x0[i], y0) to (x1[i], y1) for each i.
   void links(const Pen& pen, Values x0, double y0, Values x1, double y1);
-  /// Text that starts at the point, or ends there.
-  void write(double x, double y, std::string_view text, std::string_view fill, bool ends = false);
+  /// Text that starts at the point.
+  void write(double x, double y, std::string_view text, std::string_view fill);
 
   std::string svg(std::string_view description) const;
 

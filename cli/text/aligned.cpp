@@ -12,8 +12,7 @@ constexpr std::size_t widest_column = 60;
 
 /// In characters of UTF-8.
 std::size_t width_of(const std::string& cell) {
-  return static_cast<std::size_t>(std::ranges::count_if(
-      cell, [](char byte) { return (static_cast<unsigned char>(byte) & 0xc0U) != 0x80; }));
+  return static_cast<std::size_t>(std::ranges::count_if(cell, starts_character));
 }
 
 }  // namespace

@@ -9,6 +9,9 @@
 
 namespace wasserfit::cli {
 
+/// Whether this byte of UTF-8 is the first of its character.
+inline bool starts_character(char byte) { return (byte & 0xC0) != 0x80; }
+
 /// With each control character but those in `kept`, and each byte that is not UTF-8, as \xNN.
 std::string printable(std::string_view text, std::string_view kept = {});
 

@@ -4,8 +4,7 @@
 #include <cmath>
 
 #include "estimation/problem.hpp"
-#include "inference/diagnostics_axes.hpp"
-#include "inference/diagnostics_density.hpp"
+#include "inference/diagnostics_parts.hpp"
 #include "numerics/special.hpp"
 
 namespace wasserfit {

@@ -1,8 +1,8 @@
-#include "inference/diagnostics_axes.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
+
+#include "inference/diagnostics_parts.hpp"
 
 namespace wasserfit::detail {
 namespace {
@@ -12,8 +12,8 @@ constexpr double highest_on_log_axis = 1e308;
 
 /// The range of the finite values that it was shown.
 struct Extent {
-  double low = std::numeric_limits<double>::infinity();
-  double high = -std::numeric_limits<double>::infinity();
+  double low = infinity;
+  double high = -infinity;
 
   Extent& cover(const std::vector<double>& values) {
     for (const double value : values) {

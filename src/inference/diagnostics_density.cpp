@@ -1,9 +1,7 @@
-#include "inference/diagnostics_density.hpp"
-
 #include <algorithm>
 #include <cmath>
 
-#include "inference/diagnostics_axes.hpp"
+#include "inference/diagnostics_parts.hpp"
 
 namespace wasserfit {
 namespace detail {
