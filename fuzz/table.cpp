@@ -31,7 +31,7 @@ TableOptions options_from(const std::uint8_t* bytes) {
   using Count = std::optional<std::uint64_t>;
   TableOptions options;
   options.column = name();
-  options.by = name();
+  options.by = pick(+"", +"x", +"1", +"2,1");
   options.counts = name();
   options.weights = name();
   options.separator = pick(Mark(), Mark(','), Mark(';'), Mark('\t'), Mark(' '));
@@ -39,6 +39,12 @@ TableOptions options_from(const std::uint8_t* bytes) {
   options.skip = pick(Count(), Count(0), Count(2));
   if (pick(false, true)) {
     options.missing = {"-99", "?"};
+  }
+  if (pick(false, true)) {
+    options.where = {{"1", "a", pick(false, true)}};
+  }
+  if (pick(false, true)) {
+    options.keep = {{"1", "Total"}};
   }
   return options;
 }

@@ -29,7 +29,7 @@ void Arguments::ignore(std::initializer_list<std::string_view> options,
 }
 
 void Arguments::check_without_table(std::string_view why) const {
-  refuse({"--where", "--counts", "--weights", "--missing"}, why);
+  refuse({"--where", "--keep", "--counts", "--weights", "--missing"}, why);
   ignore({"--column", "--separator", "--decimal", "--skip"}, why);
 }
 

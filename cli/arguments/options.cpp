@@ -39,13 +39,16 @@ std::vector<Option> all_options() {
       {"--column-b", "NAME", "In place of --column, for B", column_b},
       {"--from-column", "NAME", "In place of --column, for A", column_a},
       {"--to-column", "NAME", "In place of --column, for B", column_b},
-      {"--by", "NAME", "Fit each group that this column names",
+      {"--by", "NAME", "Fit each group that this column names, or several as in A,B",
        [](auto& to, auto& text) { to.table.by = text; }},
       {"--stream", "", "Read any number of rows in bounded memory",
        [](auto& to, auto&) { to.stream = true; }},
       {"--where", "NAME=TEXT",
-       "Read only the rows with this cell, as in station=01515000 (repeatable)",
+       "Read only the rows with this cell; with != only the others (repeatable)",
        [](auto& to, auto& text) { to.table.where.push_back(parse_condition(text)); }, repeatable},
+      {"--keep", "NAME=TEXT",
+       "Rows with this cell are data, even if they look like totals (repeatable)",
+       [](auto& to, auto& text) { to.table.keep.push_back(parse_condition(text)); }, repeatable},
       {"--counts", "NAME", "A column that says how often each value occurs",
        [](auto& to, auto& text) { to.table.counts = text; }},
       {"--weights", "NAME", "A column of relative weights",
@@ -107,7 +110,6 @@ std::vector<Option> all_options() {
       {"--threads", "N", "The most threads to use (default: 0, one for each core)",
        [](auto& to, auto& text) {
          to.threads = static_cast<unsigned>(parse_whole(text, 0, max_threads));
-         to.table.two_threads = to.threads != 1;
        }}};
 }
 

@@ -128,6 +128,7 @@ Arguments parse_arguments(const std::vector<Command>& commands, int argc, const 
   if (arguments.has("--counts")) {
     arguments.refuse({"--weights"}, "and --counts exclude each other");
   }
+  arguments.table.threads = arguments.threads == 0 ? usable_cores() : arguments.threads;
   return arguments;
 }
 

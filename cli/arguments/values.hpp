@@ -24,6 +24,13 @@ std::uint64_t parse_whole(std::string_view text, std::uint64_t least = 0,
 Trim parse_trim(std::string_view text);
 Format parse_format(std::string_view text);
 
+/// A punctuation mark, `\t`, or one of the words comma, semicolon, tab, bar and space.
+char parse_separator(std::string_view text);
+/// `.`, `,`, point or comma.
+char parse_decimal(std::string_view text);
+/// NAME=TEXT or NAME!=TEXT, cut at its first `=`.
+Condition parse_condition(std::string_view text);
+
 /// Adds a list such as "loc=0,xi=0.1".
 void add_fixed(std::string_view text, Params& fixed);
 

@@ -16,9 +16,9 @@ OptionGroup group_of(std::string title, std::initializer_list<const char*> first
 }
 
 OptionGroup reading(std::initializer_list<const char*> columns) {
-  return group_of(
-      "Reading", columns,
-      {"--where", "--counts", "--weights", "--missing", "--separator", "--decimal", "--skip"});
+  return group_of("Reading", columns,
+                  {"--where", "--keep", "--counts", "--weights", "--missing", "--separator",
+                   "--decimal", "--skip"});
 }
 
 OptionGroup fitting(std::initializer_list<const char*> families) {

@@ -25,8 +25,9 @@ SampleOptions weighting(std::span<const double> weights, const TableOptions& tab
 
 Origin origin_of(const Input& input, const TableOptions& options, const TableReport& report) {
   std::string where;
-  for (const auto& [column, text] : options.where) {
-    where += fmt::format(" {} {}={}", where.empty() ? "where" : "and", column, text);
+  for (const auto& [column, text, equal] : options.where) {
+    where += fmt::format(" {} {}{}{}", where.empty() ? "where" : "and", column,
+                         equal ? "=" : "!=", text);
   }
   return {input.name(), report.column, report.missing, where};
 }

@@ -2,8 +2,7 @@
 
 #include "arguments/arguments.hpp"
 #include "io/output_file.hpp"
-#include "table/input.hpp"
-#include "table/report.hpp"
+#include "table/reader.hpp"
 #include "wasserfit/summary.hpp"
 
 namespace wasserfit::cli {

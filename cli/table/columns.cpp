@@ -2,34 +2,33 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <numeric>
-
 #include "table/text.hpp"
 
 namespace wasserfit::cli::table {
 namespace {
 
-std::string list_columns(const Layout& layout, const std::vector<std::size_t>& columns) {
+constexpr CellType value_type = {"value", "", [](double) { return true; }};
+constexpr CellType weight_type = {"weight", "a finite number and not negative",
+                                  [](double weight) { return weight >= 0; }};
+constexpr CellType count_type = {
+    "count", "a whole number and not negative (--weights takes fractions)",
+    [](double count) { return count >= 0 && count == std::floor(count); }};
+
+// All of them, unless `only` lists some.
+std::string list_columns(const Layout& layout, const std::vector<std::size_t>& only = {}) {
   constexpr std::size_t most_listed = 30;
+  const std::size_t count = only.empty() ? layout.width : only.size();
   std::string list;
-  for (std::size_t i = 0; i < std::min(columns.size(), most_listed); ++i) {
-    const std::size_t column = columns[i];
-    const bool named = column < layout.names.size() && !layout.names[column].empty();
-    list +=
-        (i > 0 ? ", " : "") + (named ? shown(layout.names[column]) : std::to_string(column + 1));
+  for (std::size_t i = 0; i < std::min(count, most_listed); ++i) {
+    const std::size_t column = only.empty() ? i : only[i];
+    list += (i > 0 ? ", " : "") +
+            (layout.named(column) ? shown(layout.names[column]) : std::to_string(column + 1));
   }
-  return columns.size() > most_listed ? list + ", ..." : list;
+  return count > most_listed ? list + ", ..." : list;
 }
 
-std::vector<std::size_t> all_columns(const Layout& layout) {
-  std::vector<std::size_t> columns(layout.width);
-  std::iota(columns.begin(), columns.end(), std::size_t{0});
-  return columns;
-}
-
-std::size_t find_column(const Layout& layout, std::string_view name, const std::string& option,
-                        const std::string& file) {
+std::size_t find_column(const Layout& layout, std::string_view name, const std::string& option) {
+  const std::string& file = layout.file;
   name = trim(name);
   for (const bool exact : {true, false}) {
     std::vector<std::size_t> found;
@@ -46,58 +45,15 @@ std::size_t find_column(const Layout& layout, std::string_view name, const std::
       return found.front();
     }
   }
-  if (const auto position = all_digits(name) ? spell(name) : std::nullopt;
-      position && position->value >= 1 && position->value <= static_cast<double>(layout.width)) {
-    return static_cast<std::size_t>(position->value) - 1;
+  if (const auto position = position_of(name, layout.width)) {
+    return *position;
   }
   if (layout.names.empty()) {
     throw Error(fmt::format("{} has no header, so no column {}; give {} a position from 1 to {}",
                             file, shown(name), option, layout.width));
   }
   throw Error(fmt::format("{} has no column {}; give {} one of {}", file, shown(name), option,
-                          list_columns(layout, all_columns(layout))));
-}
-
-// A column with one number in it counts, so that a damaged column is not passed over for the years.
-void choose_value_column(Columns& columns, const Layout& layout, const TableOptions& options,
-                         const std::string& file) {
-  std::vector<std::size_t> free;
-  std::vector<std::size_t> numeric;
-  for (std::size_t i = 0; i < layout.width; ++i) {
-    if (i == columns.weight || columns.holds_labels(i)) {
-      continue;
-    }
-    bool number = false;
-    bool empty = true;
-    for (const HeadRow& row : layout.rows) {
-      if (i < row.cells.size()) {
-        const bool footer = row.filled() == 1 && layout.width > 1;
-        number =
-            number || row.kinds[i] == Kind::number || (!footer && resembles_number(row.cells[i]));
-        empty = empty && row.kinds[i] == Kind::missing;
-      }
-    }
-    free.push_back(i);
-    if (number) {
-      numeric.push_back(i);
-    } else if (empty) {
-      columns.rivals.push_back(i);
-    }
-  }
-  if (free.size() == 1) {
-    numeric = free;
-    columns.rivals.clear();
-  }
-  if (numeric.empty()) {
-    throw Error(fmt::format("{}: no column of numbers among {}; give {}, --separator or --skip",
-                            file, list_columns(layout, all_columns(layout)),
-                            options.column_option));
-  }
-  if (numeric.size() > 1) {
-    throw Error(fmt::format("{} has several columns of numbers; give {} one of {}", file,
-                            options.column_option, list_columns(layout, numeric)));
-  }
-  columns.value = numeric.front();
+                          list_columns(layout)));
 }
 
 // The decimal mark in most of a column's numbers. A few cells such as "2,5" may be lists of codes.
@@ -119,39 +75,7 @@ std::optional<char> column_mark(const Layout& layout, std::size_t column) {
   return 2 * marked > filled ? mark : std::nullopt;
 }
 
-}  // namespace
-
-Columns choose_columns(const Layout& layout, const TableOptions& options, const std::string& file) {
-  if (!options.counts.empty() && !options.weights.empty()) {
-    throw Error("give --counts or --weights, not both");
-  }
-  Columns columns;
-  if (!options.counts.empty()) {
-    columns.weight = find_column(layout, options.counts, "--counts", file);
-  } else if (!options.weights.empty()) {
-    columns.weight = find_column(layout, options.weights, "--weights", file);
-  }
-  if (!options.by.empty()) {
-    columns.group = find_column(layout, options.by, "--by", file);
-  }
-  for (const Condition& condition : options.where) {
-    columns.where.push_back(find_column(layout, condition.column, "--where", file));
-  }
-  if (options.column.empty()) {
-    choose_value_column(columns, layout, options, file);
-  } else {
-    columns.value = find_column(layout, options.column, options.column_option, file);
-  }
-  if (columns.value == columns.weight || columns.value == columns.group) {
-    throw Error(fmt::format("{}: {} holds the values, so it cannot serve {} too", file,
-                            shown(layout.name(columns.value)),
-                            columns.value == columns.group ? "--by" : "--counts or --weights"));
-  }
-  return columns;
-}
-
-NumberReader number_reader(const Layout& layout, std::size_t column, const TableOptions& options,
-                           const std::string& file) {
+NumberReader number_reader(const Layout& layout, std::size_t column, const TableOptions& options) {
   bool point = false;
   bool comma = false;
   for (std::size_t i = 0; i < layout.width; ++i) {
@@ -160,13 +84,110 @@ NumberReader number_reader(const Layout& layout, std::size_t column, const Table
     comma = comma || mark == ',';
   }
   const auto table_mark = point == comma ? std::nullopt : std::optional(point ? '.' : ',');
-  NumberReader reader(file, options.decimal, table_mark, layout.separator);
+  NumberReader reader(layout.file, options.decimal, table_mark, layout.separator);
   for (const HeadRow& row : layout.rows) {
-    if (column < row.cells.size() && !is_missing(row.cells[column], options.missing)) {
+    if (!is_missing(row.cell(column), options.missing)) {
       reader.foresee(row.cells[column], row.line);
     }
   }
   return reader;
+}
+
+// A column with one number in it counts, so that a damaged column is not passed over for the years.
+std::size_t choose_value_column(Selection& selection, const Layout& layout,
+                                const TableOptions& options) {
+  std::vector<std::size_t> free;
+  std::vector<std::size_t> numeric;
+  for (std::size_t i = 0; i < layout.width; ++i) {
+    if (selection.reads(i) || selection.groups_by(i) || selection.selects_by(i)) {
+      continue;
+    }
+    const auto has_number = [&](const HeadRow& row) {
+      const bool footer = row.filled == 1 && layout.width > 1;
+      return spell(row.cell(i)) || (!footer && resembles_number(row.cell(i)));
+    };
+    const auto has_gap = [&](const HeadRow& row) {
+      return is_missing(row.cell(i), options.missing);
+    };
+    free.push_back(i);
+    if (std::ranges::any_of(layout.rows, has_number)) {
+      numeric.push_back(i);
+    } else if (std::ranges::all_of(layout.rows, has_gap)) {
+      selection.rivals.push_back(i);
+    }
+  }
+  if (free.size() == 1) {
+    selection.rivals.clear();
+    return free.front();
+  }
+  if (numeric.empty()) {
+    throw Error(fmt::format("{}: no column of numbers among {}; give {}, --separator or --skip",
+                            layout.file, list_columns(layout), options.column_option));
+  }
+  if (numeric.size() > 1) {
+    throw Error(fmt::format("{} has several columns of numbers; give {} one of {}", layout.file,
+                            options.column_option, list_columns(layout, numeric)));
+  }
+  return numeric.front();
+}
+
+}  // namespace
+
+std::string Column::complaint(const Layout& layout, std::string_view cell,
+                              bool above_values) const {
+  if (!type.rule.empty()) {
+    return fmt::format("the {} in {} is {}; it must be {}", type.noun, shown(layout.name(index)),
+                       cell.empty() ? "empty" : shown(cell), type.rule);
+  }
+  return fmt::format("{0} in {1} is {2}; correct it, or skip it with --missing={0}{3}", shown(cell),
+                     shown(layout.name(index)),
+                     spell(cell) ? "infinite or too large" : "not a number",
+                     above_values ? "; --skip passes over lines above the header" : "");
+}
+
+Selection::Selection(const Layout& layout, const TableOptions& options) {
+  if (!options.counts.empty() && !options.weights.empty()) {
+    throw Error("give --counts or --weights, not both");
+  }
+  std::vector<TypedColumn> wanted = options.others;
+  if (!options.counts.empty()) {
+    wanted.push_back({options.counts, "--counts", count_type});
+  } else if (!options.weights.empty()) {
+    wanted.push_back({options.weights, "--weights", weight_type});
+  }
+  for (const auto& [name, option, type] : wanted) {
+    const std::size_t index = find_column(layout, name, option);
+    columns.push_back({index, option, type, number_reader(layout, index, options)});
+  }
+  if (!options.by.empty()) {
+    const auto whole = [&](auto& name) { return equal_in_any_case(name, trim(options.by)); };
+    for (const std::string_view name : std::ranges::any_of(layout.names, whole)
+                                           ? std::vector<std::string_view>{options.by}
+                                           : split_list(options.by)) {
+      by.push_back(find_column(layout, name, "--by"));
+    }
+  }
+  for (const Condition& condition : options.where) {
+    where.push_back({condition, find_column(layout, condition.column, "--where")});
+  }
+  for (const Condition& condition : options.keep) {
+    keep.push_back({condition, find_column(layout, condition.column, "--keep")});
+  }
+  const std::size_t index = options.column.empty()
+                                ? choose_value_column(*this, layout, options)
+                                : find_column(layout, options.column, options.column_option);
+  if (const auto other = std::ranges::find(columns, index, &Column::index);
+      other != columns.end() || groups_by(index)) {
+    throw Error(fmt::format("{}: {} holds the values, so it cannot serve {} too", layout.file,
+                            shown(layout.name(index)), groups_by(index) ? "--by" : other->option));
+  }
+  columns.insert(columns.begin(),
+                 {index, options.column_option, value_type, number_reader(layout, index, options)});
+  for (const std::string& mark : options.missing) {
+    if (const auto spelling = spell(mark)) {
+      columns.front().missing_numbers.push_back(spelling->value);
+    }
+  }
 }
 
 }  // namespace wasserfit::cli::table

@@ -1,37 +1,67 @@
 #pragma once
 
-#include <algorithm>
-#include <cstddef>
-#include <optional>
-#include <string>
-#include <vector>
-
 #include "table/layout.hpp"
 #include "table/number.hpp"
-#include "table/options.hpp"
 
 namespace wasserfit::cli::table {
 
-/// The columns in use, from 0.
-struct Columns {
-  std::size_t value = 0;
-  std::optional<std::size_t> weight = {};
-  std::optional<std::size_t> group = {};
-  /// One for each of `TableOptions::where`.
-  std::vector<std::size_t> where = {};
-  /// If `value` was chosen as the only column of numbers, those that were empty in the first rows.
-  /// A number in one of them undoes the choice.
-  std::vector<std::size_t> rivals = {};
+struct Column {
+  std::size_t index;
+  std::string option;
+  CellType type;
+  NumberReader numbers;
+  std::vector<double> missing_numbers = {};
 
-  bool holds_labels(std::size_t column) const {
-    return column == group || std::ranges::count(where, column) > 0;
+  /// Sets `result` to what a cell stands for, given what it is as a number, or to NaN if it is
+  /// missing. False if the type refuses it. It leaves `numbers` alone, so any thread may call it.
+  bool convert(std::string_view cell, double number, char mark, const TableOptions& options,
+               double& result) const {
+    if ((std::isnan(number) || !options.missing.empty()) &&
+        (is_missing(cell, options.missing) || std::ranges::count(missing_numbers, number) > 0)) {
+      result = not_a_number;
+      return type.allows(result);
+    }
+    result = std::isnan(number) && type.from_text != nullptr ? type.from_text(cell, mark) : number;
+    return std::isfinite(result) && type.allows(result);
   }
+  /// Why it refuses the cell, which may be `above_values`.
+  std::string complaint(const Layout& layout, std::string_view cell, bool above_values) const;
 };
 
-Columns choose_columns(const Layout& layout, const TableOptions& options, const std::string& file);
+struct Test : Condition {
+  std::size_t index;
 
-/// A reader for one column, which knows what the first rows show of the decimal mark.
-NumberReader number_reader(const Layout& layout, std::size_t column, const TableOptions& options,
-                           const std::string& file);
+  bool holds(const Row& row) const { return (row.cell(index) == text) == equal; }
+};
+
+/// The columns in use, from 0.
+struct Selection {
+  Selection(const Layout& layout, const TableOptions& options);
+
+  /// The values, then `TableOptions::others`, then any counts or weights.
+  std::vector<Column> columns;
+  std::vector<std::size_t> by;
+  std::vector<Test> where;
+  std::vector<Test> keep;
+  /// If the values were chosen as the only column of numbers, those that were empty in the first
+  /// rows. A number in one of them undoes the choice.
+  std::vector<std::size_t> rivals;
+
+  std::size_t value() const { return columns.front().index; }
+  bool reads(std::size_t i) const { return std::ranges::count(columns, i, &Column::index) > 0; }
+  bool reads_from(std::size_t i) const {
+    return std::ranges::any_of(columns, [&](auto& column) { return column.index >= i; });
+  }
+  bool groups_by(std::size_t i) const { return std::ranges::count(by, i) > 0; }
+  bool selects_by(std::size_t i) const {
+    return std::ranges::any_of(where, [&](auto& test) { return test.equal && test.index == i; });
+  }
+  bool wants(const Row& row) const {
+    return std::ranges::all_of(where, [&](const Test& test) { return test.holds(row); });
+  }
+  bool keeps(const Row& row) const {
+    return std::ranges::any_of(keep, [&](const Test& test) { return test.holds(row); });
+  }
+};
 
 }  // namespace wasserfit::cli::table

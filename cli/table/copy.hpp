@@ -1,13 +1,6 @@
 #pragma once
 
-#include <functional>
-#include <span>
-#include <string>
-#include <string_view>
-
-#include "table/input.hpp"
-#include "table/options.hpp"
-#include "table/report.hpp"
+#include "table/reader.hpp"
 
 namespace wasserfit::cli {
 

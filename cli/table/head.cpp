@@ -1,13 +1,10 @@
 #include "table/head.hpp"
 
-#include <algorithm>
-#include <array>
 #include <map>
-#include <utility>
 
 #include "table/number.hpp"
-#include "table/splitter.hpp"
 #include "table/text.hpp"
+#include "table/wording.hpp"
 
 namespace wasserfit::cli::table {
 namespace {
@@ -17,64 +14,44 @@ constexpr std::size_t head_cells = 50'000;
 constexpr std::size_t least_head_rows = 4;
 constexpr std::size_t most_broken_rows = 20;
 
-Kind kind_of(std::string_view cell, const TableOptions& options) {
-  if (spell(cell)) {
-    return Kind::number;
+HeadRow copy_of(const Row& row, const TableOptions& options) {
+  HeadRow copy = {row.line, row.last_line, {row.cells.begin(), row.cells.end()}};
+  for (const std::string_view cell : row.cells) {
+    copy.kinds.push_back(kind_of(cell, options));
+    copy.filled = cell.empty() ? copy.filled : copy.kinds.size();
   }
-  if (is_missing(cell, options.missing)) {
-    return Kind::missing;
-  }
-  return is_digit(cell.front()) ? Kind::code : Kind::word;
+  return copy;
 }
 
-HeadRow split_row(std::string_view line, Lines& lines, Splitter& splitter,
-                  const TableOptions& options) {
-  HeadRow row = {.line = lines.number()};
-  if (splitter.split(line, lines) == Splitter::Outcome::done) {
-    for (const std::string_view cell : splitter.cells()) {
-      row.cells.emplace_back(cell);
-      row.kinds.push_back(kind_of(cell, options));
-    }
-  }
-  row.last_line = row.cells.empty() ? row.line : lines.number();
-  return row;
-}
-
-// Returns whether the rows within `bytes` were enough.
-bool collect_rows(Head& head, Lines& source, std::size_t bytes, const TableOptions& options) {
-  Splitter splitter(head.separator);
+// Returns whether it stopped with rows enough, before the end of the text.
+bool collect_rows(Head& head, Splitter rows, const std::string& file, const TableOptions& options) {
   std::size_t cells = 0;
+  std::size_t broken = 0;
   bool number_seen = false;
-  std::uint64_t resume = 0;
-  // A broken row may have swallowed others, so reading starts again on the line after it.
-  for (std::size_t broken = 0; broken < most_broken_rows; ++broken) {
-    Lines lines = source.preview(bytes);
-    lines.skip_through(resume);
-    for (bool intact = true; intact;) {
-      const auto line = lines.next();
-      if (!line) {
-        return !lines.partial() || head.rows.size() >= 100;
+  while (const Row* row = rows.next()) {
+    if (row->fault == Fault::too_long || row->fault == Fault::zero_byte) {
+      fail(file, row->line, describe(row->fault));
+    }
+    head.too_wide =
+        row->fault == Fault::too_wide ? head.too_wide.value_or(row->line) : head.too_wide;
+    if (row->comment) {
+      if (!number_seen && !contains_any(row->text, "\"")) {
+        Splitter names(trim(row->text).substr(1), head.separator, row->line - 1);
+        const Row* split = names.next();
+        head.comment = split != nullptr ? copy_of(*split, options) : HeadRow();
       }
-      if (is_comment(*line)) {
-        if (!number_seen && !contains_any(*line, "\"")) {
-          head.comment = split_row(trim(*line).substr(1), lines, splitter, options);
-        }
-        continue;
-      }
-      HeadRow row = split_row(*line, lines, splitter, options);
-      intact = !row.cells.empty();
-      resume = row.line;
-      if (!intact || row.filled() > 0) {
-        cells += row.cells.size();
-        number_seen = number_seen || row.count(Kind::number) > 0;
-        head.rows.push_back(std::move(row));
-      }
-      if (head.rows.size() >= (cells < head_cells ? head_rows : least_head_rows)) {
-        return true;
-      }
+    } else if (HeadRow copy = copy_of(*row, options); copy.cells.empty() || copy.filled > 0) {
+      cells += copy.cells.size();
+      broken += copy.cells.empty() ? 1 : 0;
+      number_seen = number_seen || copy.has(Kind::number);
+      head.rows.push_back(std::move(copy));
+    }
+    if (head.rows.size() >= (cells < head_cells ? head_rows : least_head_rows) ||
+        broken == most_broken_rows) {
+      return true;
     }
   }
-  return true;
+  return false;
 }
 
 // Rows that were not cut at all count only if there are no others.
@@ -83,7 +60,7 @@ std::size_t usual_width(const std::vector<HeadRow>& rows) {
   std::size_t usual = 0;
   for (const HeadRow& row : rows) {
     const std::size_t width = row.cells.size();
-    if (row.count(Kind::number) > 0) {
+    if (row.has(Kind::number)) {
       votes[width] += width > 1 ? 1 : 0;
       usual = votes[width] >= votes[usual] ? width : usual;
     }
@@ -91,12 +68,15 @@ std::size_t usual_width(const std::vector<HeadRow>& rows) {
   return usual;
 }
 
+// The names of statistics decide only where there is nothing else.
 std::vector<Kind> usual_kinds(const std::vector<HeadRow>& rows, std::size_t width) {
   std::vector<std::array<std::size_t, 4>> votes(width);
   for (const HeadRow& row : rows) {
-    if (row.cells.size() == width && row.count(Kind::number) > 0) {
+    if (row.cells.size() == width && row.has(Kind::number)) {
       for (std::size_t i = 0; i < width; ++i) {
-        votes[i][static_cast<std::size_t>(row.kinds[i])] += row.kinds[i] == Kind::missing ? 0 : 1;
+        const bool telling = row.kinds[i] != Kind::missing && !wording_of(row.cells[i]);
+        votes[i][static_cast<std::size_t>(row.kinds[i])] += telling ? 2 : 0;
+        votes[i].back() = std::max<std::size_t>(votes[i].back(), row.kinds[i] == Kind::word);
       }
     }
   }
@@ -120,35 +100,37 @@ bool breaks_pattern(const HeadRow& row, const std::vector<Kind>& usual) {
 
 }  // namespace
 
-std::size_t HeadRow::count(Kind kind) const {
-  return static_cast<std::size_t>(std::ranges::count(kinds, kind));
-}
-
-std::size_t HeadRow::filled() const {
-  std::size_t size = cells.size();
-  while (size > 0 && cells[size - 1].empty()) {
-    --size;
+Kind kind_of(std::string_view cell, const TableOptions& options) {
+  if (spell(cell)) {
+    return Kind::number;
   }
-  return size;
+  if (is_missing(cell, options.missing)) {
+    return Kind::missing;
+  }
+  return is_digit(cell.front()) ? Kind::code : Kind::word;
 }
 
-Head::Head(Lines& lines, char cut_at, const TableOptions& options) : separator(cut_at) {
-  for (std::size_t bytes = longest_line / 16;
-       !collect_rows(*this, lines, bytes, options) && bytes <= longest_line; bytes *= 4) {
+Head::Head(Input& input, std::uint64_t lines_before, char cut_at, const TableOptions& options)
+    : separator(cut_at) {
+  for (std::size_t bytes = longest_row / 16;; bytes *= 4) {
+    if (collect_rows(*this, {peek_lines(input, bytes), separator, lines_before}, input.name(),
+                     options) ||
+        rows.size() >= 100 || bytes > longest_row || input.peek(bytes).size() < bytes) {
+      break;
+    }
     rows.clear();
   }
   width = usual_width(rows);
   kinds = usual_kinds(rows, width);
   const auto is_data = [&](const HeadRow& row) {
-    return row.count(Kind::number) > 0 && 2 * row.cells.size() > width &&
-           !breaks_pattern(row, kinds);
+    return row.has(Kind::number) && 2 * row.cells.size() > width && !breaks_pattern(row, kinds);
   };
   first_data = static_cast<std::size_t>(std::ranges::find_if(rows, is_data) - rows.begin());
 }
 
 bool Head::could_be_header(const HeadRow& row) const {
   const bool one_column = std::ranges::count(kinds, Kind::missing) + 1 == std::ssize(kinds);
-  return (row.filled() > 1 || one_column) && breaks_pattern(row, kinds);
+  return (row.filled > 1 || one_column) && breaks_pattern(row, kinds);
 }
 
 std::optional<std::size_t> Head::row_above_data() const {

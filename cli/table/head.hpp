@@ -1,22 +1,15 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <vector>
+#include <algorithm>
 
-#include "table/lines.hpp"
 #include "table/options.hpp"
+#include "table/splitter.hpp"
 
 namespace wasserfit::cli::table {
 
-enum class Kind : std::uint8_t {
-  missing,
-  number,
-  code,  ///< Starts with a digit but is no number: a date, a time, 12b.
-  word,
-};
+/// A code starts with a digit but is no number: a date, a time, 12b.
+enum class Kind : std::uint8_t { missing, number, code, word };
+Kind kind_of(std::string_view cell, const TableOptions& options);
 
 struct HeadRow {
   std::uint64_t line = 0;
@@ -24,22 +17,27 @@ struct HeadRow {
   /// Empty if the row cannot be split.
   std::vector<std::string> cells = {};
   std::vector<Kind> kinds = {};
-
-  std::size_t count(Kind kind) const;
   /// The number of cells up to the last that is not empty.
-  std::size_t filled() const;
+  std::size_t filled = 0;
+
+  bool has(Kind kind) const { return std::ranges::count(kinds, kind) > 0; }
+  std::string_view cell(std::size_t i) const {
+    return i < cells.size() ? std::string_view(cells[i]) : "";
+  }
 };
 
 /// The first rows of a table, from which its layout is judged, as one separator would cut them.
 struct Head {
-  /// Consumes nothing of `lines`.
-  Head(Lines& lines, char cut_at, const TableOptions& options);
+  /// Consumes nothing of `input`.
+  Head(Input& input, std::uint64_t lines_before, char cut_at, const TableOptions& options);
 
   char separator;
   /// Without blank rows and comments.
   std::vector<HeadRow> rows;
   /// The last comment above the first number, which may hold the names of the columns.
   std::optional<HeadRow> comment;
+  /// The line of a row that has more cells than the limit.
+  std::optional<std::uint64_t> too_wide;
   /// The usual number of cells in a row that has a number; 0 if no row has one.
   std::size_t width = 0;
   /// The usual kind of each of those cells.
@@ -52,5 +50,8 @@ struct Head {
   /// The nearest such row above the data.
   std::optional<std::size_t> row_above_data() const;
 };
+
+/// The head under the separator that suits the rows best.
+Head choose_separator(Input& input, std::uint64_t lines_before, const TableOptions& options);
 
 }  // namespace wasserfit::cli::table

@@ -2,14 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <iterator>
-#include <span>
-#include <utility>
-
 #include "table/number.hpp"
-#include "table/separator.hpp"
-#include "table/splitter.hpp"
 #include "table/text.hpp"
 
 namespace wasserfit::cli::table {
@@ -17,21 +10,56 @@ namespace {
 
 constexpr std::size_t most_unit_rows = 3;
 
+void refuse_foreign_format(Input& input) {
+  const auto refuse = [&](const char* what, std::initializer_list<std::string_view> starts) {
+    if (std::ranges::any_of(starts,
+                            [&](auto start) { return input.peek(16).starts_with(start); })) {
+      throw Error(input.name() + " is " + what);
+    }
+  };
+  refuse("UTF-16 or UTF-32 text; save it as CSV in UTF-8", {"\xff\xfe", "\xfe\xff"});
+  refuse("a workbook or a zip archive; save the sheet as CSV", {"PK\x03\x04", "\xd0\xcf\x11\xe0"});
+  refuse("compressed; unpack it, or pipe it in and give - as the file",
+         {"\x1f\x8b", "\x28\xb5\x2f\xfd", "\xfd\x37zXZ", "BZh91AY"});
+  refuse("a Parquet file; export it as CSV", {"PAR1\x15"});
+  refuse("a PDF document; export the table as CSV", {"%PDF-"});
+  refuse("XML or HTML, not a table; save it as CSV", {"<?xml", "<!DOCTYPE", "<html"});
+  refuse("JSON, not a table; save it as CSV", {"{\"", "{\n", "[{", "[\n"});
+}
+
+// Consumes the lines after line `done`, up to and including line `last`.
+void skip_lines(Input& input, std::uint64_t done, std::uint64_t last) {
+  for (; done < last && !input.peek(1).empty(); ++done) {
+    const std::string_view text = peek_lines(input, 64);
+    const std::size_t end = std::min(text.find_first_of("\r\n"), text.size() - 1);
+    if (end > longest_row) {
+      fail(input.name(), done + 1, describe(Fault::too_long));
+    }
+    input.skip(end + (text.substr(end, 2) == "\r\n" ? 2 : 1));
+  }
+}
+
+// A spreadsheet's first line `sep=;`.
+std::optional<char> declared_separator(Input& input) {
+  std::string_view line = input.peek(8).substr(0, input.peek(8).find_first_of("\r\n"));
+  if (line.size() == 7 && line.starts_with('"') && line.ends_with('"')) {
+    line = line.substr(1, 5);
+  }
+  const bool declares = line.size() == 5 && equal_in_any_case(line.substr(0, 4), "sep=") &&
+                        contains_any(line.substr(4), ",;|:\t ");
+  return declares ? std::optional(line.back()) : std::nullopt;
+}
+
 // Whether a row has a name that the options ask for. A number that can be a position is none.
 bool has_wanted_name(const HeadRow& row, const Head& head, const TableOptions& options) {
-  const auto has = [&](const std::string* name) {
-    const auto position = all_digits(*name) ? spell(*name) : std::nullopt;
-    if (name->empty() ||
-        (position && position->value >= 1 && position->value <= static_cast<double>(head.width))) {
-      return false;
-    }
-    return std::ranges::any_of(
-        row.cells, [&](const std::string& cell) { return equal_in_any_case(cell, trim(*name)); });
+  const auto has = [&](std::string_view name) {
+    return !name.empty() && !position_of(name, head.width) &&
+           std::ranges::any_of(row.cells,
+                               [&](auto& cell) { return equal_in_any_case(cell, trim(name)); });
   };
-  return std::ranges::any_of(
-      std::initializer_list<const std::string*>{&options.column, &options.by, &options.counts,
-                                                &options.weights},
-      has);
+  return has(options.column) || has(options.by) || has(options.counts) || has(options.weights) ||
+         std::ranges::any_of(split_list(options.by), has) ||
+         std::ranges::any_of(options.others, has, &TypedColumn::name);
 }
 
 // The row of widths and types under the header of a USGS file: 5s, 10d, 8n.
@@ -81,8 +109,8 @@ bool could_be_units(const HeadRow& row, const Head& head) {
 // Two rows of text are a header over units, or a title over a header.
 bool is_header_over_units(const HeadRow& upper, const HeadRow& row, const Head& head) {
   if (!head.could_be_header(upper) || !could_be_units(row, head) ||
-      upper.last_line + 1 != row.line || upper.count(Kind::number) > 0 ||
-      upper.filled() < row.filled() || upper.filled() > head.width) {
+      upper.last_line + 1 != row.line || upper.has(Kind::number) || upper.filled < row.filled ||
+      upper.filled > head.width) {
     return false;
   }
   const auto prose = [](const std::string& cell) { return contains_any(cell, " :"); };
@@ -91,7 +119,7 @@ bool is_header_over_units(const HeadRow& upper, const HeadRow& row, const Head& 
            (contains_any(cell, "/") && !contains_any(cell, " (["));
   };
   return is_format_row(row) || std::ranges::none_of(upper.cells, prose) ||
-         std::ranges::any_of(std::span(row.cells).first(row.filled()), unit);
+         std::ranges::any_of(std::span(row.cells).first(row.filled), unit);
 }
 
 // The last row above the data that has a wanted name, since a title may have it too.
@@ -102,7 +130,7 @@ std::optional<std::size_t> find_named_header(const Head& head, const TableOption
     const HeadRow& row = head.rows[i];
     const bool header_like = head.could_be_header(row);
     const bool better = found ? header_like && head.rows[*found].cells != row.cells
-                              : header_like || i == 0 || row.count(Kind::number) == 0;
+                              : header_like || i == 0 || !row.has(Kind::number);
     if (better && has_wanted_name(row, head, options)) {
       found = i;
     } else if (i >= head.first_data && !header_like && row.cells.size() == head.width) {
@@ -118,7 +146,8 @@ std::optional<std::size_t> find_named_header(const Head& head, const TableOption
 std::optional<std::size_t> find_header(const Head& head, const TableOptions& options) {
   if (options.skip) {
     const HeadRow& first = head.rows.front();
-    const bool text = !first.cells.empty() && first.count(Kind::word) == first.cells.size();
+    const bool text =
+        first.filled > 0 && std::ranges::count(first.kinds, Kind::word) == std::ssize(first.kinds);
     return text || head.could_be_header(first) || has_wanted_name(first, head, options)
                ? std::optional<std::size_t>(0)
                : std::nullopt;
@@ -127,7 +156,7 @@ std::optional<std::size_t> find_header(const Head& head, const TableOptions& opt
     return named;
   }
   if (head.width == 0) {
-    return head.rows.front().count(Kind::word) > 0 ? std::optional<std::size_t>(0) : std::nullopt;
+    return head.rows.front().has(Kind::word) ? std::optional<std::size_t>(0) : std::nullopt;
   }
   auto header = head.row_above_data();
   // Text just above the first sound row may be a damaged row of data, under the true header.
@@ -150,33 +179,77 @@ std::optional<std::size_t> find_header(const Head& head, const TableOptions& opt
 // Without a header, a title is text that does not fill the columns.
 std::size_t count_titles(const Head& head) {
   const auto is_title = [&](const HeadRow& row) {
-    return row.count(Kind::word) > 0 && row.count(Kind::number) == 0 &&
-           row.cells.size() < head.width;
+    return row.has(Kind::word) && !row.has(Kind::number) && row.cells.size() < head.width;
   };
   return static_cast<std::size_t>(std::ranges::find_if_not(head.rows, is_title) -
                                   head.rows.begin());
 }
 
-}  // namespace
-
-std::string Layout::name(std::size_t column) const {
-  return column < names.size() && !names[column].empty() ? names[column]
-                                                         : fmt::format("column {}", column + 1);
+// Sections such as [Values] may stand above the header, but not between it and the data.
+void refuse_sections(const Head& head, std::size_t header, const std::string& file) {
+  const auto is_mark = [](const HeadRow& row) {
+    return row.filled == 1 && row.cells[0].starts_with('[') && row.cells[0].ends_with(']');
+  };
+  const HeadRow* last = nullptr;
+  for (std::size_t i = header; i + 1 < head.rows.size(); ++i) {
+    last = is_mark(head.rows[i]) && head.rows[i + 1].has(Kind::number) ? &head.rows[i] : last;
+  }
+  if (last != nullptr && std::ranges::count_if(head.rows, is_mark) > 1) {
+    fail(file, last->line,
+         fmt::format("the file has sections, such as {}, and one may say which rows of another "
+                     "count; save the rows that you want as a table, or give --skip {} to read "
+                     "all of this section",
+                     shown(last->cells[0]), last->line));
+  }
 }
 
-Layout read_layout(Lines& lines, const TableOptions& options) {
-  const std::string& file = lines.file();
-  lines.skip_through(options.skip.value_or(0));
-  Head head = choose_separator(lines, options);
+}  // namespace
+
+std::string Layout::condition(std::size_t column, const char* relation,
+                              std::string_view cell) const {
+  const bool by_name = named(column) && std::ranges::count(names, names[column]) == 1 &&
+                       !contains_any(names[column], "=!'");
+  return shown(
+      (by_name ? names[column] : std::to_string(column + 1)) + relation + std::string(cell), 200);
+}
+
+std::string Layout::doubt(std::uint64_t line, std::size_t column, std::string_view cell,
+                          const char* why) const {
+  return at_line(
+      file, line,
+      fmt::format("{} in {} {}; give --where {} to leave the row out, or --keep {} if it is data",
+                  cell.empty() ? "the empty cell" : shown(cell), shown(name(column)), why,
+                  condition(column, "!=", cell), condition(column, "=", cell)));
+}
+
+Layout read_layout(Input& input, const TableOptions& options) {
+  const std::string& file = input.name();
+  refuse_foreign_format(input);
+  const bool marked = input.peek(3) == byte_order_mark;
+  input.skip(marked ? 3 : 0);
+  std::uint64_t done = options.skip.value_or(0);
+  skip_lines(input, 0, done);
+  const auto declared = declared_separator(input);
+  if (declared) {
+    skip_lines(input, done, done + 1);
+    ++done;
+  }
+  const auto separator = options.separator ? options.separator : declared;
+  Head head =
+      separator ? Head(input, done, *separator, options) : choose_separator(input, done, options);
+  if (head.too_wide) {
+    fail(file, *head.too_wide, describe(Fault::too_wide));
+  }
   if (head.rows.empty()) {
     throw Error(file + " has no rows of data" + (options.skip > 0U ? " after --skip" : ""));
   }
-  Layout layout = {.separator = head.separator};
+  Layout layout = {file, head.separator, marked};
   const auto note = [&](const HeadRow& row, const std::string& text) {
     layout.notes.push_back(at_line(file, row.line, text));
   };
 
   const auto header = find_header(head, options);
+  refuse_sections(head, header.value_or(0), file);
   std::size_t first = header ? *header : options.skip ? 0 : count_titles(head);
   if (first > 0) {
     note(head.rows.front(), "passed over " + counted(first, "title row"));
@@ -184,8 +257,7 @@ Layout read_layout(Lines& lines, const TableOptions& options) {
   if (header) {
     const HeadRow& row = head.rows[first++];
     layout.names = row.cells;
-    const auto numeric = [](const std::string& cell) { return resembles_number(cell); };
-    if (std::ranges::any_of(row.cells, numeric) && !has_wanted_name(row, head, options)) {
+    if (std::ranges::any_of(row.cells, resembles_number) && !has_wanted_name(row, head, options)) {
       note(row, "took this row for the header, although it has a number in it");
     }
     for (; first < head.rows.size() && first <= *header + most_unit_rows &&
@@ -193,26 +265,24 @@ Layout read_layout(Lines& lines, const TableOptions& options) {
          ++first) {
       const HeadRow& units = head.rows[first];
       note(units, "passed over a row of units or other text under the header: " +
-                      shown(units.cells[units.filled() - 1]));
+                      shown(units.cells[units.filled - 1]));
     }
   } else if (head.comment && head.comment->cells.size() == head.width &&
              has_wanted_name(*head.comment, head, options)) {
     layout.names = head.comment->cells;
+    layout.lines_above = head.comment->line;
   } else {
     note(head.rows[first], fmt::format("no header, so this row is data; if it is not, give "
                                        "--skip {}",
                                        head.rows[first].last_line));
   }
 
-  lines.skip_through(header ? head.rows[first - 1].last_line : head.rows[first].line - 1);
-  layout.usual_cells = head.width;
-  layout.width = layout.names.size();
-  layout.rows.assign(
-      std::make_move_iterator(head.rows.begin() + static_cast<std::ptrdiff_t>(first)),
-      std::make_move_iterator(head.rows.end()));
-  if (layout.names.empty()) {
-    layout.width = std::max<std::size_t>(head.width, 1);
-  }
+  layout.lines_above =
+      std::max({done, layout.lines_above, first > 0 ? head.rows[first - 1].last_line : 0});
+  skip_lines(input, done, layout.lines_above);
+  layout.width = layout.names.empty() ? std::max<std::size_t>(head.width, 1) : layout.names.size();
+  layout.kinds = head.kinds;
+  layout.rows.assign(head.rows.begin() + static_cast<std::ptrdiff_t>(first), head.rows.end());
   return layout;
 }
 

@@ -3,11 +3,7 @@
 #include <fast_float/fast_float.h>
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <array>
-#include <cmath>
-#include <limits>
-#include <utility>
 
 #include "table/text.hpp"
 
@@ -15,10 +11,6 @@ namespace wasserfit::cli::table {
 namespace {
 
 using Form = Spelling::Form;
-
-constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
-
-char other_mark(char mark) { return mark == '.' ? ',' : '.'; }
 
 // Turns the minus sign U+2212 into '-', and every space or apostrophe that may group digits into
 // ' '. The no-break space is taken both as in UTF-8 and as in Latin-1.
@@ -70,7 +62,7 @@ std::optional<Spelling> spell_unsigned(std::string_view text) {
   for (const char mark : {'.', ','}) {
     const std::string_view whole = text.substr(0, text.find(mark));
     const std::string_view fraction = text.substr(whole.size());
-    for (const char grouper : {other_mark(mark), ' '}) {
+    for (const char grouper : {mark == '.' ? ',' : '.', ' '}) {
       if (in_thousands(whole, grouper) && (fraction.empty() || all_digits(fraction.substr(1)))) {
         std::string digits(text);
         std::erase(digits, grouper);
@@ -89,8 +81,8 @@ std::optional<Spelling> spell_unsigned(std::string_view text) {
   const char* start = text.data();
   const char* end = start + text.size();
   const fast_float::parse_options options(fast_float::chars_format::general, mark);
-  return fast_float::from_chars_advanced(start, end, value, options).ptr == end ? value
-                                                                                : not_a_number;
+  const bool whole = fast_float::from_chars_advanced(start, end, value, options).ptr == end;
+  return whole ? value : not_a_number;
 }
 
 std::optional<Spelling> spell(std::string_view cell) {
@@ -129,19 +121,15 @@ bool is_missing(std::string_view cell, std::span<const std::string> marks) {
          std::ranges::any_of(marks, [&](const std::string& mark) { return trim(mark) == cell; });
 }
 
-NumberReader::NumberReader(std::string file, std::optional<char> given,
-                           std::optional<char> table_mark, char separator)
-    : file_(std::move(file)),
-      given_(given),
-      table_mark_(table_mark),
-      separator_(separator),
-      grouping_(given.has_value()) {}
+std::optional<std::size_t> position_of(std::string_view name, std::size_t width) {
+  const double position = all_digits(name) ? parse_exactly(name, '.') : 0;
+  return position >= 1 && position <= static_cast<double>(width)
+             ? std::optional(static_cast<std::size_t>(position) - 1)
+             : std::nullopt;
+}
 
 char NumberReader::mark() const {
-  if (given_) {
-    return *given_;
-  }
-  return proof_ ? proof_->mark : foreseen_.value_or(table_mark_.value_or('.'));
+  return given_.value_or(proof_ ? proof_->mark : foreseen_.value_or(table_mark_.value_or('.')));
 }
 
 std::optional<char> NumberReader::safe_mark() const {
@@ -163,21 +151,16 @@ void NumberReader::foresee(std::string_view cell, std::uint64_t line) {
   }
 }
 
-double NumberReader::read_unsettled(std::string_view cell, std::uint64_t line) {
-  const char tried = doubt_ ? doubt_->mark : '.';
-  const double value = parse_exactly(cell, tried);
-  if (std::isnan(value)) {
-    return read_slowly(cell, line);
+double NumberReader::read(std::string_view cell, std::uint64_t line) {
+  const bool settled = given_ || proof_;
+  const char tried = settled ? mark() : doubt_ ? doubt_->mark : '.';
+  if (const double value = parse_exactly(cell, tried); !std::isnan(value)) {
+    const bool whole = !settled && cell.find(tried) == std::string_view::npos;
+    whole_seen_ = whole_seen_ || whole;
+    if (settled || whole || (doubt_ && in_thousands(cell.substr(cell[0] == '-' ? 1 : 0), tried))) {
+      return value;
+    }
   }
-  if (cell.find(tried) == std::string_view::npos) {
-    whole_seen_ = true;
-    return value;
-  }
-  const bool same_doubt = doubt_ && in_thousands(cell.substr(cell.starts_with('-') ? 1 : 0), tried);
-  return same_doubt ? value : read_slowly(cell, line);
-}
-
-double NumberReader::read_slowly(std::string_view cell, std::uint64_t line) {
   const auto spelling = spell(cell);
   if (!spelling) {
     return not_a_number;
@@ -187,7 +170,7 @@ double NumberReader::read_slowly(std::string_view cell, std::uint64_t line) {
     return value;
   }
   const Witness here = {std::string(cell), line, written};
-  if ((given_ || proof_) && written != mark()) {
+  if (settled && written != mark()) {
     if (form == Form::doubtful && grouping_) {
       return std::round(value * 1000);
     }
@@ -217,20 +200,20 @@ void NumberReader::refuse_doubt(const Witness& doubt) const {
                    shown(doubt.cell), doubt.mark));
 }
 
-std::optional<std::string> NumberReader::finish() const {
+void NumberReader::finish(std::vector<std::string>& notes) const {
   if (given_ || proof_ || !doubt_ || table_mark_ == doubt_->mark) {
-    return std::nullopt;
+    return;
   }
   // 1.234 is the usual look of three decimals, except where commas may be the decimal marks.
   if (doubt_->mark == ',' || table_mark_ || separator_ == ';') {
     refuse_doubt(*doubt_);
   }
-  if (separator_ == ',' || (separator_ != '\t' && !whole_seen_)) {
-    return std::nullopt;
+  if (separator_ != ',' && (separator_ == '\t' || whole_seen_)) {
+    notes.push_back(
+        at_line(file_, doubt_->line,
+                "took the point in " + shown(doubt_->cell) +
+                    " for a decimal mark; if it marks thousands, give --decimal comma"));
   }
-  return at_line(file_, doubt_->line,
-                 "took the point in " + shown(doubt_->cell) +
-                     " for a decimal mark; if it marks thousands, give --decimal comma");
 }
 
 }  // namespace wasserfit::cli::table

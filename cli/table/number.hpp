@@ -2,12 +2,16 @@
 
 #include <cmath>
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace wasserfit::cli::table {
+
+inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 
 /// What one cell says on its own, with either decimal mark.
 struct Spelling {
@@ -36,28 +40,26 @@ bool resembles_number(std::string_view cell);
 /// Whether a cell is empty, a usual mark of a missing value, or one of `marks`.
 bool is_missing(std::string_view cell, std::span<const std::string> marks);
 
+/// The column, from 0, for a name such as "2".
+std::optional<std::size_t> position_of(std::string_view name, std::size_t width);
+
 /// Reads the numbers of one column, and holds them all to one decimal mark. A doubtful spelling is
 /// read as a decimal, on condition that some cell bears that out by the end and none denies it.
 class NumberReader {
  public:
   /// `table_mark` is the decimal mark that the other columns show, if they agree on one.
   NumberReader(std::string file, std::optional<char> given, std::optional<char> table_mark,
-               char separator);
+               char separator)
+      : file_(std::move(file)), given_(given), table_mark_(table_mark), separator_(separator) {}
 
   /// Learns from a cell that `read` will meet later.
   void foresee(std::string_view cell, std::uint64_t line);
 
   /// NaN if the cell is not a number. Throws `Error` if it contradicts an earlier cell.
-  double read(std::string_view cell, std::uint64_t line) {
-    if (!given_ && !proof_) {
-      return read_unsettled(cell, line);
-    }
-    const double value = parse_exactly(cell, given_ ? *given_ : proof_->mark);
-    return std::isnan(value) ? read_slowly(cell, line) : value;
-  }
+  double read(std::string_view cell, std::uint64_t line);
 
-  /// Throws `Error` if a doubt is left, and returns a note on any assumption that was made.
-  std::optional<std::string> finish() const;
+  /// Throws `Error` if a doubt is left, and adds a note on any assumption that was made.
+  void finish(std::vector<std::string>& notes) const;
 
   /// A mark with which whatever `parse_exactly` takes needs no further look: the decimal mark once
   /// it is settled, or a zero byte while there were only whole numbers.
@@ -73,8 +75,6 @@ class NumberReader {
     char mark;
   };
 
-  double read_unsettled(std::string_view cell, std::uint64_t line);
-  double read_slowly(std::string_view cell, std::uint64_t line);
   [[noreturn]] void refuse_doubt(const Witness& doubt) const;
 
   std::string file_;
@@ -82,9 +82,9 @@ class NumberReader {
   std::optional<char> table_mark_;
   char separator_;
   std::optional<char> foreseen_;
-  std::optional<Witness> proof_;  // The first cell that shows the decimal mark.
-  std::optional<Witness> doubt_;  // The first doubtful cell that was read as a decimal.
-  bool grouping_;                 // Whether the other mark is known to group thousands.
+  std::optional<Witness> proof_;        // The first cell that shows the decimal mark.
+  std::optional<Witness> doubt_;        // The first doubtful cell that was read as a decimal.
+  bool grouping_ = given_.has_value();  // Whether the other mark is known to group thousands.
   bool whole_seen_ = false;
 };
 

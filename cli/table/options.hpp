@@ -8,10 +8,29 @@
 
 namespace wasserfit::cli {
 
-/// Holds for a row whose cell in `column` is `text`.
+/// Holds for a row whose cell in `column` is `text`, or is not if `equal` is false.
 struct Condition {
   std::string column;
   std::string text;
+  bool equal = true;
+};
+
+/// What the cells of a column may hold. Each becomes a double. The functions run on any thread.
+struct CellType {
+  /// For the message "the NOUN in 'n' is '-1'; it must be RULE".
+  std::string_view noun;
+  std::string_view rule;
+  /// Is asked about a finite number, or about NaN for a missing cell.
+  bool (*allows)(double);
+  /// Reads a cell that is neither a number nor missing, such as a word or a date; NaN if it cannot.
+  double (*from_text)(std::string_view cell, char decimal_mark) = nullptr;
+};
+
+struct TypedColumn {
+  std::string name;
+  /// The option that messages name as the way to set it.
+  std::string option;
+  CellType type;
 };
 
 /// What to read from a table. A column is given by its name in the header (exactly, or else in any
@@ -19,15 +38,18 @@ struct Condition {
 struct TableOptions {
   /// May be left empty if only one column holds numbers.
   std::string column = {};
-  /// The option that messages name as the way to set `column`.
   std::string column_option = "--column";
   /// At most one of `counts` and `weights`.
   std::string counts = {};
   std::string weights = {};
-  /// A column of group labels, read as text.
+  /// Further columns to read beside each value.
+  std::vector<TypedColumn> others = {};
+  /// A column of group labels, or several with commas between them.
   std::string by = {};
   /// Only the rows that meet all of these are read.
   std::vector<Condition> where = {};
+  /// A row that meets one of these is data as it stands, whatever else it looks like.
+  std::vector<Condition> keep = {};
   /// Further marks of a missing value. One that is a number matches however it is written.
   std::vector<std::string> missing = {};
   /// A space stands for any run of spaces and tabs.
@@ -35,18 +57,8 @@ struct TableOptions {
   std::optional<char> decimal = {};
   /// Lines to pass over at the top. If given, even as 0, no further line is taken for a title.
   std::optional<std::uint64_t> skip = {};
-  /// Whether a second thread may help with a large table.
-  bool two_threads = true;
+  /// The most threads that work at a time. The result does not depend on it.
+  unsigned threads = 1;
 };
-
-/// The text of `--separator`: a punctuation mark, `\t`, or one of the words comma, semicolon, tab,
-/// bar and space. Throws `Error` for anything else.
-char parse_separator(std::string_view text);
-
-/// The text of `--where`: NAME=TEXT, cut at its first `=`. Throws `Error` for anything else.
-Condition parse_condition(std::string_view text);
-
-/// The text of `--decimal`: `.`, `,`, point or comma. Throws `Error` for anything else.
-char parse_decimal(std::string_view text);
 
 }  // namespace wasserfit::cli

@@ -1,14 +1,9 @@
 #pragma once
 
-#include <cstdint>
 #include <functional>
 #include <span>
-#include <string>
-#include <vector>
 
-#include "table/input.hpp"
-#include "table/options.hpp"
-#include "table/report.hpp"
+#include "table/layout.hpp"
 
 namespace wasserfit::cli {
 
@@ -21,11 +16,24 @@ struct RowBatch {
   std::span<const double> weights;
   /// Each value's index into `TableContents::groups`; empty without `by`.
   std::span<const std::uint32_t> groups;
+  /// A column for each of `TableOptions::others`, with NaN where a cell is missing.
+  std::span<const std::vector<double>> others;
+  std::span<const std::uint64_t> lines;
 };
 
 struct Group {
+  /// Several columns' cells are joined as in a line of CSV.
   std::string label;
   std::uint64_t missing = 0;
+};
+
+struct TableReport {
+  /// The value column's name as in the file, or "column 2" if there is no header.
+  std::string column;
+  /// Rows whose value is missing.
+  std::uint64_t missing = 0;
+  /// Whatever was skipped or assumed. Each starts with the input's name and has no line end.
+  std::vector<std::string> notes;
 };
 
 struct TableContents {
@@ -34,12 +42,22 @@ struct TableContents {
   std::vector<Group> groups;
 };
 
+/// A row of data as it is written. `value` is NaN if it is missing.
+struct WrittenRow {
+  const table::Layout& layout;
+  const table::Row& row;
+  std::size_t column;
+  double value;
+  char decimal_mark;
+};
+
 /// Streams a table's values to `consume` in the file's order, on the calling thread. Apart from the
-/// group labels, memory does not grow with the input.
+/// groups, memory does not grow with the input. It is slower if `visit` is to see each row too.
 ///
 /// Throws `Error` if the table is ambiguous or wrong, or holds no value. That may happen at its
 /// last line, so nothing that was consumed counts until this returns.
 TableContents read_table(Input& input, const TableOptions& options,
-                         const std::function<void(const RowBatch&)>& consume);
+                         const std::function<void(const RowBatch&)>& consume,
+                         const std::function<void(const WrittenRow&)>& visit = {});
 
 }  // namespace wasserfit::cli

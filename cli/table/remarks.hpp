@@ -1,12 +1,13 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <span>
-#include <string>
-#include <vector>
+#include <map>
+
+#include "table/columns.hpp"
 
 namespace wasserfit::cli::table {
+
+/// Past this, doubles skip integers.
+inline constexpr double exact_integers = 0x1p53;
 
 /// How often something was met, and on which line first.
 struct Tally {
@@ -19,45 +20,45 @@ struct Tally {
   }
 };
 
-/// What was passed over or looks doubtful under the header. None of it goes unsaid.
-struct Remarks {
-  Tally missing;
-  Tally blank;
-  Tally comments;
-  Tally headers;
-  Tally totals;
-  Tally footer;
-  Tally short_rows;
-  Tally unlabelled;
+struct Sum {
+  std::uint64_t count = 0;
+  double total = 0;
+};
 
-  /// Watches the values for those that may not be data.
-  void see(double value, std::size_t length, std::uint64_t line, bool unended) {
-    if (value <= -999) {
-      see_low(value, line);
-    }
-    sum_ += last_;
-    last_ = value;
-    cut_ = unended && length < last_length_;
-    last_length_ = length;
-    last_line_ = line;
-    ++values_;
-  }
-  /// The same for whole lines that follow each other.
-  void see_all(std::span<const double> values, std::size_t last_length, std::uint64_t line);
-  std::uint64_t values() const { return values_; }
+/// What was passed over under the header, and what the values show. None of it goes unsaid.
+class Remarks {
+ public:
+  Tally missing, blank, comments, headers, summaries, footer, short_rows, unlabelled;
+  /// Whether some row has failed a condition.
+  bool unwanted = false;
+  Sum values;
 
-  void write(const std::string& file, std::vector<std::string>& notes) const;
+  /// Takes values that are not missing. `groups` is empty if there are none.
+  void see(std::span<const double> seen, std::span<const std::uint64_t> lines,
+           std::span<const std::uint32_t> groups);
+  /// Takes the row of the value last seen. Needed for the first, the last two, and any that is past
+  /// `exact_integers`.
+  void see_row(const Row& row, const Selection& selection, std::uint32_t group);
+  /// Throws `Error` if the values leave a doubt.
+  void write(const Layout& layout, std::size_t column, std::vector<std::string>& notes) const;
 
  private:
-  void see_low(double value, std::uint64_t line);
+  struct Range {
+    double low = HUGE_VAL;
+    double high = -HUGE_VAL;
+  };
+  struct Value {
+    double number = 0;
+    std::uint64_t line = 0;
+    std::string cell = {};  // Empty if it is unknown or beyond doubt.
+  };
 
+  std::vector<Range> ranges_ = {{}};        // Of each group.
+  std::map<std::uint32_t, Tally> rounded_;  // The integers of each group that a double changes.
   Tally sentinels_;
   double sentinel_ = 0;
-  std::uint64_t values_ = 0;
-  double sum_ = 0;  // Of all but the last.
-  double last_ = 0;
+  Value first_, last_;
   std::size_t last_length_ = 0;
-  std::uint64_t last_line_ = 0;
   bool cut_ = false;
 };
 

@@ -1,27 +1,8 @@
-#include "table/separator.hpp"
-
-#include <algorithm>
-#include <utility>
-
-#include "table/splitter.hpp"
+#include "table/head.hpp"
 #include "table/text.hpp"
 
 namespace wasserfit::cli::table {
 namespace {
-
-std::optional<char> declared_separator(Lines& lines) {
-  std::string_view line = lines.preview(16).next().value_or("");
-  if (line.size() == 7 && line.starts_with('"') && line.ends_with('"')) {
-    line = line.substr(1, 5);
-  }
-  if (line.size() != 5 || !equal_in_any_case(line.substr(0, 4), "sep=") ||
-      !contains_any(line.substr(4), ",;|:\t ")) {
-    return std::nullopt;
-  }
-  const char separator = line.back();
-  lines.next();
-  return separator;
-}
 
 // How well one separator explains the head.
 struct Candidate {
@@ -31,15 +12,16 @@ struct Candidate {
   double numbers = 0;   // Their share of the cells in those rows.
   bool header = false;  // Whether there is one of the data's width.
   bool in_first_row = false;
+  std::optional<std::uint64_t> too_wide;
 
-  explicit Candidate(const Head& head) : separator(head.separator) {
+  explicit Candidate(const Head& head) : separator(head.separator), too_wide(head.too_wide) {
     // "1, 2" is not cut at its space.
     const auto dangling = [&](const std::string& cell) {
       return separator == ' ' && !cell.empty() && contains_any(",;|", {&cell.back(), 1});
     };
-    std::size_t cells = 0;
+    std::ptrdiff_t cells = 0;
     for (const HeadRow& row : head.rows) {
-      if (row.count(Kind::number) == 0 || std::ranges::any_of(row.cells, dangling)) {
+      if (!row.has(Kind::number) || std::ranges::any_of(row.cells, dangling)) {
         continue;
       }
       if (row.cells.size() == 1 && separator != no_separator) {
@@ -47,15 +29,15 @@ struct Candidate {
         continue;
       }
       ++rows;
-      numbers += static_cast<double>(row.count(Kind::number));
-      cells += row.cells.size() - row.count(Kind::missing);
+      numbers += static_cast<double>(std::ranges::count(row.kinds, Kind::number));
+      cells += std::ssize(row.cells) - std::ranges::count(row.kinds, Kind::missing);
     }
-    numbers /= static_cast<double>(std::max<std::size_t>(cells, 1));
+    numbers /= static_cast<double>(std::max<std::ptrdiff_t>(cells, 1));
     if (const auto above = head.row_above_data()) {
       const HeadRow& names = head.rows[*above];
-      header = names.cells.size() == head.width ||
-               (head.first_data < head.rows.size() &&
-                names.filled() == head.rows[head.first_data].filled());
+      header =
+          names.cells.size() == head.width ||
+          (head.first_data < head.rows.size() && names.filled == head.rows[head.first_data].filled);
     }
     in_first_row = !head.rows.empty() && head.rows.front().cells.size() > 1;
   }
@@ -77,40 +59,38 @@ char settle_whole_lines(const Head& whole, const Candidate& cut, const std::stri
                         const TableOptions& options) {
   const auto beyond_first = [](const std::string& name) { return all_digits(name) && name != "1"; };
   if (beyond_first(options.column) || !options.by.empty() || !options.counts.empty() ||
-      !options.weights.empty() || !options.where.empty()) {
+      !options.weights.empty() || !options.others.empty() ||
+      std::ranges::any_of(options.where, &Condition::equal)) {
     return cut.separator;
   }
   if (whole.row_above_data() || options.decimal || cut.uncut > 0) {
     return no_separator;
   }
   if (!options.column.empty() && options.column != "1" && whole.comment) {
-    return whole.comment->cells.front() == options.column ? no_separator : cut.separator;
+    return whole.comment->cell(0) == options.column ? no_separator : cut.separator;
   }
-  const HeadRow& first = whole.rows[whole.first_data];
+  const HeadRow& first = whole.rows[std::min(whole.first_data, whole.rows.size() - 1)];
   fail(file, first.line,
-       shown(first.cells.front()) + " is ambiguous: give --decimal comma (or point) if it is one " +
+       shown(first.cell(0)) + " is ambiguous: give --decimal comma (or point) if it is one " +
            "number, or --separator " + (cut.separator == ',' ? "comma" : "space") + " and " +
            options.column_option + " with a position if it is several");
 }
 
 }  // namespace
 
-Head choose_separator(Lines& lines, const TableOptions& options) {
-  const auto declared = declared_separator(lines);
-  if (options.separator || declared) {
-    return Head(lines, options.separator ? *options.separator : *declared, options);
-  }
+Head choose_separator(Input& input, std::uint64_t lines_before, const TableOptions& options) {
   std::vector<Candidate> candidates;
   for (const char separator : {'\t', ';', '|', ',', ' '}) {
-    candidates.emplace_back(Head(lines, separator, options));
+    candidates.emplace_back(Head(input, lines_before, separator, options));
   }
-  Head whole(lines, no_separator, options);
+  Head whole(input, lines_before, no_separator, options);
   const std::size_t whole_rows = Candidate(whole).rows;
   const std::size_t most =
       std::max(whole_rows, std::ranges::max(candidates, {}, &Candidate::rows).rows);
 
   const Candidate* best = nullptr;
   for (const Candidate& candidate : candidates) {
+    whole.too_wide = whole.too_wide ? whole.too_wide : candidate.too_wide;
     if (candidate.suits(most) && (best == nullptr || candidate.score() > best->score())) {
       best = &candidate;
     }
@@ -122,9 +102,10 @@ Head choose_separator(Lines& lines, const TableOptions& options) {
         found == candidates.end() || found->separator == ' ' ? no_separator : found->separator;
   } else if (best != nullptr) {
     const bool either = !best->header && whole_rows >= best->rows + best->uncut;
-    separator = either ? settle_whole_lines(whole, *best, lines.file(), options) : best->separator;
+    separator = either ? settle_whole_lines(whole, *best, input.name(), options) : best->separator;
   }
-  return separator == no_separator ? std::move(whole) : Head(lines, separator, options);
+  return separator == no_separator ? std::move(whole)
+                                   : Head(input, lines_before, separator, options);
 }
 
 }  // namespace wasserfit::cli::table

@@ -1,14 +1,52 @@
 #include "table/splitter.hpp"
 
-#include <csv.h>
-
-#include <algorithm>
 #include <bit>
-#include <cstring>
 
 #include "table/text.hpp"
 
 namespace wasserfit::cli::table {
+namespace {
+
+// A bit for each of 64 bytes that is the separator, a quote, or a control character up to CR.
+// Compilers turn the comparisons into vector instructions.
+[[gnu::noinline]] std::uint64_t find_specials(std::string_view text, char separator) {
+  static_assert(std::endian::native == std::endian::little);
+  std::array<char, 64> bytes = {};
+  text.size() >= 64 ? text.substr(0, 64).copy(bytes.data(), 64) : text.copy(bytes.data(), 63);
+  for (char& c : bytes) {
+    c = static_cast<char>((c == separator) | (c == '"') | (static_cast<unsigned char>(c) <= '\r'));
+  }
+  std::uint64_t bits = 0;
+  for (const std::uint64_t eight : std::bit_cast<std::array<std::uint64_t, 8>>(bytes)) {
+    bits = bits >> 8 | (eight * 0x0102040810204080 & 0xff00000000000000);
+  }
+  return bits;
+}
+
+[[gnu::noinline]] std::string_view unescape(std::string_view cell, Row& row) {
+  std::string& plain = row.rewritten.emplace_front();
+  for (std::size_t i = 0; i < cell.size(); ++i) {
+    plain += cell[i] == '\r' ? '\n' : cell[i];
+    i += cell[i] == '"' || cell.substr(i, 2) == "\r\n" ? 1 : 0;
+  }
+  return plain;
+}
+
+}  // namespace
+
+std::string_view peek_lines(Input& input, std::size_t bytes) {
+  for (;; bytes *= 2) {
+    const std::string_view text = input.peek(bytes);
+    if (text.size() < bytes) {
+      return text;
+    }
+    // A CR at the very end may be half of a CRLF.
+    const std::size_t end = text.find_last_of("\r\n", bytes - (text.back() == '\r' ? 2 : 1));
+    if (end != std::string_view::npos || bytes > longest_row + 1) {
+      return text.substr(0, std::min(end, bytes) + 1);
+    }
+  }
+}
 
 bool is_comment(std::string_view line) {
   line.remove_prefix(std::min(line.find_first_not_of(' '), line.size()));
@@ -21,129 +59,119 @@ bool is_comment(std::string_view line) {
          !(word.size() > 3 && contains_any(line.substr(word.size(), 1), "!?"));
 }
 
-void Splitter::ParserDeleter::operator()(csv_parser* parser) const {
-  csv_free(parser);
-  delete parser;
+std::string describe(Fault fault) {
+  constexpr std::array causes = {
+      "",
+      "a quote is opened and never closed; close or remove it",
+      "a quote is not closed at the end of its cell; close it, write a quote inside a cell as "
+      "\"\", or give --separator",
+      "the row has more than the limit of 100000 columns; put each value on a line of its own",
+      "the line is longer than the limit of 4 MiB; put each value on a line of its own",
+      "a zero byte, so this is a binary file or UTF-16 text; save it as CSV in UTF-8"};
+  return causes.at(static_cast<std::size_t>(fault));
 }
 
-Splitter::Splitter(char separator) : separator_(separator) {}
-
-std::string Splitter::describe(Outcome outcome) {
-  if (outcome == Outcome::too_wide) {
-    return "the row has more than the limit of " + counted(most_columns, "column") +
-           "; put each value on a line of its own";
+Splitter::Splitter(std::string_view text, char separator, std::uint64_t lines_before)
+    : text_(text), separator_(separator) {
+  for (const char c : {separator, separator == ' ' ? '\t' : separator, '\n', '\r', '\0'}) {
+    ends_cell_[static_cast<unsigned char>(c)] = true;
   }
-  return outcome == Outcome::unclosed_quote
-             ? "a quote is opened and never closed; close or remove it"
-             : "a quote is not closed at the end of its cell; close it, write a quote inside a "
-               "cell as \"\", or give --separator";
+  row_.last_line = lines_before;
 }
 
-bool Splitter::split_plain(std::string_view line) {
-  const char* const last = line.data() + line.size();
-  const auto find = [last](const char* from, char c) {
-    const void* found = std::memchr(from, c, static_cast<std::size_t>(last - from));
-    return found != nullptr ? static_cast<const char*>(found) : last;
-  };
-  cells_.clear();
-  for (const char* start = line.data(); cells_.size() <= most_columns;) {
-    const bool quoted = start != last && *start == '"';
-    const char* end = quoted ? find(++start, '"') : find(start, separator_);
-    std::string_view cell(start, end);
-    if (quoted) {
-      if (end == last || (end + 1 != last && end[1] != separator_)) {
-        return false;
-      }
-      ++end;
+// The end of the text counts as special.
+std::size_t Splitter::next_special(std::size_t at) {
+  for (;; at = (at | 63) + 1) {
+    if (at / 64 != window_) {
+      window_ = at / 64;
+      specials_ = find_specials(text_.substr(64 * window_), separator_);
     }
-    if (!cell.empty() && (cell.front() <= ' ' || cell.back() <= ' ')) {
-      cell = trim(cell);
-      if (cell.starts_with('"')) {
-        return false;
-      }
+    if (const std::uint64_t ahead = specials_ >> (at % 64); ahead != 0) {
+      return at + static_cast<std::size_t>(std::countr_zero(ahead));
     }
-    cells_.emplace_back(cell.data(), cell.size());
-    if (end == last) {
-      break;
-    }
-    start = end + 1;
-  }
-  return true;
-}
-
-bool Splitter::split_at_spaces(std::string_view line) {
-  cells_.clear();
-  line = trim(line);
-  do {
-    if (line.starts_with('"')) {
-      return false;
-    }
-    const std::string_view cell(line.begin(), std::ranges::find_if(line, is_blank));
-    cells_.emplace_back(cell.data(), cell.size());
-    line = trim(line.substr(cell.size()));
-  } while (!line.empty() && cells_.size() <= most_columns);
-  return true;
-}
-
-// Called from C, so it must not throw: `split_quoted` has made the room.
-void Splitter::add_unquoted(const char* cell, std::size_t size) {
-  const bool between_spaces = separator_ == ' ' && cell == nullptr;
-  if (!between_spaces && cell_ends_.size() <= most_columns) {
-    std::copy_n(cell, size, unquoted_.data() + unquoted_size_);
-    unquoted_size_ += size;
-    cell_ends_.push_back(unquoted_size_);
   }
 }
 
-Splitter::Outcome Splitter::split_quoted(std::string_view line, Lines& lines) {
-  if (!parser_) {
-    parser_.reset(new csv_parser{});
-    csv_init(parser_.get(), CSV_STRICT | CSV_EMPTY_IS_NULL);
-    csv_set_delim(parser_.get(), static_cast<unsigned char>(separator_));
-    csv_set_blk_size(parser_.get(), std::size_t{1} << 16);
+std::size_t Splitter::after_padding(std::size_t at) const {
+  while (byte(at) == ' ' || (byte(at) == '\t' && separator_ != '\t')) {
+    ++at;
   }
-  const auto on_cell = [](void* cell, std::size_t size, void* self) {
-    static_cast<Splitter*>(self)->add_unquoted(static_cast<const char*>(cell), size);
-  };
-  const auto on_row = [](int, void* self) { static_cast<Splitter*>(self)->row_ended_ = true; };
+  return at;
+}
 
-  quoted_text_.clear();
-  cell_ends_.clear();
-  unquoted_size_ = 0;
-  row_ended_ = false;
+// Both return the place after what they have read.
+std::size_t Splitter::add_quoted_cell(std::size_t quote) {
+  bool escaped = false;
+  std::size_t at = next_special(quote + 1);
+  for (; byte(at) != '"' || byte(at + 1) == '"'; at = next_special(at + 1)) {
+    const char c = byte(at);
+    if (at == text_.size() || c == '\0' || (row_.comment && (c == '\n' || c == '\r'))) {
+      row_.fault = c == '\0' ? Fault::zero_byte : Fault::open_quote;
+      return at;
+    }
+    row_.last_line += c == '\n' || (c == '\r' && byte(at + 1) != '\n') ? 1 : 0;
+    escaped = escaped || c == '"' || c == '\r';
+    at += c == '"' ? 1 : 0;
+  }
+  const std::string_view inside(text_.data() + quote + 1, at - quote - 1);
+  const std::string_view cell = trim(escaped ? unescape(inside, row_) : inside);
+  row_.cells.emplace_back(cell.data(), cell.size());
+  at = separator_ == ' ' ? at + 1 : after_padding(at + 1);
+  row_.fault = ends_cell_[static_cast<unsigned char>(byte(at))] ? Fault::none : Fault::stray_quote;
+  return at;
+}
+
+std::size_t Splitter::add_cells(std::size_t at) {
   for (;;) {
-    const std::size_t start = quoted_text_.size();
-    quoted_text_.append(line).push_back('\n');
-    const std::span<char> piece = std::span(quoted_text_).subspan(start);
-    if (separator_ == ' ') {
-      std::ranges::replace(piece, '\t', ' ');
+    at = byte(at) > '"' ? at : after_padding(at);
+    if (const std::size_t start = at; byte(start) == '"') {
+      at = add_quoted_cell(start);
+    } else {
+      for (at = next_special(at); !ends_cell_[static_cast<unsigned char>(byte(at))];) {
+        at = next_special(at + 1);
+      }
+      std::size_t end = at;
+      while (end > start && is_blank(text_[end - 1])) {
+        --end;
+      }
+      row_.cells.emplace_back(text_.data() + start, end - start);
     }
-    unquoted_.resize(std::max(unquoted_.size(), quoted_text_.size()));
-    cell_ends_.reserve(std::bit_ceil(std::min(quoted_text_.size(), most_columns + 1)));
-    if (csv_parse(parser_.get(), piece.data(), piece.size(), on_cell, on_row, this) <
-        piece.size()) {
-      parser_.reset();
-      return Outcome::stray_quote;
+    at = separator_ == ' ' ? after_padding(at) : at;
+    if (const char c = byte(at); c == '\n' || c == '\r' || row_.fault != Fault::none) {
+      return at;
     }
-    if (row_ended_) {
-      break;
+    if (byte(at) == '\0' || row_.cells.size() == most_columns) {
+      row_.fault = byte(at) == '\0' ? Fault::zero_byte : Fault::too_wide;
+      return at;
     }
-    const auto more = lines.next();
-    if (!more || quoted_text_.size() + more->size() > longest_line) {
-      parser_.reset();
-      return Outcome::unclosed_quote;
-    }
-    line = *more;
+    at += separator_ == ' ' ? 0 : 1;
   }
+}
 
-  text_ = {quoted_text_.data(), quoted_text_.size() - 1};
-  cells_.clear();
-  std::size_t start = 0;
-  for (const std::size_t end : cell_ends_) {
-    cells_.push_back(trim({unquoted_.data() + start, end - start}));
-    start = end;
+[[gnu::flatten]] const Row* Splitter::next() {
+  const std::size_t start = offset_;
+  if (start >= text_.size()) {
+    return nullptr;
   }
-  return Outcome::done;
+  row_.cells.clear();
+  row_.rewritten.clear();
+  row_.fault = Fault::none;
+  row_.line = ++row_.last_line;
+  row_.comment = (text_[start] <= '#' || text_[start] == '`') && is_comment(text_.substr(start));
+  std::size_t end = add_cells(start);
+  if (row_.fault != Fault::none) {
+    end = std::min(text_.find_first_of("\r\n", start), text_.size());
+    row_.cells.clear();
+    row_.last_line = row_.line;
+    row_.fault = row_.comment && row_.fault != Fault::zero_byte ? Fault::none : row_.fault;
+  }
+  if (end - start > longest_row && row_.fault != Fault::zero_byte) {
+    row_.fault = Fault::too_long;
+  }
+  row_.text = {text_.data() + start, end - start};
+  row_.ended = end < text_.size();
+  offset_ = std::min(end + (byte(end) == '\r' && byte(end + 1) == '\n' ? 2 : 1), text_.size());
+  return &row_;
 }
 
 }  // namespace wasserfit::cli::table

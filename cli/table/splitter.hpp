@@ -1,69 +1,79 @@
 #pragma once
 
-#include <cstddef>
+#include <array>
 #include <cstdint>
-#include <memory>
-#include <span>
+#include <forward_list>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "table/lines.hpp"
-
-struct csv_parser;  // NOLINT(readability-identifier-naming): libcsv names it.
+#include "table/input.hpp"
 
 namespace wasserfit::cli::table {
 
+/// The limit on a line, and on a row whose quoted cells span several lines.
+inline constexpr std::size_t longest_row = std::size_t{4} << 20;
 inline constexpr std::size_t most_columns = 100'000;
-
-/// The separator of a table with one column: a byte that `Lines` never lets through.
+/// The separator of a table with one column.
 inline constexpr char no_separator = '\0';
+
+/// Peeks at the whole lines within about `bytes`, and at least one unless that is past the limit.
+std::string_view peek_lines(Input& input, std::size_t bytes);
 
 /// Whether a line starts with a `#` that is not part of a spreadsheet's `#N/A` or `#DIV/0!`, or is
 /// a Markdown code fence.
 bool is_comment(std::string_view line);
 
-/// Cuts rows into cells, without their quotes and padding.
+enum class Fault : std::uint8_t { none, open_quote, stray_quote, too_wide, too_long, zero_byte };
+std::string describe(Fault fault);
+
+struct Row {
+  /// Without quotes and padding. Empty if the row cannot be split.
+  std::vector<std::string_view> cells;
+  /// As written, without the line end.
+  std::string_view text;
+  std::uint64_t line = 0;
+  std::uint64_t last_line = 0;
+  /// A row with a fault ends with its first line.
+  Fault fault = Fault::none;
+  bool comment = false;
+  bool ended = false;
+  /// The cells that differ from their text, which has `""` or CR in it.
+  std::forward_list<std::string> rewritten;
+
+  std::string_view cell(std::size_t i) const { return i < cells.size() ? cells[i] : ""; }
+};
+
+/// Cuts text into rows, which end in LF, CRLF or CR, and rows into cells.
 class Splitter {
  public:
-  enum class Outcome : std::uint8_t { done, unclosed_quote, stray_quote, too_wide };
+  /// A space as the separator stands for any run of spaces and tabs.
+  Splitter(std::string_view text, char separator, std::uint64_t lines_before);
 
-  explicit Splitter(char separator);
-
-  /// Splits the row that starts with `line`, taking more of `lines` while a quote is open.
-  Outcome split(std::string_view line, Lines& lines) {
-    text_ = line;
-    const bool done = separator_ == ' ' ? split_at_spaces(line) : split_plain(line);
-    const Outcome outcome = done ? Outcome::done : split_quoted(line, lines);
-    return cells_.size() > most_columns ? Outcome::too_wide : outcome;
+  /// Null at the end of the text. The row lasts until the next call.
+  const Row* next();
+  /// Where the next row starts.
+  std::size_t offset() const { return offset_; }
+  std::uint64_t lines() const { return row_.last_line; }
+  void seek(std::size_t offset, std::uint64_t lines_before) {
+    offset_ = offset;
+    row_.last_line = lines_before;
   }
-  static std::string describe(Outcome outcome);
-
-  /// Both last until the next `split`, or the next use of the lines.
-  std::span<const std::string_view> cells() const { return cells_; }
-  std::string_view text() const { return text_; }
 
  private:
-  struct ParserDeleter {
-    void operator()(csv_parser* parser) const;
-  };
+  char byte(std::size_t at) const { return at < text_.size() ? text_[at] : '\n'; }
+  std::size_t next_special(std::size_t at);
+  std::size_t after_padding(std::size_t at) const;
+  std::size_t add_quoted_cell(std::size_t quote);
+  std::size_t add_cells(std::size_t at);
 
-  // Each cuts a row in place, or returns false if the row needs more than it can do. Only
-  // `split_quoted`, which uses libcsv, takes every row.
-  bool split_plain(std::string_view line);
-  bool split_at_spaces(std::string_view line);
-  Outcome split_quoted(std::string_view line, Lines& lines);
-  void add_unquoted(const char* cell, std::size_t size);
-
-  char separator_;
-  std::vector<std::string_view> cells_;
   std::string_view text_;
-  std::unique_ptr<csv_parser, ParserDeleter> parser_;
-  std::string quoted_text_;
-  std::vector<char> unquoted_;
-  std::size_t unquoted_size_ = 0;
-  std::vector<std::size_t> cell_ends_;
-  bool row_ended_ = false;
+  char separator_;
+  std::array<bool, 256> ends_cell_ = {};
+  std::size_t offset_ = 0;
+  std::size_t window_ = ~std::size_t{0};  // The 64 bytes of which `specials_` has a bit each.
+  std::uint64_t specials_ = 0;
+  Row row_;
 };
 
 }  // namespace wasserfit::cli::table

@@ -1,16 +1,17 @@
 #pragma once
 
 #include <algorithm>
-#include <cstddef>
 #include <cstdint>
-#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "wasserfit/error.hpp"
 
 // Text is bytes here: nothing depends on a locale or an encoding.
 namespace wasserfit::cli::table {
+
+inline constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
 
 inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 inline bool is_blank(char c) { return c == ' ' || c == '\t'; }
@@ -29,14 +30,6 @@ inline bool equal_in_any_case(std::string_view a, std::string_view b) {
   return std::ranges::equal(a, b, {}, lower, lower);
 }
 
-/// Whether a cell is one of the words, in any letter case and perhaps with a colon.
-inline bool is_one_of(std::string_view cell, std::span<const std::string_view> words) {
-  if (cell.ends_with(':')) {
-    cell.remove_suffix(1);
-  }
-  return std::ranges::any_of(words, [&](auto word) { return equal_in_any_case(cell, word); });
-}
-
 inline std::string_view trim(std::string_view text) {
   while (!text.empty() && is_blank(text.front())) {
     text.remove_prefix(1);
@@ -47,9 +40,28 @@ inline std::string_view trim(std::string_view text) {
   return text;
 }
 
+inline std::vector<std::string_view> split_list(std::string_view list) {
+  std::vector<std::string_view> items;
+  for (std::size_t start = 0; start <= list.size(); start += items.back().size() + 1) {
+    items.push_back(list.substr(start, list.find(',', start) - start));
+  }
+  return items;
+}
+
+/// Appends a cell, in quotes if `always` or if it could not be read back without them.
+inline void append_cell(std::string& out, std::string_view cell, char separator,
+                        bool always = false) {
+  const auto special = [&](char c) { return c == separator || c == '"' || c == '\n' || c == '\t'; };
+  const std::size_t quotes = always || std::ranges::any_of(cell, special) ? 1 : 0;
+  out.append(quotes, '"');
+  for (const char c : cell) {
+    out.append(c == '"' ? 2 : 1, c);
+  }
+  out.append(quotes, '"');
+}
+
 /// The user's text for a message: quoted, short, and without control characters.
-inline std::string shown(std::string_view text) {
-  constexpr std::size_t longest = 60;
+inline std::string shown(std::string_view text, std::size_t longest = 60) {
   std::string result(text.substr(0, longest));
   std::ranges::replace_if(result, [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
   return "'" + result + (text.size() > longest ? "...'" : "'");

@@ -1,5 +1,7 @@
 #include "numerics/parallel.hpp"
 
+#include <sched.h>
+
 #include <algorithm>
 #include <atomic>
 #include <exception>
@@ -7,6 +9,15 @@
 #include <system_error>
 #include <thread>
 #include <vector>
+
+unsigned wasserfit::usable_cores() {
+#ifdef __linux__
+  if (cpu_set_t allowed; sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
+    return static_cast<unsigned>(CPU_COUNT(&allowed));
+  }
+#endif
+  return std::max(1U, std::thread::hardware_concurrency());
+}
 
 namespace wasserfit::detail {
 namespace {
@@ -51,8 +62,7 @@ class Schedule {
 }  // namespace
 
 unsigned thread_count(const Execution& execution) {
-  static const unsigned cores = std::max(1U, std::thread::hardware_concurrency());
-  return std::min(execution.threads == 0 ? cores : execution.threads, max_threads);
+  return std::min(execution.threads == 0 ? usable_cores() : execution.threads, max_threads);
 }
 
 void checkpoint(const Execution& execution, double share_done) {

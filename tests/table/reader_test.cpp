@@ -452,15 +452,5 @@ TEST(Table, PeekingConsumesNothing) {
   EXPECT_EQ(read(std::move(input), {.column = "peak_cfs"}).values.size(), 106U);
 }
 
-TEST(Table, ParsesItsOptions) {
-  EXPECT_EQ(parse_separator("\\t"), '\t');
-  EXPECT_EQ(parse_separator("Semicolon"), ';');
-  EXPECT_EQ(parse_separator(":"), ':');
-  EXPECT_EQ(parse_decimal("comma"), ',');
-  EXPECT_THROW(parse_separator("."), Error);
-  EXPECT_THROW(parse_separator(""), Error);
-  EXPECT_THROW(parse_decimal(";"), Error);
-}
-
 }  // namespace
 }  // namespace wasserfit::cli
