@@ -11,7 +11,8 @@ Tabulation Law::tabulate(Window window, int power, double centre) const {
            .breakpoints = cuts,
            .power = power,
            .upper_resolution = upper_resolution(),
-           .noise = 4 * epsilon * std::abs(centre)}};
+           .noise = 4 * epsilon * std::abs(centre),
+           .noisy = slow()}};  // A slow Q is iterated, or an outsider's.
 }
 
 Restriction Law::restricted(Window window) const {

@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "distribution/far_tail.hpp"
 #include "distribution/numeric_law.hpp"
 #include "distribution/user_law.hpp"
 #include "numerics/text.hpp"
@@ -7,22 +8,37 @@
 namespace wasserfit::detail {
 namespace {
 
+/// Whether a function of p is really one of the rounded 1 - p, as many in SciPy are: it ignores a
+/// change that 1 - p loses, though its own digits could show it.
+bool rounds_its_argument(const Distribution::Function& upper) {
+  constexpr double tail = 0x1p-40;
+  const double value = upper(tail);
+  return upper(tail * (1 + 1e-5)) == value &&
+         std::abs(upper(tail * (1 + 1e-3)) - value) > 1e3 * epsilon * std::abs(value);
+}
+
+Distribution::Function mirrored(Distribution::Function lower) {
+  return [lower = std::move(lower)](double tail) {
+    return lower(std::min(1 - tail, 1 - epsilon / 2));
+  };
+}
+
 class QuantileLaw final : public NumericLaw {
  public:
   QuantileLaw(Distribution::Function lower, Distribution::Function upper)
-      : lower_(std::move(lower)), upper_(std::move(upper)) {}
+      : resolution_(upper && !rounds_its_argument(upper) ? 0 : 1e-14),
+        median_(lower(0.5)),
+        lower_(lower, median_, -1, 0),
+        upper_(upper ? std::move(upper) : mirrored(std::move(lower)), median_, 1, resolution_) {}
 
   double quantile(Probability p) const override {
     if (p.tail() == 0) {
       return end_of_support(p);
     }
-    if (p.in_lower_half()) {
-      return lower_(p.lower);
-    }
-    return upper_ ? upper_(p.upper) : lower_(std::min(p.lower, 1 - epsilon / 2));
+    return p.in_lower_half() ? lower_.quantile(p.lower) : upper_.quantile(p.upper);
   }
   std::vector<Probability> breakpoints() const override { return table().deviations.kinks(); }
-  double upper_resolution() const override { return upper_ ? 0 : 1e-14; }
+  double upper_resolution() const override { return resolution_; }
   bool slow() const override { return true; }
 
   void check() const {
@@ -36,7 +52,7 @@ class QuantileLaw final : public NumericLaw {
       highest = std::max(highest, node.value);
     }
     if (deviations.unresolved() > max_unresolved) {
-      fail(
+      throw RoughFunction(
           "the quantile function cannot be integrated; it must be smooth apart from a few dozen "
           "jumps. For many steps, use a reference sample");
     }
@@ -47,14 +63,15 @@ class QuantileLaw final : public NumericLaw {
     return {[&](Probability p) { return quantile(p) - median; },
             {.upper_resolution = upper_resolution(),
              .noise = 4 * epsilon * std::abs(median),
-             .rough = true}};
+             .rough = true,
+             .noisy = true}};
   }
 
   /// The function is never called at 0 or 1, where it may fail. A tail that has stopped moving
   /// is taken to be bounded.
   double end_of_support(Probability end) const {
     const bool upper = end.upper == 0;
-    const double least = upper && !upper_ ? epsilon / 2 : 1e-100;
+    const double least = upper && resolution_ > 0 ? epsilon / 2 : 1e-100;
     const auto at = [&](double tail) {
       return quantile(upper ? Probability::from_upper(tail) : Probability::from_lower(tail));
     };
@@ -63,8 +80,10 @@ class QuantileLaw final : public NumericLaw {
     return bounded ? last : (upper ? infinity : -infinity);
   }
 
-  Distribution::Function lower_;
-  Distribution::Function upper_;
+  double resolution_;
+  double median_;
+  FarTail lower_;
+  FarTail upper_;
 };
 
 }  // namespace

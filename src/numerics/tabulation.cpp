@@ -20,6 +20,9 @@ constexpr double tolerance = 3e-14;  // on a panel's integral of (f / unit)^powe
 constexpr double steepest = 50;      // a density's largest value on a panel over its least
 constexpr std::size_t max_bisections = 4000;
 constexpr int max_depth = 44;
+// Noise leaves a share of a panel's error in both halves. A jump or kink leaves it in one.
+constexpr double loudest_noise = 1e-10;
+constexpr double noise_share = 0.02;
 
 bool finite(const chebyshev::Values& values) {
   return std::ranges::all_of(values, [](double value) { return std::isfinite(value); });
@@ -172,19 +175,21 @@ void Tabulation::refine(const Function& f, const TabulationOptions& options) {
   }
   std::priority_queue<std::pair<double, std::size_t>> worst;
   std::vector<std::size_t> given_up;
-  const auto judge = [&](std::size_t index) {
-    const double error = error_of(panels_[index], f, options, total);
-    if (error > tolerance && panels_[index].depth < max_depth) {
+  const auto error_at = [&](std::size_t index) {
+    return error_of(panels_[index], f, options, total);
+  };
+  const auto judge = [&](std::size_t index, double error, bool is_noise) {
+    if (error > tolerance && panels_[index].depth < max_depth && !is_noise) {
       worst.emplace(error, index);
     } else if (error > tolerance) {
       given_up.push_back(index);
     }
   };
   for (std::size_t index = 0; index < panels_.size(); ++index) {
-    judge(index);
+    judge(index, error_at(index), false);
   }
   for (std::size_t count = 0; count < max_bisections && !worst.empty(); ++count) {
-    const std::size_t index = worst.top().second;
+    const auto [error, index] = worst.top();
     worst.pop();
     const Panel whole = panels_[index];
     const double middle = (whole.from + whole.to) / 2;
@@ -196,14 +201,19 @@ void Tabulation::refine(const Function& f, const TabulationOptions& options) {
         fail_not_finite(middle);
       }
       panels_[half].depth = whole.depth + 1;
-      judge(half);
     }
+    const double left = error_at(index);
+    const double right = error_at(panels_.size() - 1);
+    const bool is_noise =
+        options.noisy && error < loudest_noise && std::min(left, right) > noise_share * error;
+    judge(index, left, is_noise);
+    judge(panels_.size() - 1, right, is_noise);
   }
   for (; !worst.empty(); worst.pop()) {
     given_up.push_back(worst.top().second);
   }
   for (const std::size_t index : given_up) {
-    unresolved_ += std::max(error_of(panels_[index], f, options, total), 0.0);
+    unresolved_ += std::max(error_at(index), 0.0);
   }
 }
 

@@ -25,6 +25,8 @@ struct TabulationOptions {
   double noise = 0;
   /// The function may jump where no breakpoint says so: the edges of each panel are checked too.
   bool rough = false;
+  /// The function may have small errors of unknown size, which no bisection removes.
+  bool noisy = false;
   /// The function is a density: integrals keep their relative accuracy as far as `follow_to`.
   bool density = false;
 };

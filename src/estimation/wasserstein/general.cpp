@@ -3,6 +3,7 @@
 #include <map>
 #include <numeric>
 
+#include "distribution/user_law.hpp"
 #include "estimation/wasserstein/nearest.hpp"
 #include "estimation/wasserstein/projection.hpp"
 #include "families/derivative.hpp"
@@ -35,11 +36,25 @@ constexpr double cost_floor = 1e-3;
 constexpr double overshoot = 1e3;
 constexpr double probe_growth = 16;
 
+/// A descent is stuck, not settled, if the model fails at its shortest step, which promised to gain
+/// this share of (the cost + `cost_floor`), or on both sides of a parameter.
+constexpr double promised_share = 1e-4;
+/// The steps of the differences shrink each time, so a descent may be stuck this often.
+constexpr int most_stalls = 4;
+/// A search ends at this many trials that cannot be integrated. Each costs as much as a whole fit.
+constexpr int most_rough_trials = 12;
+
 /// A point of the search. Where the model is no distribution, or has no variance, the law is null.
 struct Trial {
   Vector values;
   LawPointer law;
   double cost = infinity;
+};
+
+/// Where a descent ended, and why that is no minimum, if it is not.
+struct End {
+  Trial at;
+  std::string failure = {};
 };
 
 /// Levenberg and Marquardt's damping of Gauss-Newton, whose matrix is the metric G.
@@ -56,40 +71,53 @@ class Descent {
     try {
       const LawPointer law = problem_.model.definition()->law(values);
       const double cost = project(problem_.moments, correlator_.exact(law), {0, 1}).unexplained;
-      return std::isfinite(cost) ? Trial{values, law, cost} : Trial{values, nullptr};
+      if (std::isfinite(cost)) {
+        return {values, law, cost};
+      }
+      obstacle_ = law->sd() == 0 ? "it has no spread" : "its variance is infinite";
+    } catch (const RoughFunction& error) {
+      obstacle_ = error.what();
+      if (++rough_trials_ == most_rough_trials) {
+        fail("the fit of ", problem_.model.name(), " keeps meeting parameters at which ", obstacle_,
+             ", or bound the parameters");
+      }
     } catch (const Error& error) {
       obstacle_ = error.what();
-      return {values, nullptr};
     }
+    return {values, nullptr};
   }
 
-  /// Empty if it does not settle.
-  std::optional<Trial> descend(Trial at) {
+  End descend(Trial at) {
     steps_.clear();
     for (const double value : at.values) {
       steps_.push_back(difference_share * (value == 0 ? 1 : std::abs(value)));
     }
     double damping = first_damping;
+    int stalls = 0;
     for (int iteration = 0; iteration < most_iterations; ++iteration) {
       const Slope slope = slope_at(at);
-      std::optional<Trial> next;
-      for (; !next && damping < damping_range.upper; damping *= damping_rise) {
+      Trial next;
+      for (; !(next.cost <= at.cost) && damping < damping_range.upper; damping *= damping_rise) {
         next = damped_step(at, slope, damping);
       }
+      const bool stuck = slope.incomplete || (!next.law && promises_gain(at, slope));
       damping = std::max(damping / damping_fall, damping_range.lower);
-      const bool settled =
-          !next || (iteration > 1 && at.cost - next->cost < least_gain * (1 + at.cost));
-      at = next.value_or(at);
+      const double gain = at.cost - next.cost;
+      const bool settled = gain < 0 || (iteration > 1 && gain < least_gain * (1 + at.cost));
+      at = gain < 0 ? at : next;
       if (settled) {
         const std::optional<Trial> lower = escape(at);
-        if (!lower) {
-          return at;
+        if (!lower && !stuck) {
+          return {at};
         }
-        at = *lower;
+        if (!lower && ++stalls == most_stalls) {
+          return {at, "is stuck where the model fails (" + obstacle_ + ")"};
+        }
+        at = lower.value_or(at);
         damping = first_damping;
       }
     }
-    return std::nullopt;
+    return {at, "did not settle"};
   }
 
   const std::string& obstacle() const { return obstacle_; }
@@ -100,6 +128,8 @@ class Descent {
     std::vector<std::size_t> moving;
     Column gradient;
     Matrix metric;
+    /// Whether a free parameter could be moved to neither side.
+    bool incomplete = false;
   };
 
   Slope slope_at(const Trial& at) {
@@ -110,6 +140,7 @@ class Descent {
     });
     std::vector<std::size_t> moving;
     Vector gradient;
+    bool incomplete = false;
     Matrix tangents(weights.size(), std::ssize(at.values));
     for (std::size_t i = 0; i < at.values.size(); ++i) {
       std::map<LawPointer, Trial> tried;
@@ -123,12 +154,14 @@ class Descent {
           problem_.fixed[i] ? Derivative() : Derivative(law_at, at.values[i], steps_[i]);
       if (!derivative.exists()) {
         steps_[i] *= step_restraint;  // Its range is narrower than the step.
+        incomplete = incomplete || !problem_.fixed[i];
         continue;
       }
       const Column tangent = weights.cwiseProduct(derivative.of([&](const LawPointer& law) {
         return column_of(nodes,
                          [&](const Tabulation::Node& node) { return law->quantile(node.p); });
       }));
+      incomplete = incomplete || !tangent.allFinite();  // The step has shrunk to nothing.
       const double slope =
           derivative.of([&](const LawPointer& law) { return tried.at(law).cost; }) / 2;
       const bool blocked = std::ranges::none_of(derivative.terms(), [&](const Term& term) {
@@ -144,23 +177,28 @@ class Descent {
       }
     }
     const auto used = tangents.leftCols(std::ssize(moving));
-    return {moving, as_column(gradient), used.transpose() * used};
+    return {moving, as_column(gradient), used.transpose() * used, incomplete};
   }
 
-  std::optional<Trial> damped_step(const Trial& at, const Slope& slope, double damping) {
+  static bool promises_gain(const Trial& at, const Slope& slope) {
+    return (slope.gradient.array().square() >
+            promised_share * (cost_floor + at.cost) * slope.metric.diagonal().array())
+        .any();
+  }
+
+  Trial damped_step(const Trial& at, const Slope& slope, double damping) {
     Matrix damped = slope.metric;
     damped.diagonal() *= 1 + damping;
     const auto inverted = inverse(damped);
     if (!inverted) {
-      return std::nullopt;
+      return {};
     }
     const Column move = *inverted * slope.gradient;
     Vector values = at.values;
     for (std::size_t j = 0; j < slope.moving.size(); ++j) {
       values[slope.moving[j]] -= move[index_of(j)];
     }
-    const Trial next = trial(values);
-    return next.cost <= at.cost ? std::optional(next) : std::nullopt;
+    return trial(values);
   }
 
   /// A lower point along one parameter. A start in the wrong unit lies on a plateau, where a small
@@ -203,7 +241,8 @@ class Descent {
   const Problem& problem_;
   Correlator correlator_;
   Vector steps_;
-  std::string obstacle_ = "its variance is infinite";
+  std::string obstacle_;
+  int rough_trials_ = 0;
 };
 
 /// Values worth trying for a parameter, the likeliest first.
@@ -254,21 +293,26 @@ std::vector<Trial> starts(const Problem& problem, Descent& descent) {
   return plain.law && plain.values != best.values ? std::vector{best, plain} : std::vector{best};
 }
 
+/// The least wins. A descent that failed well below one that settled shows that to be no answer.
+double merit(const End& end) {
+  return end.at.cost + (end.failure.empty() ? 0 : promised_share * (cost_floor + end.at.cost));
+}
+
 }  // namespace
 
 Solution nearest_general(const Problem& problem) {
   Descent descent(problem);
-  Solution best{{}, infinity};
+  End best;
   for (const Trial& start : starts(problem, descent)) {
-    if (const auto end = descent.descend(start); end && end->cost < best.unexplained) {
-      best = {end->values, end->cost};
+    if (End end = descent.descend(start); merit(end) < merit(best)) {
+      best = std::move(end);
     }
   }
-  if (best.values.empty()) {
-    fail("the fit of ", problem.model.name(),
-         " did not settle; give its parameters bounds, or starts nearer to the answer");
+  if (!best.failure.empty()) {
+    fail("the fit of ", problem.model.name(), " ", best.failure,
+         "; give its parameters bounds, or starts nearer to the answer");
   }
-  return best;
+  return {best.at.values, best.at.cost};
 }
 
 }  // namespace wasserfit::detail
