@@ -7,6 +7,8 @@
 #include <memory>
 #include <vector>
 
+#include "wasserfit/execution.hpp"
+
 namespace wasserfit {
 
 namespace detail {
@@ -21,6 +23,8 @@ class Distribution {
 
   /// From Q on (0, 1). `upper_quantile(p)` is Q(1 - p): give it for a heavy upper tail, which
   /// 1 - p cannot resolve. Both may be called from any thread while the distribution lives.
+  /// A function may fail beyond a tail probability of 1e-9: where it is not finite, turns back or
+  /// keeps leaping, the trend of the tail before that stands in for it.
   static Distribution from_quantile(Function quantile, Function upper_quantile = {});
 
   /// From a density on (lower, upper), which need not be normalised.
@@ -53,7 +57,8 @@ class Distribution {
   std::vector<double> breakpoints() const;
 
   /// `n` independent values. The same seed and stream give the same values.
-  std::vector<double> draw(std::size_t n, std::uint64_t seed = 0, std::uint64_t stream = 0) const;
+  std::vector<double> draw(std::size_t n, std::uint64_t seed = 0, std::uint64_t stream = 0,
+                           const Execution& execution = {}) const;
 
   /// For the library's own use.
   explicit Distribution(std::shared_ptr<const detail::Law> law) : law_(std::move(law)) {}

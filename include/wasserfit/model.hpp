@@ -52,6 +52,12 @@ class Model {
   std::shared_ptr<const detail::ModelDefinition> definition_;
 };
 
+/// What a shape is in scipy.stats: the parameter `name` there equals `sign` times the shape.
+struct ScipyShape {
+  std::string name = {};
+  double sign = 1;
+};
+
 /// A model of the form loc + scale * Q0(u; shapes).
 class Family : public Model {
  public:
@@ -61,6 +67,8 @@ class Family : public Model {
 
   /// The name in scipy.stats; empty if it has no such family.
   const std::string& scipy_name() const;
+  /// One for each shape, in this family's order; empty if `scipy_name` is.
+  std::vector<ScipyShape> scipy_shapes() const;
   const std::string& description() const;
 
   /// For the library's own use.

@@ -1,4 +1,5 @@
 #include <nanobind/stl/function.h>
+#include <nanobind/stl/map.h>
 
 #include "binding.hpp"
 #include "wasserfit/model.hpp"
@@ -63,7 +64,8 @@ void bind_distribution(nb::module_& module) {
           nb::rv_policy::move)
       .def("draw",
            [](const Distribution& self, std::size_t n, std::uint64_t seed, std::uint64_t stream) {
-             return array_of(without_gil([&] { return self.draw(n, seed, stream); }));
+             const auto execution = nb::cast<Execution>(nb::int_(1));
+             return array_of(without_gil([&] { return self.draw(n, seed, stream, execution); }));
            })
       .def("member", [](const Distribution& self) {
         const auto member = member_of(self);
@@ -129,6 +131,15 @@ std::vector<ParameterFields> parameter_fields(const Model& model) {
   return fields;
 }
 
+std::map<std::string, std::pair<std::string, double>> scipy_shapes(const Family& family) {
+  std::map<std::string, std::pair<std::string, double>> shapes;
+  for (const auto& [name, sign] : family.scipy_shapes()) {
+    const std::string& ours = family.parameters()[shapes.size()].name;
+    shapes[ours] = {name, sign};
+  }
+  return shapes;
+}
+
 void bind_models(nb::module_& module) {
   nb::class_<Model>(module, "Model")
       .def_prop_ro("name", &Model::name)
@@ -142,6 +153,7 @@ void bind_models(nb::module_& module) {
   nb::class_<Family, Model>(module, "Family")
       .def(nb::init<std::string, const Distribution&>(), WithoutGil())
       .def_prop_ro("scipy_name", &Family::scipy_name)
+      .def_prop_ro("scipy_shapes", scipy_shapes)
       .def_prop_ro("description", &Family::description);
   module.def("general_model", general_model);
   module.def("family", family);

@@ -1,6 +1,7 @@
 """Turns what users hold into the arrays of doubles that the library reads."""
 
 import decimal
+import math
 import numbers
 import sys
 from collections.abc import Callable, Sequence
@@ -38,11 +39,24 @@ def is_missing(element: object) -> bool:
     return element is None or element is na or element is np.ma.masked
 
 
-def as_array(values: object, name: str) -> NDArray[Any]:
+def without_labels(values: Any) -> Any:
+    """The array inside an xarray; anything else as it is."""
+    kind = getattr(sys.modules.get("xarray"), "DataArray", ())
+    return values.data if isinstance(values, kind) else values
+
+
+def in_memory(values: Any) -> Any:
+    """Computes a Dask collection, whose mask and types NumPy's conversion would lose."""
+    values = without_labels(values)
+    return values.compute() if getattr(values, "__dask_graph__", lambda: None)() else values
+
+
+def array_and_mask(values: object, name: str) -> tuple[NDArray[Any], Any]:
     try:
-        return np.asarray(values)
+        array = np.asanyarray(values)
     except ValueError as error:
         raise Error(f"`{name}` cannot be read as an array: {error}") from None
+    return np.asarray(array), np.ma.getmask(array)
 
 
 def _real(element: Any, name: str) -> float:
@@ -56,26 +70,35 @@ def _real(element: Any, name: str) -> float:
         raise Error(f"`{name}` holds a number that no double can; use a larger unit") from None
 
 
-def _check_integers(array: NDArray[Any], name: str) -> None:
+def _elements(values: Any) -> Any:
+    """As Python's numbers: NumPy makes doubles of integers that stand beside a null or a float."""
+    for method in "to_pylist", "rows":  # An Arrow array; a Polars frame.
+        if hasattr(type(values), method):
+            return getattr(values, method)()
+    if hasattr(values, "to_list"):
+        return values.to_list()
+    return values.astype(object) if hasattr(values, "astype") else values
+
+
+def _check_integers(values: Any, doubles: Array, name: str) -> None:
     """Above 2**53 doubles skip integers. That is harmless unless it blurs their spread."""
-    if array.dtype.kind == "O":
-        array = np.array([int(x) for x in array.flat if isinstance(x, numbers.Integral)], object)
-    if array.size == 0:
-        return
-    low, high = int(array.min()), int(array.max())
+    low, high = (float(end.reduce(doubles, None)) for end in (np.fmin, np.fmax))
     size = max(-low, high)
-    blurred = size > 2**53 and np.spacing(float(size)) > 1e-6 * (float(high) - float(low))
-    if blurred and any(int(float(x)) != int(x) for x in np.unique(array)):
-        raise Error(
-            f"`{name}` holds integers near {float(size):.3g} that are too close together for "
-            "doubles to tell apart; subtract an offset first"
-        )
+    if 2**53 <= size < math.inf and math.ulp(size) > 1e-6 * (high - low):
+        exact = np.array(_elements(values), object)[~np.isnan(doubles)]
+        if any(
+            isinstance(x, numbers.Integral | decimal.Decimal) and float(x) != int(x) for x in exact
+        ):
+            raise Error(
+                f"`{name}` holds integers near {size:.3g} that are too close together for "
+                "doubles to tell apart; subtract an offset first"
+            )
 
 
 def reals(values: ArrayLike, name: str) -> Array:
     """Doubles in the same shape, with NaN for what is masked or missing. Doubles are not copied."""
-    array = as_array(values, name)
-    mask = np.ma.getmask(values) if isinstance(values, np.ma.MaskedArray) else np.ma.nomask
+    values = in_memory(values)
+    array, mask = array_and_mask(values, name)
     kind = array.dtype.kind
     if kind not in "fiubO":
         holds = _REFUSED.get(kind, "text; convert it first, as with pandas.to_numeric")
@@ -86,9 +109,10 @@ def reals(values: ArrayLike, name: str) -> Array:
     else:
         with np.errstate(over="ignore", invalid="ignore"):
             doubles = array.astype(_DOUBLE, copy=False)
-    if kind in "iuO" and array.ndim > 0:
-        _check_integers(array[~mask] if mask.any() else array, name)
-    return np.where(mask, np.nan, doubles) if mask.any() else doubles
+    doubles = np.where(mask, np.nan, doubles) if mask.any() else doubles
+    if array.ndim > 0 and array.size > 0 and not (kind == "f" and isinstance(values, np.ndarray)):
+        _check_integers(values if kind == "f" else array, doubles, name)
+    return doubles
 
 
 def flat(array: Array) -> Array:

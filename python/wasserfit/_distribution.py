@@ -7,6 +7,7 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Any, Self, TypeAlias
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core, _scipy
@@ -143,9 +144,19 @@ class Distribution:
         member = self._handle.member()
         return member is not None and member[2]
 
-    def draw(self, n: int, *, seed: int = 0, stream: int = 0) -> Array:
-        """`n` independent values. The same seed and stream give the same values."""
-        return self._handle.draw(whole(n, "n", 40), whole(seed, "seed"), whole(stream, "stream"))
+    def draw(
+        self, n: int | Sequence[int], *, seed: int | np.random.Generator = 0, stream: int = 0
+    ) -> Array:
+        """`n` independent values, or an array of them with shape `n`.
+
+        The same seed and stream give the same values, by default too. For new values at each call,
+        give a NumPy Generator as `seed`.
+        """
+        shape = [whole(length, "n", 40) for length in (n if np.iterable(n) else [n])]
+        if isinstance(seed, np.random.Generator):
+            seed = int(seed.integers(2**64, dtype=np.uint64))
+        size = whole(math.prod(shape), "n", 40)
+        return self._handle.draw(size, whole(seed, "seed"), whole(stream, "stream")).reshape(shape)
 
     def to_scipy(self) -> Any:
         """The equal frozen distribution of scipy.stats. The GEV's `c` is `-xi`.

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._arrays import Array, as_array, companion, flat, is_missing, reals, vector
+from ._arrays import Array, array_and_mask, companion, flat, in_memory, is_missing, reals, vector
 from ._core import Error
 
 
@@ -35,8 +35,8 @@ def _nested(values: Any, name: str) -> Array | list[Array]:
     """An array, or a list of series of different lengths. The masks of rows are kept."""
     if not isinstance(values, list | tuple) or not values or not hasattr(values[0], "__len__"):
         return reals(values, name)
-    rows = [reals(row, name) for row in values]
-    if len({row.shape for row in rows}) == 1:
+    rows = [_nested(row, name) for row in values]
+    if not any(isinstance(row, list) for row in rows) and len(set(map(_shape, rows))) == 1:
         return np.stack(rows)
     return [vector(row, name) for row in rows]
 
@@ -75,30 +75,38 @@ def along_axis(data: Any, axis: int) -> Arrangement:
     return Arrangement(flatten(values), layout, shape, alike)
 
 
+def _category_order(groups: Any) -> Callable[[Any], int] | None:
+    """The place of a label in pandas's ordered categories or a Polars Enum."""
+    dtype: Any = getattr(groups, "dtype", None)
+    if getattr(dtype, "ordered", False) or type(dtype).__name__ == "Enum":
+        return {label: i for i, label in enumerate(np.asarray(dtype.categories))}.__getitem__
+    return None
+
+
 def _labels(groups: Any, size: int) -> tuple[NDArray[Any], NDArray[np.uintp]]:
-    """The distinct labels in ascending order, and the place of each value's among them."""
-    labels = as_array(groups, "groups")
+    """The distinct labels in order, and the place of each value's among them."""
+    groups = in_memory(groups)
+    labels, mask = array_and_mask(groups, "groups")
     if isinstance(groups, list | tuple) and labels.dtype.kind in "USf":
         labels = np.array(groups, object)  # NumPy would turn 1 and NaN into "1" and "nan".
     if labels.shape != (size,):
         raise Error(f"there are {size} values, but `groups` has shape {labels.shape}")
     objects = labels.dtype.kind == "O"
     missing = [is_missing(x) or x != x for x in labels] if objects else labels != labels
-    if isinstance(groups, np.ma.MaskedArray):
-        missing = np.ma.getmaskarray(groups) | missing
-    if np.any(missing):
+    if np.any(missing := mask | np.asarray(missing, bool)):
         raise Error(
             f"the label at index {np.argmax(missing)} of `groups` is missing; drop such rows, or "
             "give them a label"
         )
-    if not objects:
+    order = _category_order(groups)
+    if not objects and order is None:
         distinct, places = np.unique(labels, return_inverse=True)
         return distinct, places.astype(np.uintp)
     try:
-        index = {label: place for place, label in enumerate(sorted(set(labels)))}
+        index = {label: place for place, label in enumerate(sorted(set(labels), key=order))}
     except TypeError as error:
         raise Error(f"the labels of `groups` must be of one sortable type: {error}") from None
-    return np.fromiter(index, object), np.fromiter(map(index.get, labels), np.uintp, size)
+    return np.fromiter(index, labels.dtype), np.fromiter(map(index.get, labels), np.uintp, size)
 
 
 def by_group(data: Any, groups: Any) -> Arrangement:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import math
 from collections.abc import Callable
 from typing import Any, Protocol, TypeAlias
 
@@ -58,6 +59,8 @@ class Family(Model):
         """The name in scipy.stats of a built-in family."""
         return self._handle.scipy_name or None
 
+    scipy_shapes: dict[str, tuple[str, float]] = forwarded("Each shape's name and sign in SciPy.")
+
 
 @functools.lru_cache(maxsize=256)
 def family(name: str) -> Family:
@@ -80,18 +83,26 @@ def families() -> list[Family]:
 
 
 def _model_from_scipy(candidate: Any) -> Model:
+    candidate = _scipy.older_form(candidate)
+    name = _scipy.name_of(candidate)
     if handle := _scipy.built_in(candidate):
         return family(handle.name)
     if shapes := _scipy.free_shapes(candidate):
         parameters: list[Parameter | str] = [*shapes, "loc", Parameter("scale", 0)]
-        return Model(candidate.name, parameters, *_scipy.scaled_quantile_functions(candidate))
-    return Family(*_scipy.standard_form(candidate))
+        return Model(name, parameters, *_scipy.scaled_quantile_functions(candidate))
+    return Family(name, _scipy.standard_form(candidate))
 
 
 def _distribution_from_scipy(candidate: Any) -> Distribution:
+    candidate = _scipy.older_form(candidate)
+    lower, upper = _scipy.quantile_functions(candidate)
     if found := _scipy.member_of(candidate):
-        return member(family(found[0]), found[1], False)
-    return Distribution.from_quantile(*_scipy.quantile_functions(candidate))
+        try:
+            return member(family(found[0]), found[1], False)
+        except Error:
+            if not math.isfinite(lower(0.5)):  # Otherwise SciPy's range of shapes is the wider.
+                raise
+    return Distribution.from_quantile(lower, upper)
 
 
 def as_model(model: Any) -> Model:

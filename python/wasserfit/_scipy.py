@@ -13,17 +13,22 @@ from . import _core
 from ._arrays import elementwise
 from ._core import Error
 
+#: SciPy's newer classes: the older name, and an instance's loc and scale.
+_NEWER: dict[str, tuple[str, Callable[[Any], dict[str, float]]]] = {
+    "Normal": ("norm", lambda x: {"loc": x.mu, "scale": x.sigma}),
+    "StandardNormal": ("norm", lambda _: {}),
+    "Logistic": ("logistic", lambda _: {}),
+    "Uniform": ("uniform", lambda x: {"loc": x.a, "scale": x.b - x.a}),
+}
+#: A smooth function is asked for fewer probabilities than this at one shape.
+_MOST_REMEMBERED = 2000
+
 
 def is_scipy(candidate: object) -> bool:
-    """Whether it is a distribution of scipy.stats: frozen or not, or a random variable."""
+    """Whether it is a distribution of scipy.stats: frozen or not, of the older or newer kind."""
     return "scipy.stats" in sys.modules and (
         hasattr(candidate, "icdf") or (hasattr(candidate, "ppf") and hasattr(candidate, "isf"))
     )
-
-
-def _turned(scipy_name: str, shapes: list[float]) -> list[float]:
-    """Shapes in the other convention: SciPy's c of the GEV is -xi."""
-    return [-shapes[0]] if scipy_name == "genextreme" else shapes
 
 
 def _wrapped(handle: _core.Distribution) -> Any:
@@ -52,73 +57,117 @@ def frozen_equal(handle: _core.Distribution, model: _core.Model | None) -> Any:
     from scipy import stats
 
     member = handle.member()
-    if member and isinstance(model, _core.Family) and (name := model.scipy_name):
+    if member and isinstance(model, _core.Family) and hasattr(stats, model.scipy_name):
         _, params, log = member
-        *shapes, loc, scale = params.values()
+        generator, loc, scale = getattr(stats, model.scipy_name), params["loc"], params["scale"]
+        shapes = {name: sign * params[ours] for ours, (name, sign) in model.scipy_shapes.items()}
         if not log:
-            return getattr(stats, name)(*_turned(name, shapes), loc=loc, scale=scale)
-        if name == "norm":
+            return generator(*map(shapes.get, free_shapes(generator)), loc=loc, scale=scale)
+        if generator is stats.norm:
             return stats.lognorm(scale, scale=math.exp(loc))
     return _wrapped(handle)
 
 
+def older_form(candidate: Any) -> Any:
+    """The rv_continuous, frozen or not, that equals one of the newer kind; or else `candidate`.
+
+    SciPy has no public way to ask, so what is not recognised serves through its `icdf`.
+    """
+    from scipy import stats
+
+    source = getattr(candidate, "dist", candidate)
+    kind = source if isinstance(source, type) else type(source)
+    if {"rv_discrete", "DiscreteDistribution"} & {base.__name__ for base in kind.__mro__}:
+        name = getattr(source, "name", source)
+        raise Error(f"{name} is discrete; only continuous distributions can serve")
+    own = kind.__name__ if kind.__module__.startswith("scipy.") else ""
+    if own == "ShiftedScaledDistribution" and np.all(candidate.scale > 0):
+        inner = older_form(getattr(candidate, "_dist", candidate.icdf))
+        if hasattr(inner, "dist"):
+            loc, scale = inner.kwds.get("loc", 0), inner.kwds.get("scale", 1)
+            moved = {"loc": candidate.loc + candidate.scale * loc, "scale": candidate.scale * scale}
+            return inner.dist(**inner.kwds | moved)
+    if own in _NEWER:
+        name, placement = _NEWER[own]
+        generator = getattr(stats, name)
+        return generator if candidate is kind else generator(**placement(candidate))
+    formula = getattr(kind, "_pdf_formula", None)  # make_distribution borrows the older method.
+    if own and isinstance(generator := getattr(formula, "__self__", None), stats.rv_continuous):
+        if candidate is kind:
+            return generator
+        return generator(**{name: getattr(candidate, name) for name in free_shapes(generator)})
+    return candidate() if candidate is kind and not free_shapes(kind) else candidate
+
+
 def _generator(candidate: Any) -> Any:
-    """The unfrozen distribution behind it; None for a random variable such as stats.Normal()."""
+    """The unfrozen rv_continuous behind it, if there is one."""
     from scipy import stats
 
     generator = getattr(candidate, "dist", candidate)
-    if isinstance(generator, stats.rv_discrete):
-        raise Error(f"{generator.name} is discrete; only continuous distributions can serve")
     return generator if isinstance(generator, stats.rv_continuous) else None
+
+
+def name_of(candidate: Any) -> str:
+    kind = candidate if isinstance(candidate, type) else type(candidate)
+    return str(getattr(_generator(candidate), "name", kind.__name__))
 
 
 def built_in(generator: Any) -> _core.Family | None:
     """The family that equals an unfrozen distribution."""
     from scipy import stats
 
-    equals = (family for family in _core.families() if family.scipy_name)
+    equals = (f for f in _core.families() if hasattr(stats, f.scipy_name))
     return next((f for f in equals if type(getattr(stats, f.scipy_name)) is type(generator)), None)
 
 
 def free_shapes(candidate: Any) -> list[str]:
     """The names of its shapes, unless it is frozen."""
+    if isinstance(candidate, type):
+        forms = getattr(candidate, "_parameterizations", None)
+        return list(forms[0].parameters) if forms else []
     unfrozen = candidate is _generator(candidate)
     return str(candidate.shapes or "").replace(",", " ").split() if unfrozen else []
 
 
-def _arguments(candidate: Any) -> tuple[list[float], dict[str, float]]:
+def _arguments(candidate: Any) -> tuple[dict[str, Any], dict[str, Any]]:
     """Its shapes, and its loc and scale if they were given."""
-    if missing := free_shapes(candidate):
-        raise Error(f"{candidate.name} needs a value for {', '.join(missing)}; freeze it first")
     frozen = candidate() if candidate is _generator(candidate) else candidate
     names = free_shapes(frozen.dist)
     given = dict(zip([*names, "loc", "scale"], frozen.args, strict=False)) | frozen.kwds
-    return [given.pop(name) for name in names], given
+    return {name: given.pop(name) for name in names}, given
 
 
 def member_of(candidate: Any) -> tuple[str, dict[str, float]] | None:
     """The name of the built-in family that holds it, if one does, and its parameters there."""
-    if (generator := _generator(candidate)) is None:
+    if missing := ", ".join(free_shapes(candidate)):
+        raise Error(f"{name_of(candidate)} needs a value for {missing}; freeze it first")
+    if np.ndim(quantile_functions(candidate)[0](0.5)) > 0:
+        raise Error(f"each parameter of {name_of(candidate)} must be one number")
+    if (family := built_in(_generator(candidate))) is None:
         return None
-    shapes, placement = _arguments(candidate)
-    if (family := built_in(generator)) is None:
-        return None
-    names = (name for name, *_ in family.parameters)
-    ours = dict(zip(names, _turned(family.scipy_name, shapes), strict=False))
-    return family.name, ours | placement
+    theirs, placement = _arguments(candidate)
+    shapes = {ours: sign * theirs[name] for ours, (name, sign) in family.scipy_shapes.items()}
+    return family.name, shapes | placement
+
+
+def _iccdf(variable: Any, p: Any) -> Any:
+    try:
+        return variable.iccdf(p)
+    except TypeError:  # SciPy 1.17 fails so at a small p, if the class has only `icdf`.
+        return variable.icdf(1 - np.asarray(p))
 
 
 def quantile_functions(candidate: Any) -> tuple[Any, Any]:
     if hasattr(candidate, "icdf"):
-        return candidate.icdf, getattr(candidate, "iccdf", None)
+        upper = functools.partial(_iccdf, candidate) if hasattr(candidate, "iccdf") else None
+        return candidate.icdf, upper
     return candidate.ppf, candidate.isf
 
 
-def standard_form(candidate: Any) -> tuple[str, Any]:
-    """Its name, and itself with only its shapes, so that a fit's loc and scale are SciPy's."""
-    if (generator := _generator(candidate)) is None:
-        return type(candidate).__name__, candidate
-    return generator.name, generator(*_arguments(candidate)[0])
+def standard_form(candidate: Any) -> Any:
+    """Itself with only its shapes, so that a fit's loc and scale are SciPy's."""
+    generator = _generator(candidate)
+    return candidate if generator is None else generator(**_arguments(candidate)[0])
 
 
 class _Scaled:
@@ -148,13 +197,20 @@ class _Scaled:
         known, asked = self._table(*shapes)
         if u not in known:
             known[u] = float(self._evaluate(u, shapes))
-        asked.add(u)
+        if len(asked) < _MOST_REMEMBERED:
+            asked.add(u)
         return loc + scale * known[u]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _Scaled, (self._standard,)
 
 
-def scaled_quantile_functions(generator: Any) -> tuple[_Scaled, _Scaled]:
-    """Of u, the shapes, loc and scale."""
-    return _Scaled(generator.ppf), _Scaled(generator.isf)
+def _of_class(kind: type, side: int, u: Any, *shapes: float) -> Any:
+    return quantile_functions(kind(**dict(zip(free_shapes(kind), shapes, strict=True))))[side](u)
+
+
+def scaled_quantile_functions(generator: Any) -> list[_Scaled]:
+    """The lower and the upper one, of u, the shapes, loc and scale."""
+    if isinstance(generator, type):
+        return [_Scaled(functools.partial(_of_class, generator, side)) for side in (0, 1)]
+    return [_Scaled(generator.ppf), _Scaled(generator.isf)]

@@ -13,6 +13,7 @@ import dask.array
 import numpy as np
 
 from . import _batch
+from ._arrays import without_labels
 from ._batch_result import Batch, with_arrays
 from ._core import Error
 from ._layout import checked_axis
@@ -26,6 +27,7 @@ _FAN_IN = 8
 
 
 def _partitions(series: Any, name: str, like: Any) -> list[Any]:
+    series, like = without_labels(series), without_labels(like)
     if not dask.is_dask_collection(series) or not hasattr(series, "ndim"):
         raise Error(f"`{name}` must be a Dask array or series, not {type(series).__name__}")
     if series.ndim != 1:
@@ -61,7 +63,7 @@ def summarize(
     log: bool = False,
     nan_policy: NanPolicy = "omit",
 ) -> Any:
-    """A delayed `Summary` of a Dask array or series: one for each partition, merged in a tree.
+    """A delayed `Summary` of a Dask array, series or xarray, merged from one for each partition.
 
     >>> import dask.array, wasserfit.dask
     >>> wasserfit.dask.summarize(dask.array.arange(1000, chunks=100)).compute()
@@ -86,6 +88,12 @@ def _follow(result: Any, path: tuple[Any, ...]) -> Any:
     return result
 
 
+def _sized(values: Any) -> Any:
+    """A Dask array whose chunk sizes are known."""
+    array = dask.array.asanyarray(without_labels(values))
+    return array.copy().compute_chunk_sizes() if np.isnan(array.size) else array
+
+
 def _fit_block(values: Any, *amounts: Any, names: list[str], options: dict[str, Any]) -> Batch:
     return _batch.fit_many(values, **dict(zip(names, amounts, strict=True)), **options)
 
@@ -103,6 +111,7 @@ def fit_many(
 
     Chunks along `axis` are joined. Compute the arrays that you need in one call, or each fits the
     series again; `dask.compute(batch)` computes all. No warning is raised: see `Batch.warnings`.
+    Chunk sizes that are unknown are computed at once, which takes a pass over the data.
 
     >>> import dask.array, wasserfit.dask
     >>> grid = dask.array.random.default_rng(0).gumbel(size=(4, 6, 50), chunks=(2, 3, 50))
@@ -111,10 +120,10 @@ def fit_many(
     """
     if "groups" in options:
         raise Error("a chunked array is fitted along `axis`; `groups` is not offered")
-    array = dask.array.asanyarray(values)
+    array = _sized(values)
     axis = checked_axis(axis, array.ndim)
     given = {"counts": counts, "weights": weights}
-    amounts = {name: dask.array.asanyarray(x) for name, x in given.items() if x is not None}
+    amounts = {name: _sized(x) for name, x in given.items() if x is not None}
     for name, amount in amounts.items():
         if amount.shape != array.shape:
             raise Error(f"`{name}` must have the same shape as the values")

@@ -5,6 +5,7 @@
 
 #include "distribution/law.hpp"
 #include "distribution/user_law.hpp"
+#include "numerics/parallel.hpp"
 #include "numerics/random.hpp"
 #include "numerics/text.hpp"
 
@@ -79,12 +80,18 @@ std::vector<double> Distribution::breakpoints() const {
   return points;
 }
 
-std::vector<double> Distribution::draw(std::size_t n, std::uint64_t seed,
-                                       std::uint64_t stream) const {
+std::vector<double> Distribution::draw(std::size_t n, std::uint64_t seed, std::uint64_t stream,
+                                       const Execution& execution) const {
+  constexpr std::size_t between_checks = 256;
   detail::RandomStream random(detail::Purpose::data, seed, stream);
-  std::vector<double> values(n);
-  std::ranges::generate(values,
-                        [&] { return law_->quantile(Probability::from_lower(random.uniform())); });
+  std::vector<double> values;
+  values.reserve(n);
+  for (std::size_t i = 0; i < n; ++i) {
+    if (i % between_checks == 0) {
+      detail::checkpoint(execution, static_cast<double>(i) / static_cast<double>(n));
+    }
+    values.push_back(law_->quantile(Probability::from_lower(random.uniform())));
+  }
   return values;
 }
 

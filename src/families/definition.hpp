@@ -40,6 +40,8 @@ struct Shape {
   Limit upper_limit = {};
   /// With several free shapes, intervals take Q0 to be linear in shape^linear_power.
   double linear_power = 1;
+  /// Needed only where SciPy's name or sign differs.
+  ScipyShape scipy = {};
 
   double coordinate(double shape) const { return std::asinh(gain * std::pow(shape, power)); }
   double at(double t) const { return std::pow(std::sinh(t) / gain, 1 / power); }

@@ -162,6 +162,17 @@ Family::Family(const std::shared_ptr<const detail::FamilyDefinition>& definition
 const std::string& Family::scipy_name() const { return definition()->family->scipy_name; }
 const std::string& Family::description() const { return definition()->family->description; }
 
+std::vector<ScipyShape> Family::scipy_shapes() const {
+  std::vector<ScipyShape> shapes;
+  if (!scipy_name().empty()) {
+    for (const detail::Shape& shape : definition()->family->shapes) {
+      const auto& [label, sign] = shape.scipy;
+      shapes.push_back({label.empty() ? shape.name : label, sign});
+    }
+  }
+  return shapes;
+}
+
 std::optional<Member> member_of(const Distribution& distribution) {
   const detail::Law* law = distribution.law().get();
   const auto* exponentiated = dynamic_cast<const detail::ExponentiatedLaw*>(law);

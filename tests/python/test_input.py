@@ -6,10 +6,14 @@ import decimal
 import fractions
 import tracemalloc
 
+import dask.array
+import dask.dataframe
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
 import pytest
+import xarray as xr
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
@@ -98,6 +102,77 @@ def test_what_is_not_one_series_of_reals_is_refused(values, message):
 
 def test_large_integers_pass_when_their_spread_survives():
     assert wf.Sample([2**62 + 1, 1, 2**61 + 1]).values.tolist() == [1, 2**61, 2**62]
+
+
+WITH_A_NULL = [
+    lambda x: pd.Series([*x, None], dtype="Int64"),
+    lambda x: pd.Series([*x, None], dtype="int64[pyarrow]"),
+    lambda x: pd.array([*x, None], dtype="UInt64"),
+    lambda x: pd.Series([*x, None], dtype="Int64").astype("category"),
+    lambda x: pd.DataFrame({"a": pd.array([*x, None], dtype="Int64")}),
+    lambda x: dask.dataframe.from_pandas(pd.Series([*x, None], dtype="Int64"), npartitions=2),
+    lambda x: pl.Series([*x, None]),
+    lambda x: pl.DataFrame({"a": [*x, None]}),
+    lambda x: pa.chunked_array([x, [None]], pa.int64()),
+    lambda x: np.ma.masked_equal([*x, 0], 0),
+    lambda x: [*x, np.nan],
+    lambda x: [*map(decimal.Decimal, x), None],
+]
+
+
+@pytest.mark.parametrize("column", WITH_A_NULL)
+def test_a_null_does_not_hide_large_integers(column):
+    with pytest.raises(wf.Error, match="subtract an offset"):
+        wf.fit_many(column([2**62 + k for k in VALUES]), "normal", axis=0)
+    for unit in 1, 2**58 + 1:
+        batch = wf.fit_many(column([unit * k for k in VALUES]), "normal", axis=0, warn=False)
+        assert batch.params["loc"].item() == pytest.approx(unit * np.mean(VALUES))
+        assert batch.missing.item() == 1
+
+
+def test_large_floats_are_taken_as_they_are():
+    values = 2.0**62 + 1024 * DOUBLES
+    for column in pd.Series(values), pl.Series(values), values.tolist(), xr.DataArray(values):
+        assert wf.Sample(column).values.tolist() == sorted(values)
+
+
+def test_a_mask_inside_another_container_is_kept():
+    masked = np.ma.masked_equal([*VALUES, -999], -999)
+    lazy = dask.array.ma.masked_equal(dask.array.from_array(masked.data, chunks=4), -999)
+    for values in lazy, xr.DataArray(lazy):
+        assert wf.Sample(values).values.tolist() == sorted(VALUES)
+    for values in lazy[None], [lazy], [[masked]]:
+        batch = wf.fit_many(values, "normal", warn=False)
+        assert batch.params["loc"].item() == pytest.approx(np.mean(VALUES))
+    with pytest.raises(wf.Error, match="index 8 of `groups` is missing"):
+        wf.fit_many(masked.data, "normal", groups=lazy)
+
+
+@pytest.mark.parametrize("order", [["low", "mid", "high"], [3, 1, 2]])
+def test_ordered_categories_keep_their_order(order):
+    labels = [order[k] for k in (2, 0, 1, 1, 0, 2)]
+    ordered = pd.Categorical(labels, [*order, order[0] * 9], ordered=True)
+    columns = [ordered, pd.Series(ordered)]
+    if isinstance(order[0], str):
+        columns.append(pl.Series(labels, dtype=pl.Enum(order)))
+    for groups in columns:
+        batch = wf.fit_many([20, 0, 10, 12, 2, 22], "normal", groups=groups, warn=False)
+        assert batch.groups.tolist() == order
+        assert batch.params["loc"] == pytest.approx([1, 11, 21])
+    batch = wf.fit_many(range(6), "normal", groups=ordered.as_unordered(), warn=False)
+    assert batch.groups.tolist() == sorted(order)
+
+
+def test_draw_takes_a_shape_and_a_generator():
+    normal = wf.distribution("normal")
+    np.testing.assert_array_equal(normal.draw((2, 3)), normal.draw(6).reshape(2, 3))
+    rng = np.random.default_rng(5)
+    first, second = normal.draw(4, seed=rng), normal.draw(4, seed=rng)
+    assert not set(first) & set(second)
+    np.testing.assert_array_equal(first, normal.draw(4, seed=np.random.default_rng(5)))
+    for shape in (2, -1), (2**30, 2**30), 1.5:
+        with pytest.raises(wf.Error, match="whole number"):
+            normal.draw(shape)
 
 
 def test_doubles_are_neither_copied_nor_changed(rng):

@@ -46,6 +46,7 @@ def test_ctrl_c_stops_a_long_simulation(threads):
     jobs = [
         lambda: fit.infer(draws=200_000, threads=threads),
         lambda: wf.study("gev(xi=0.1)", 1000, repetitions=100_000, threads=threads),
+        lambda: wf.distribution("beta", a=300, b=0.7).draw(50_000_000),
     ]
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:

@@ -1,12 +1,13 @@
 """Every family against SciPy, and SciPy's distributions as families and models."""
 
 import itertools
+import math
 import pickle
 
 import mpmath
 import numpy as np
 import pytest
-from scipy import stats
+from scipy import optimize, stats
 
 import wasserfit as wf
 
@@ -157,3 +158,127 @@ def test_what_has_no_equal_is_refused(gumbel):
         wf.distribution(stats.norm([0, 1]))
     with pytest.raises(wf.Error, match="sample"):
         wf.Sample(gumbel).to_scipy()
+
+
+@pytest.mark.parametrize("family", [f for f in wf.families() if f.scipy_name], ids=repr)
+def test_a_family_names_every_shape_of_its_equal(family):
+    theirs = (getattr(stats, family.scipy_name).shapes or "").replace(",", " ").split()
+    assert sorted(name for name, _ in family.scipy_shapes.values()) == sorted(theirs)
+
+
+def test_a_family_is_known_by_its_class_and_not_by_its_name():
+    assert wf.family("gev").scipy_shapes == {"xi": ("c", -1)}
+    assert wf.distribution(stats.burr(5, 2)).model is None
+    assert wf.distribution(stats.genlogistic(2)).model is None
+
+
+def test_a_shape_beyond_the_built_in_range_is_left_to_scipy():
+    assert wf.distribution(stats.t(1e9)).sd == pytest.approx(1)
+    with pytest.raises(wf.Error, match="must lie between"):
+        wf.distribution(stats.gamma(-1))
+
+
+@pytest.mark.filterwarnings("ignore::wasserfit.FitWarning")
+def test_newer_classes_are_the_older_ones(gumbel):
+    gev = stats.make_distribution(stats.genextreme)
+    for newer, older in [
+        (stats.Normal, stats.norm),
+        (stats.Normal(), stats.norm()),
+        (stats.Normal(mu=3, sigma=5), stats.norm(3, 5)),
+        (stats.Uniform(a=1, b=4), stats.uniform(1, 3)),
+        (2 * stats.Normal(mu=3, sigma=5) + 1, stats.norm(7, 10)),
+        (3 * gev(c=-0.1) + 2, stats.genextreme(-0.1, 2, 3)),
+        (stats.make_distribution(stats.maxwell), stats.maxwell),
+    ]:
+        assert wf.fit(gumbel, newer).params == wf.fit(gumbel, older).params
+        assert wf.distribution(newer).quantile(0.9) == pytest.approx(older.ppf(0.9))
+    assert wf.fit(gumbel, gev).params == wf.fit(gumbel, "gev").params
+    assert wf.distribution(-gev(c=0.1)).mean == pytest.approx(-stats.genextreme(0.1).mean())
+    with pytest.raises(wf.Error, match="needs a value for c"):
+        wf.distance(gumbel, gev)
+
+
+@pytest.mark.filterwarnings("ignore::wasserfit.FitWarning")
+def test_a_newer_class_of_ones_own_serves_as_a_model(rng):
+    class Power:
+        __make_distribution_version__ = "1.16.0"
+        parameters = property(lambda _: {"a": {"endpoints": (0, np.inf)}})
+        support = property(lambda _: {"endpoints": (0, 1)})
+
+        def pdf(self, x, a):
+            return a * x ** (a - 1)
+
+        def icdf(self, p, a):
+            return p ** (1 / a)
+
+    x = rng.power(3, 100)
+    fit = wf.fit(x, stats.make_distribution(Power()))
+    assert fit.params["a"] == pytest.approx(wf.fit(x, "beta", fixed={"b": 1}).params["a"], rel=1e-4)
+
+
+def test_newer_discrete_classes_are_refused(gumbel):
+    poisson = stats.make_distribution(stats.poisson)
+    for discrete in stats.Binomial, stats.Binomial(n=9, p=0.3), poisson, poisson(mu=2):
+        for call in wf.fit, wf.distance:
+            with pytest.raises(wf.Error, match="discrete"):
+                call(gumbel, discrete)
+
+
+#: A subclass is never taken for a built-in family.
+INVGAUSS = type("Outside", (type(stats.invgauss),), {})(a=0, name="outside")
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@pytest.mark.parametrize(
+    "frozen",
+    [*map(INVGAUSS, (0.05, 0.15, 0.3, 0.455, 0.495)), stats.rice(1), stats.skewnorm(3)],
+)
+def test_poor_far_tails_leave_the_moments_right(frozen):
+    ours = wf.distribution(frozen)
+    assert (ours.mean, ours.sd) == pytest.approx((frozen.mean(), frozen.std()), rel=1e-8)
+    assert ours.quantile(1e-30) < ours.quantile(1e-6)
+    assert ours.upper_quantile(1e-6) < ours.upper_quantile(1e-30) < 9 * ours.upper_quantile(1e-6)
+
+
+def test_a_rare_leap_is_no_fault():
+    rare = wf.Distribution.from_quantile(lambda u: u - 1e7 * (u < 1e-11))
+    assert rare.sd == pytest.approx(math.sqrt(1 / 12 + 1e3), rel=1e-6)
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+def test_a_family_with_poor_far_tails_is_fitted(rng):
+    x = np.sort(rng.gamma(3, 2, 200))
+
+    def distance(mu):
+        """From the integral of x over each cell of probability, which has a closed form."""
+        z = stats.invgauss.ppf(np.arange(1, 200) / 200, mu)
+        below = stats.norm.cdf((z / mu - 1) / z**0.5)
+        below -= np.exp(2 / mu) * stats.norm.cdf(-(z / mu + 1) / z**0.5)
+        covariance = (x - x.mean()) @ np.diff(mu * below, prepend=0, append=mu)
+        return math.sqrt(x.var() - covariance**2 / mu**3)
+
+    best = optimize.minimize_scalar(distance, bounds=(0.02, 2), options={"xatol": 1e-9})
+    fit = wf.fit(x, INVGAUSS)
+    assert fit.params["mu"] == pytest.approx(best.x, rel=1e-4)
+    assert fit.distance == pytest.approx(best.fun, rel=1e-7)
+
+
+def test_a_search_that_cannot_move_is_no_fit(rng):
+    def only_at_the_start(u, a):
+        return u**a if a == 1 else math.nan
+
+    model = wf.Model("stuck", [wf.Parameter("a", 0.1, 10, start=1)], only_at_the_start)
+    with pytest.raises(wf.Error, match=r"stuck where the model fails.*not finite"):
+        wf.fit(rng.power(3, 50), model)
+
+
+def test_a_search_among_rough_functions_gives_up(rng):
+    tried = set()
+
+    def rough(u, a, b):
+        tried.add((a, b))
+        return a + abs(b) * math.floor(1e4 * u) / 1e4
+
+    with pytest.raises(wf.Error, match="keeps meeting parameters"):
+        wf.fit(rng.random(50), wf.Model("rough", ["a", "b"], rough))
+    assert len(tried) < 20

@@ -12,6 +12,7 @@ import distributed
 import numpy as np
 import pandas as pd
 import pytest
+import xarray as xr
 
 import wasserfit as wf
 import wasserfit.dask
@@ -153,3 +154,23 @@ def test_a_cluster_agrees_with_one_process_though_a_worker_restarts(values):
         scales = wasserfit.dask.fit_many(array.reshape(-1, 100), "gumbel").params["scale"]
         expected = wf.fit_many(values.reshape(-1, 100), "gumbel", warn=False).params["scale"]
         np.testing.assert_allclose(scales.compute(), expected, rtol=1e-12)
+
+
+def test_dask_takes_xarray_masks_and_unknown_chunk_sizes(rng):
+    grid = rng.normal(size=(6, 40))
+    grid[:, 7] = -999
+    clean = np.delete(grid, 7, axis=1)
+    plain = dask.array.from_array(grid, chunks=(2, 15))
+    masked = dask.array.ma.masked_equal(plain, -999)
+    every_row = plain[:, 7] < 0
+    for values in (
+        masked,
+        masked[every_row],
+        plain[:, plain[0] > -999],
+        xr.DataArray(clean).chunk(2),
+    ):
+        batch = wasserfit.dask.fit_many(values, "normal", counts=abs(values * 0) + 2)
+        np.testing.assert_allclose(batch.params["loc"].compute(), clean.mean(axis=1))
+    for row in masked[0], plain[0][plain[0] > -999], xr.DataArray(clean[0]).chunk(9):
+        summary = wasserfit.dask.summarize(row, counts=abs(row * 0) + 2).compute()
+        assert (summary.n, summary.sample().mean) == (78, pytest.approx(clean[0].mean()))

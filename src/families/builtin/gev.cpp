@@ -92,12 +92,14 @@ class Gev final : public Law {
 LawPointer gev_law(double xi) { return std::make_shared<Gev>(xi); }
 
 FamilyDefinition gev_family() {
-  return {.name = "gev",
-          .scipy_name = "genextreme",
-          .description = "block maxima; SciPy's c is -xi",
-          .shapes = {{.name = "xi", .domain = {-20, 20}, .range = {-10, 3}, .gain = 2}},
-          .standard = [](Shapes shapes) { return gev_law(shapes[0]); },
-          .tails = [](Shapes shapes) { return TailIndices{0, shapes[0]}; }};
+  return {
+      .name = "gev",
+      .scipy_name = "genextreme",
+      .description = "block maxima; SciPy's c is -xi",
+      .shapes =
+          {{.name = "xi", .domain = {-20, 20}, .range = {-10, 3}, .gain = 2, .scipy = {"c", -1}}},
+      .standard = [](Shapes shapes) { return gev_law(shapes[0]); },
+      .tails = [](Shapes shapes) { return TailIndices{0, shapes[0]}; }};
 }
 
 }  // namespace wasserfit::detail

@@ -42,12 +42,13 @@ class Gpd final : public Law {
 LawPointer gpd_law(double xi) { return std::make_shared<Gpd>(xi); }
 
 FamilyDefinition gpd_family() {
-  return {.name = "gpd",
-          .scipy_name = "genpareto",
-          .description = "peaks over the threshold loc; SciPy's c is xi",
-          .shapes = {{.name = "xi", .domain = {-20, 20}, .range = {-10, 3}, .gain = 2}},
-          .standard = [](Shapes shapes) { return gpd_law(shapes[0]); },
-          .tails = [](Shapes shapes) { return TailIndices{-1, shapes[0]}; }};
+  return {
+      .name = "gpd",
+      .scipy_name = "genpareto",
+      .description = "peaks over the threshold loc; SciPy's c is xi",
+      .shapes = {{.name = "xi", .domain = {-20, 20}, .range = {-10, 3}, .gain = 2, .scipy = {"c"}}},
+      .standard = [](Shapes shapes) { return gpd_law(shapes[0]); },
+      .tails = [](Shapes shapes) { return TailIndices{-1, shapes[0]}; }};
 }
 
 }  // namespace wasserfit::detail
