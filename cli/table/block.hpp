@@ -14,11 +14,17 @@ struct Converted {
   std::vector<std::string_view> labels = {};
   std::vector<std::uint64_t> lines = {};
 
-  void clear(std::size_t columns) {
-    numbers.resize(columns);
-    std::ranges::for_each(numbers, [](auto& column) { column.clear(); });
-    labels.clear();
-    lines.clear();
+  void resize(const Selection& selection, std::size_t rows) {
+    numbers.resize(selection.columns.size());
+    std::ranges::for_each(numbers, [&](auto& column) { column.resize(rows); });
+    labels.resize(rows * selection.by.size());
+    lines.resize(rows);
+  }
+  void place(std::size_t at, const Row& row, const Selection& selection) {
+    for (std::size_t i = 0; i < selection.by.size(); ++i) {
+      labels[at * selection.by.size() + i] = row.cell(selection.by[i]);
+    }
+    lines[at] = row.line;
   }
 };
 

@@ -7,7 +7,7 @@
 namespace wasserfit::cli::table {
 namespace {
 
-constexpr CellType value_type = {"value", "", [](double) { return true; }};
+constexpr CellType value_type = {};
 constexpr CellType weight_type = {"weight", "a finite number and not negative",
                                   [](double weight) { return weight >= 0; }};
 constexpr CellType count_type = {
@@ -145,7 +145,7 @@ std::string Column::complaint(const Layout& layout, std::string_view cell,
                      above_values ? "; --skip passes over lines above the header" : "");
 }
 
-Selection::Selection(const Layout& layout, const TableOptions& options) {
+Selection::Selection(const Layout& layout, const TableOptions& options) : width(layout.width) {
   if (!options.counts.empty() && !options.weights.empty()) {
     throw Error("give --counts or --weights, not both");
   }

@@ -19,10 +19,10 @@ struct Column {
     if ((std::isnan(number) || !options.missing.empty()) &&
         (is_missing(cell, options.missing) || std::ranges::count(missing_numbers, number) > 0)) {
       result = not_a_number;
-      return type.allows(result);
+      return type.allows == nullptr || type.allows(result);
     }
     result = std::isnan(number) && type.from_text != nullptr ? type.from_text(cell, mark) : number;
-    return std::isfinite(result) && type.allows(result);
+    return std::isfinite(result) && (type.allows == nullptr || type.allows(result));
   }
   /// Why it refuses the cell, which may be `above_values`.
   std::string complaint(const Layout& layout, std::string_view cell, bool above_values) const;
@@ -38,6 +38,7 @@ struct Test : Condition {
 struct Selection {
   Selection(const Layout& layout, const TableOptions& options);
 
+  std::size_t width;
   /// The values, then `TableOptions::others`, then any counts or weights.
   std::vector<Column> columns;
   std::vector<std::size_t> by;

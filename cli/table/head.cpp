@@ -100,7 +100,7 @@ bool breaks_pattern(const HeadRow& row, const std::vector<Kind>& usual) {
 
 }  // namespace
 
-Kind kind_of(std::string_view cell, const TableOptions& options) {
+[[gnu::noinline]] Kind kind_of(std::string_view cell, const TableOptions& options) {
   if (spell(cell)) {
     return Kind::number;
   }

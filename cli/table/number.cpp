@@ -85,7 +85,7 @@ std::optional<Spelling> spell_unsigned(std::string_view text) {
   return whole ? value : not_a_number;
 }
 
-std::optional<Spelling> spell(std::string_view cell) {
+[[gnu::noinline]] std::optional<Spelling> spell(std::string_view cell) {
   const std::string plain = plain_spelling(cell);
   std::string_view text = trim(plain);
   const bool negative = text.starts_with('-');
@@ -112,7 +112,7 @@ bool resembles_number(std::string_view cell) {
   return !unit && spell(cell.substr(first, end - first));
 }
 
-bool is_missing(std::string_view cell, std::span<const std::string> marks) {
+[[gnu::noinline]] bool is_missing(std::string_view cell, std::span<const std::string> marks) {
   // "Na" is left out: it is sodium.
   constexpr std::array<std::string_view, 8> usual = {"nan", "-nan", "n/a",  "#n/a",
                                                      "#nv", "<na>", "null", "none"};

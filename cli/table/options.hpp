@@ -20,8 +20,8 @@ struct CellType {
   /// For the message "the NOUN in 'n' is '-1'; it must be RULE".
   std::string_view noun;
   std::string_view rule;
-  /// Is asked about a finite number, or about NaN for a missing cell.
-  bool (*allows)(double);
+  /// Is asked about a finite number, or about NaN for a missing cell. Null allows all.
+  bool (*allows)(double) = nullptr;
   /// Reads a cell that is neither a number nor missing, such as a word or a date; NaN if it cannot.
   double (*from_text)(std::string_view cell, char decimal_mark) = nullptr;
 };

@@ -69,7 +69,7 @@ class Reader {
     std::vector<Block> blocks(std::clamp(options_.threads, 1U, most_blocks));
     std::ranges::for_each(blocks, [&](Block& block) { fill(block); });
     for (std::size_t i = 0; !blocks[i].text.empty(); i = (i + 1) % blocks.size()) {
-      batch_.clear(selection_.columns.size());
+      batch_.resize(selection_, 0);
       groups_.clear();
       take(blocks[i]);
       fill(blocks[i]);
@@ -140,7 +140,7 @@ class Reader {
       return;
     }
     const bool wanted = selection_.wants(row);
-    row_.clear(selection_.columns.size());
+    row_.resize(selection_, 1);
     double value = not_a_number;
     for (std::size_t i = 0; i < selection_.columns.size(); ++i) {
       Column& column = selection_.columns[i];
@@ -149,8 +149,7 @@ class Reader {
       // An unwanted row may show the decimal mark, but a mark such as -99.9 must not.
       const bool telling = (i == 0 || needed) && !is_missing(cell, options_.missing);
       const double number = telling ? column.numbers.read(cell, row.line) : not_a_number;
-      if (!column.convert(cell, number, column.numbers.mark(), options_,
-                          row_.numbers[i].emplace_back()) &&
+      if (!column.convert(cell, number, column.numbers.mark(), options_, row_.numbers[i][0]) &&
           needed) {
         fail(layout_.file, row.line, column.complaint(layout_, cell, remarks_.values.count == 0));
       }
@@ -160,10 +159,7 @@ class Reader {
       remarks_.unwanted = true;
       return;
     }
-    for (const std::size_t column : selection_.by) {
-      row_.labels.push_back(row.cell(column));
-    }
-    row_.lines.push_back(row.line);
+    row_.place(0, row, selection_);
     add(row_, 0, 1, 0);
     if (!std::isnan(value)) {
       remarks_.see_row(row, selection_, groups_.empty() ? 0 : groups_.back());

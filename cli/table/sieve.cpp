@@ -16,12 +16,12 @@ bool hides_a_number(std::string_view text) {
 }  // namespace
 
 bool Sieve::is_plain(const Row& row) const {
-  const auto empty = [&](std::size_t column) { return row.cell(column).empty(); };
+  const auto empty = [&](std::size_t column) { return row.cells[column].empty(); };
   const std::size_t cells = row.cells.size();
-  const bool trailing =
-      cells == layout_.width + 1 && cells == layout_.kinds.size() && empty(cells - 1);
-  return (cells == layout_.width || trailing) && row.fault == Fault::none && !row.comment &&
-         row.ended && !(empty(0) && empty(selection_.value())) &&
+  const bool fits = cells == layout_.width || (cells == layout_.width + 1 &&
+                                               cells == layout_.kinds.size() && empty(cells - 1));
+  return fits && !row.comment && row.ended && row.fault == Fault::none && row.rewritten.empty() &&
+         !(empty(0) && empty(selection_.value())) &&
          std::ranges::all_of(selection_.rivals, empty) && !summaries_.suspects(row);
 }
 

@@ -1,26 +1,19 @@
 #include "table/splitter.hpp"
 
 #include <bit>
+#include <cstring>
+#include <utility>
 
 #include "table/text.hpp"
 
 namespace wasserfit::cli::table {
 namespace {
 
-// A bit for each of 64 bytes that is the separator, a quote, or a control character up to CR.
-// Compilers turn the comparisons into vector instructions.
-[[gnu::noinline]] std::uint64_t find_specials(std::string_view text, char separator) {
+std::uint64_t eight_bytes(const char* first) {
   static_assert(std::endian::native == std::endian::little);
-  std::array<char, 64> bytes = {};
-  text.size() >= 64 ? text.substr(0, 64).copy(bytes.data(), 64) : text.copy(bytes.data(), 63);
-  for (char& c : bytes) {
-    c = static_cast<char>((c == separator) | (c == '"') | (static_cast<unsigned char>(c) <= '\r'));
-  }
-  std::uint64_t bits = 0;
-  for (const std::uint64_t eight : std::bit_cast<std::array<std::uint64_t, 8>>(bytes)) {
-    bits = bits >> 8 | (eight * 0x0102040810204080 & 0xff00000000000000);
-  }
-  return bits;
+  std::uint64_t word = 0;
+  std::memcpy(&word, first, sizeof word);
+  return word;
 }
 
 [[gnu::noinline]] std::string_view unescape(std::string_view cell, Row& row) {
@@ -48,7 +41,7 @@ std::string_view peek_lines(Input& input, std::size_t bytes) {
   }
 }
 
-bool is_comment(std::string_view line) {
+[[gnu::noinline]] bool is_comment(std::string_view line) {
   line.remove_prefix(std::min(line.find_first_not_of(' '), line.size()));
   if (!line.starts_with('#')) {
     return line.starts_with("```");
@@ -71,25 +64,34 @@ std::string describe(Fault fault) {
   return causes.at(static_cast<std::size_t>(fault));
 }
 
-Splitter::Splitter(std::string_view text, char separator, std::uint64_t lines_before)
-    : text_(text), separator_(separator) {
-  for (const char c : {separator, separator == ' ' ? '\t' : separator, '\n', '\r', '\0'}) {
-    ends_cell_[static_cast<unsigned char>(c)] = true;
+// Compilers turn the comparisons into vector instructions. The end of the text is special too.
+[[gnu::noinline]] void Splitter::mark_specials(std::size_t window) {
+  window_ = window;
+  std::array<char, window_bytes + 64> flags;
+  const auto copied =
+      text_.copy(flags.data(), flags.size(), std::min(window * window_bytes, text_.size()));
+  std::fill(flags.begin() + copied, flags.end(), '\0');
+  for (const char separator = separator_; char& c : flags) {
+    c = static_cast<char>((c == separator) | (c == '"') | (static_cast<unsigned char>(c) <= '\r'));
   }
-  row_.last_line = lines_before;
+  for (std::size_t i = 0; i < specials_.size(); ++i) {
+    specials_[i] = static_cast<char>(eight_bytes(&flags[8 * i]) * 0x0102040810204080 >> 56);
+  }
 }
 
-// The end of the text counts as special.
-std::size_t Splitter::next_special(std::size_t at) {
-  for (;; at = (at | 63) + 1) {
-    if (at / 64 != window_) {
-      window_ = at / 64;
-      specials_ = find_specials(text_.substr(64 * window_), separator_);
-    }
-    if (const std::uint64_t ahead = specials_ >> (at % 64); ahead != 0) {
-      return at + static_cast<std::size_t>(std::countr_zero(ahead));
-    }
+Splitter::Specials Splitter::specials_from(std::size_t at) {
+  if (at / window_bytes != window_) [[unlikely]] {
+    mark_specials(at / window_bytes);
   }
+  return {at, eight_bytes(&specials_[at % window_bytes / 8]) >> (at % 8) << 8 >> 8};
+}
+
+std::size_t Splitter::take_next(Specials& ahead) {
+  while (ahead.bits == 0) [[unlikely]] {
+    ahead = specials_from(ahead.first + 56);
+  }
+  const std::uint64_t bits = std::exchange(ahead.bits, ahead.bits & (ahead.bits - 1));
+  return ahead.first + static_cast<unsigned>(std::countr_zero(bits));
 }
 
 std::size_t Splitter::after_padding(std::size_t at) const {
@@ -100,10 +102,11 @@ std::size_t Splitter::after_padding(std::size_t at) const {
 }
 
 // Both return the place after what they have read.
-std::size_t Splitter::add_quoted_cell(std::size_t quote) {
+std::size_t Splitter::read_quoted_cell(std::size_t quote, std::string_view& cell) {
   bool escaped = false;
-  std::size_t at = next_special(quote + 1);
-  for (; byte(at) != '"' || byte(at + 1) == '"'; at = next_special(at + 1)) {
+  Specials ahead = specials_from(quote + 1);
+  std::size_t at = take_next(ahead);
+  for (; byte(at) != '"' || byte(at + 1) == '"'; at = take_next(ahead)) {
     const char c = byte(at);
     if (at == text_.size() || c == '\0' || (row_.comment && (c == '\n' || c == '\r'))) {
       row_.fault = c == '\0' ? Fault::zero_byte : Fault::open_quote;
@@ -111,57 +114,77 @@ std::size_t Splitter::add_quoted_cell(std::size_t quote) {
     }
     row_.last_line += c == '\n' || (c == '\r' && byte(at + 1) != '\n') ? 1 : 0;
     escaped = escaped || c == '"' || c == '\r';
-    at += c == '"' ? 1 : 0;
+    if (c == '"') {
+      take_next(ahead);
+    }
   }
   const std::string_view inside(text_.data() + quote + 1, at - quote - 1);
-  const std::string_view cell = trim(escaped ? unescape(inside, row_) : inside);
-  row_.cells.emplace_back(cell.data(), cell.size());
+  cell = trim(escaped ? unescape(inside, row_) : inside);
   at = separator_ == ' ' ? at + 1 : after_padding(at + 1);
-  row_.fault = ends_cell_[static_cast<unsigned char>(byte(at))] ? Fault::none : Fault::stray_quote;
+  row_.fault = ends_cell(byte(at)) ? Fault::none : Fault::stray_quote;
   return at;
 }
 
 std::size_t Splitter::add_cells(std::size_t at) {
-  for (;;) {
-    at = byte(at) > '"' ? at : after_padding(at);
+  // Copies stay in registers.
+  const std::string_view text = text_;
+  const char separator = separator_;
+  const auto byte = [text](std::size_t i) { return i < text.size() ? text[i] : '\n'; };
+  std::string_view* cell = cells_.data();
+  for (Specials ahead = specials_from(at);; ++at) {
+    if (byte(at) <= ' ') [[unlikely]] {
+      at = after_padding(at);
+      ahead = specials_from(at);
+    }
     if (const std::size_t start = at; byte(start) == '"') {
-      at = add_quoted_cell(start);
+      at = read_quoted_cell(start, *cell++);
+      if (row_.fault != Fault::none) {
+        return at;
+      }
+      ahead = specials_from(at + 1);
     } else {
-      for (at = next_special(at); !ends_cell_[static_cast<unsigned char>(byte(at))];) {
-        at = next_special(at + 1);
+      do {
+        at = take_next(ahead);
+      } while (byte(at) != separator && !ends_cell(byte(at)));
+      *cell = {text.data() + start, at - start};
+      if (at > start && text[at - 1] <= ' ') [[unlikely]] {
+        *cell = trim(*cell);
       }
-      std::size_t end = at;
-      while (end > start && is_blank(text_[end - 1])) {
-        --end;
-      }
-      row_.cells.emplace_back(text_.data() + start, end - start);
+      ++cell;
     }
-    at = separator_ == ' ' ? after_padding(at) : at;
-    if (const char c = byte(at); c == '\n' || c == '\r' || row_.fault != Fault::none) {
+    if (byte(at) == separator && separator > ' ' && cell != &cells_.back()) [[likely]] {
+      continue;
+    }
+    const auto count = static_cast<std::size_t>(cell - cells_.data());
+    const std::size_t next = separator == ' ' ? after_padding(at) : at;
+    if (const char c = byte(next); c == '\n' || c == '\r') {
+      row_.cells = {cells_.data(), count};
+      return next;
+    }
+    if (byte(next) == '\0' || count == most_columns) {
+      row_.fault = byte(next) == '\0' ? Fault::zero_byte : Fault::too_wide;
       return at;
     }
-    if (byte(at) == '\0' || row_.cells.size() == most_columns) {
-      row_.fault = byte(at) == '\0' ? Fault::zero_byte : Fault::too_wide;
-      return at;
-    }
-    at += separator_ == ' ' ? 0 : 1;
+    cells_.resize(std::max(cells_.size(), count + 2));
+    cell = &cells_[count];
   }
 }
 
-[[gnu::flatten]] const Row* Splitter::next() {
+const Row* Splitter::next() {
   const std::size_t start = offset_;
   if (start >= text_.size()) {
     return nullptr;
   }
-  row_.cells.clear();
-  row_.rewritten.clear();
+  if (!row_.rewritten.empty()) {
+    row_.rewritten.clear();
+  }
   row_.fault = Fault::none;
   row_.line = ++row_.last_line;
   row_.comment = (text_[start] <= '#' || text_[start] == '`') && is_comment(text_.substr(start));
   std::size_t end = add_cells(start);
   if (row_.fault != Fault::none) {
     end = std::min(text_.find_first_of("\r\n", start), text_.size());
-    row_.cells.clear();
+    row_.cells = {};
     row_.last_line = row_.line;
     row_.fault = row_.comment && row_.fault != Fault::zero_byte ? Fault::none : row_.fault;
   }

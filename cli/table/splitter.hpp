@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <forward_list>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,7 +30,7 @@ std::string describe(Fault fault);
 
 struct Row {
   /// Without quotes and padding. Empty if the row cannot be split.
-  std::vector<std::string_view> cells;
+  std::span<const std::string_view> cells;
   /// As written, without the line end.
   std::string_view text;
   std::uint64_t line = 0;
@@ -48,7 +49,10 @@ struct Row {
 class Splitter {
  public:
   /// A space as the separator stands for any run of spaces and tabs.
-  Splitter(std::string_view text, char separator, std::uint64_t lines_before);
+  Splitter(std::string_view text, char separator, std::uint64_t lines_before)
+      : text_(text), separator_(separator) {
+    seek(0, lines_before);
+  }
 
   /// Null at the end of the text. The row lasts until the next call.
   const Row* next();
@@ -61,18 +65,32 @@ class Splitter {
   }
 
  private:
+  static constexpr std::size_t window_bytes = 2048;
+  /// The bits of 56 bytes.
+  struct Specials {
+    std::size_t first;
+    std::uint64_t bits;
+  };
+
   char byte(std::size_t at) const { return at < text_.size() ? text_[at] : '\n'; }
-  std::size_t next_special(std::size_t at);
+  bool ends_cell(char c) const {
+    return c == '\n' || c == separator_ || c == '\r' || c == '\0' ||
+           (c == '\t' && separator_ == ' ');
+  }
+  void mark_specials(std::size_t window);
+  Specials specials_from(std::size_t at);
+  std::size_t take_next(Specials& ahead);
   std::size_t after_padding(std::size_t at) const;
-  std::size_t add_quoted_cell(std::size_t quote);
+  std::size_t read_quoted_cell(std::size_t quote, std::string_view& cell);
   std::size_t add_cells(std::size_t at);
 
   std::string_view text_;
   char separator_;
-  std::array<bool, 256> ends_cell_ = {};
+  std::vector<std::string_view> cells_ = std::vector<std::string_view>(2);
   std::size_t offset_ = 0;
-  std::size_t window_ = ~std::size_t{0};  // The 64 bytes of which `specials_` has a bit each.
-  std::uint64_t specials_ = 0;
+  // A bit for each byte in a window of the text: is it the separator, a quote, or at most CR?
+  std::size_t window_ = ~std::size_t{0};
+  std::array<char, window_bytes / 8 + 8> specials_ = {};
   Row row_;
 };
 

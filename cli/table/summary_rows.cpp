@@ -56,7 +56,8 @@ SummaryRows::SummaryRows(const Layout& layout, const Selection& selection,
   }
 }
 
-std::optional<SummaryRows::Found> SummaryRows::find_label(const Row& row, bool set_apart) const {
+[[gnu::noinline]] std::optional<SummaryRows::Found> SummaryRows::find_label(const Row& row,
+                                                                            bool set_apart) const {
   for (const auto& [column, ordinary, codes] : labels_) {
     const std::string_view cell = row.cell(column);
     const auto wording = wording_of(cell);

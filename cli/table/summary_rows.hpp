@@ -16,7 +16,12 @@ class SummaryRows {
               Remarks& remarks);
 
   /// Whether anything in the row itself calls for `passes_over`. Any thread may call it.
-  bool suspects(const Row& row) const { return find_label(row, false) || has_odd_key(row); }
+  bool suspects(const Row& row) const {
+    const auto worded = [&](const Labels& labels) {
+      return wording_of(row.cell(labels.column)).has_value();
+    };
+    return (std::ranges::any_of(labels_, worded) && find_label(row, false)) || has_odd_key(row);
+  }
   /// True if the row is certainly a summary. Throws `Error` if it may be one.
   bool passes_over(const Row& row, bool after_blank);
   void finish() const;

@@ -15,45 +15,59 @@ constexpr std::array<std::string_view, 5> lists = {
     "percentile,quartile,standardabweichung",
     "n,sd,se,cv,iqr,sem,count,anzahl,range,overall", "grand,sub,standard,st,dev,error"};
 
+// A word is known by its last ten characters, at six bits each and in any letter case.
+std::uint64_t character_code(char c) {
+  return is_letter(c) ? lower(c) - 'a' + 1 : is_digit(c) || (c & 0x80) != 0 ? 27 : 0;
+}
+
 struct Vocabulary {
-  // The words by their first letter, each with its list.
-  std::array<std::vector<std::pair<std::string_view, std::size_t>>, 256> words;
+  std::array<std::uint8_t, 256> codes = {};
+  std::array<std::pair<std::uint64_t, std::size_t>, 1024> lists_by_word = {};
 
   Vocabulary() {
+    for (std::size_t c = 0; c < codes.size(); ++c) {
+      codes[c] = static_cast<std::uint8_t>(character_code(static_cast<char>(c)));
+    }
+    lists_by_word.fill({0, lists.size()});
     for (std::size_t list = 0; list < lists.size(); ++list) {
-      for (const std::string_view word : split_list(lists[list])) {
-        words[static_cast<unsigned char>(word[0])].emplace_back(word, list);
+      for (const std::string_view text : split_list(lists[list])) {
+        std::uint64_t word = 0;
+        std::ranges::for_each(text, [&](char c) { word = word << 6 | character_code(c); });
+        lists_by_word[slot(word)] = {word, list};
       }
     }
   }
+
+  std::size_t slot(std::uint64_t word) const {
+    std::size_t i = word * 0x9e3779b97f4a7c15 >> 54;
+    while (lists_by_word[i].first != 0 && lists_by_word[i].first != word) {
+      i = (i + 1) % lists_by_word.size();
+    }
+    return i;
+  }
 };
 
-std::size_t list_of(std::string_view word) {
-  static const Vocabulary vocabulary;
-  for (const auto& [known, list] : vocabulary.words[static_cast<unsigned char>(lower(word[0]))]) {
-    if (equal_in_any_case(word, known)) {
-      return list;
-    }
-  }
-  return lists.size();
-}
+const Vocabulary vocabulary;
 
 }  // namespace
 
 std::optional<Wording> wording_of(std::string_view cell) {
   constexpr std::size_t longest = 40;
-  if (cell.empty() || cell.size() > longest || (is_digit(cell.front()) && is_digit(cell.back()))) {
+  // The usual cell is a number, a date, or a code such as A12.
+  if (cell.empty() || cell.size() > longest ||
+      (is_digit(cell.back()) && (is_digit(cell.front()) || cell.size() < 6))) {
     return std::nullopt;
   }
-  const auto in_word = [](char c) { return is_letter(c) || is_digit(c) || (c & 0x80) != 0; };
   std::size_t best = lists.size();
   bool phrase = false;
-  for (auto at = cell.begin(); (at = std::find_if(at, cell.end(), in_word)) != cell.end();) {
-    const std::string_view word(at, std::find_if_not(at, cell.end(), in_word));
-    const std::size_t list = list_of(word);
+  for (std::size_t i = 0; i < cell.size(); ++i) {
+    std::uint64_t word = 0;
+    for (; i < cell.size() && vocabulary.codes[static_cast<unsigned char>(cell[i])] != 0; ++i) {
+      word = word << 6 | vocabulary.codes[static_cast<unsigned char>(cell[i])];
+    }
+    const std::size_t list = vocabulary.lists_by_word[vocabulary.slot(word)].second;
     best = std::min(best, list);
-    phrase = phrase || list == lists.size();
-    at += word.size();
+    phrase = phrase || (word != 0 && list == lists.size());
   }
   if (best > (phrase ? 2U : 3U)) {
     return std::nullopt;
