@@ -183,5 +183,35 @@ TEST(FromQuantile, RefusesWhatIsNoQuantileFunction) {
                std::range_error);
 }
 
+TEST(FarTail, AFailingOneIsContinuedByItsTrend) {
+  const auto lower = [](double u) { return std::pow(1 - u, -0.25); };
+  const std::vector<Distribution::Function> faults{
+      [](double) { return NAN; }, [](double) { return 0.0; }, [](double p) { return 1 / (p * p); }};
+  for (const auto& fault : faults) {
+    const auto pareto = Distribution::from_quantile(
+        lower, [&](double p) { return p < 1e-11 ? fault(p) : std::pow(p, -0.25); });
+    EXPECT_NEAR(pareto.sd(), std::sqrt(2.0 / 9), 1e-11);
+    EXPECT_NEAR(pareto.upper_quantile(1e-40) / 1e10, 1, 1e-9);
+  }
+}
+
+TEST(FarTail, NoiseIsNotBisected) {
+  int calls = 0;
+  const auto noisy = [&](double u) {
+    ++calls;
+    return -std::log1p(-u) * (1 + 1e-11 * std::sin(1e9 * u));
+  };
+  const auto exponential =
+      Distribution::from_quantile(noisy, [&](double p) { return noisy(1 - p); });
+  EXPECT_NEAR(exponential.sd(), 1, 1e-9);
+  EXPECT_LT(calls, 3000);
+}
+
+TEST(Draw, StopsWhenAsked) {
+  std::stop_source source;
+  source.request_stop();
+  EXPECT_THROW(builtin("normal").draw(1000, 0, 0, {.stop = source.get_token()}), Cancelled);
+}
+
 }  // namespace
 }  // namespace wasserfit
