@@ -19,6 +19,8 @@ constexpr std::size_t believed_marks = 4;
 constexpr double immaterial = 1e-18;
 /// A stride leaps if it multiplies the distance by this much more than two earlier ones would.
 constexpr double leap = 1e3;
+/// One leap may be a rare event, unless it leaves no digit for the rest of the distribution.
+constexpr double absurd_leap = 1 / epsilon;
 /// A value turns back if it loses this share of the distance.
 constexpr double setback = 1e-9;
 
@@ -38,8 +40,8 @@ FarTail::FarTail(Function function, double median, double outward, double resolu
     }
     const double ratio = marks.empty() ? infinity : mark.distance / marks.back().distance;
     const bool leaps = ratio > leap * growth * growth;
-    if (!believed &&
-        (!std::isfinite(value) || turns_back(marks.back(), value) || (leaps && leapt))) {
+    const bool runs_away = leaps && (leapt || ratio > absurd_leap);
+    if (!believed && (!std::isfinite(value) || turns_back(marks.back(), value) || runs_away)) {
       // A function goes wrong some way before that shows.
       marks.resize(std::max(marks.size() - (leapt ? 2 : 1), believed_marks - 1));
       reach_ = marks.back().tail;

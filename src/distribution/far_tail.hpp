@@ -8,7 +8,7 @@ namespace wasserfit::detail {
 /// invgauss.ppf(1e-30, 0.15) is 5e35.
 ///
 /// The tail is walked in strides until it adds nothing to the variance. If the function is not
-/// finite, turns back, or leaps twice running, the trend of the sound part replaces the rest.
+/// finite, turns back, or runs away in leaps, the trend of the sound part replaces the rest.
 class FarTail {
  public:
   /// Takes a tail probability.

@@ -186,7 +186,8 @@ TEST(FromQuantile, RefusesWhatIsNoQuantileFunction) {
 TEST(FarTail, AFailingOneIsContinuedByItsTrend) {
   const auto lower = [](double u) { return std::pow(1 - u, -0.25); };
   const std::vector<Distribution::Function> faults{
-      [](double) { return NAN; }, [](double) { return 0.0; }, [](double p) { return 1 / (p * p); }};
+      [](double) { return NAN; }, [](double) { return 0.0; },
+      [](double p) { return std::pow(p / 1e-11, -8); }, [](double) { return 1e248; }};
   for (const auto& fault : faults) {
     const auto pareto = Distribution::from_quantile(
         lower, [&](double p) { return p < 1e-11 ? fault(p) : std::pow(p, -0.25); });

@@ -44,6 +44,8 @@ constexpr int most_stalls = 4;
 /// A search ends at this many trials that cannot be integrated. Each costs as much as a whole fit.
 constexpr int most_rough_trials = 12;
 
+constexpr const char* infinite_variance = "its variance is infinite";
+
 /// A point of the search. Where the model is no distribution, or has no variance, the law is null.
 struct Trial {
   Vector values;
@@ -74,7 +76,8 @@ class Descent {
       if (std::isfinite(cost)) {
         return {values, law, cost};
       }
-      obstacle_ = law->sd() == 0 ? "it has no spread" : "its variance is infinite";
+      obstacle_ = law->sd() == 0 ? "it has no spread" : infinite_variance;
+      met_infinite_variance_ = met_infinite_variance_ || law->sd() != 0;
     } catch (const RoughFunction& error) {
       obstacle_ = error.what();
       if (++rough_trials_ == most_rough_trials) {
@@ -120,7 +123,8 @@ class Descent {
     return {at, "did not settle"};
   }
 
-  const std::string& obstacle() const { return obstacle_; }
+  /// Why no start serves. Guesses outside the model's domain say less than an infinite variance.
+  std::string obstacle() const { return met_infinite_variance_ ? infinite_variance : obstacle_; }
 
  private:
   /// Half the cost's gradient, and G, over the parameters that are free to move downhill.
@@ -242,6 +246,7 @@ class Descent {
   Correlator correlator_;
   Vector steps_;
   std::string obstacle_;
+  bool met_infinite_variance_ = false;
   int rough_trials_ = 0;
 };
 
