@@ -107,7 +107,7 @@ std::vector<Option> all_options() {
        [](auto& to, auto& text) { to.report = text; }},
       {"--output", "FILE", "The summary to write (required); - for standard output",
        [](auto& to, auto& text) { to.output = text; }},
-      {"--threads", "N", "The most threads to use (default: 0, one for each core)",
+      {"--threads", "N", "The most threads to use (default: 0, one for each usable core)",
        [](auto& to, auto& text) {
          to.threads = static_cast<unsigned>(parse_whole(text, 0, max_threads));
        }}};

@@ -1,7 +1,11 @@
 #include "arguments/parser.hpp"
 
-#include <CLI/CLI.hpp>
+#include <fmt/core.h>
 
+#include <CLI/CLI.hpp>
+#include <span>
+
+#include "table/text.hpp"
 #include "text/console.hpp"
 #include "wasserfit/version.hpp"
 
@@ -90,6 +94,41 @@ std::string unexpected(const CLI::App& app) {
                                        : "'" + extra.at(0) + "' is one argument too many";
 }
 
+/// The arguments in reverse, as CLI11 takes them. It would give an option the next one as its
+/// value, even after `--option=`, which here has an empty value.
+std::vector<std::string> words_for(const Command* command, std::span<const char* const> given) {
+  const auto takes_value = [&](std::string_view word) {
+    const auto is_it = [&](const Option& option) {
+      return option.name == word && !option.value.empty();
+    };
+    return command != nullptr &&
+           std::ranges::any_of(command->groups, [&](const OptionGroup& group) {
+             return std::ranges::any_of(group.options, is_it);
+           });
+  };
+  std::vector<std::string> words;
+  bool awaited = false;
+  bool only_operands = false;
+  for (const std::string_view word : given) {
+    if (awaited && (word == "-h" ||
+                    (word.starts_with("--") && word.size() > 2 && table::is_letter(word[2])))) {
+      throw UsageError(
+          fmt::format("{0} needs a value, and {1} is an option; if it is the value, write {0}={1}",
+                      words.back(), word));
+    }
+    only_operands = only_operands || (!awaited && word == "--");
+    const bool may_be_option = !awaited && !only_operands;
+    awaited = may_be_option && takes_value(word);
+    if (const auto name = word.substr(0, word.size() - 1);
+        may_be_option && word.ends_with('=') && takes_value(name)) {
+      words.insert(words.end(), {std::string(name), ""});
+    } else {
+      words.emplace_back(word);
+    }
+  }
+  return {words.rbegin(), words.rend()};
+}
+
 }  // namespace
 
 Arguments parse_arguments(const std::vector<Command>& commands, int argc, const char* const* argv) {
@@ -110,7 +149,9 @@ Arguments parse_arguments(const std::vector<Command>& commands, int argc, const 
                       (chosen.empty() ? "" : chosen[0]->get_name() + " ") + "--help'");
   };
   try {
-    app.parse(argc, argv);
+    const std::span given(argv + std::min(argc, 1), argv + argc);
+    const auto command = std::ranges::find(commands, given.empty() ? "" : given[0], &Command::name);
+    app.parse(words_for(command != commands.end() ? &*command : nullptr, given));
   } catch (const CLI::CallForHelp&) {
     print(CLI::detail::find_and_replace(app.help(), "\n\n\n", "\n\n"));
     return {};

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
@@ -13,9 +14,31 @@ using Parsed = nlohmann::json;
 
 constexpr int deepest_json = 32;
 
+bool is_utf8(const std::string& text) {
+  using Handler = Written::error_handler_t;
+  return std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; }) ||
+         Written(text).dump(-1, ' ', false, Handler::replace) ==
+             Written(text).dump(-1, ' ', false, Handler::ignore);
+}
+
+// JSON cannot hold other bytes, and one replacement character for all would merge labels.
+std::string with_escaped_bytes(const std::string& text) {
+  constexpr std::string_view digits = "0123456789abcdef";
+  std::string escaped;
+  for (const char c : text) {
+    const auto byte = static_cast<unsigned char>(c);
+    escaped +=
+        byte < 0x80 ? std::string{c} : std::string{'\\', 'x', digits[byte / 16], digits[byte % 16]};
+  }
+  return escaped;
+}
+
 struct JsonWriter {
   Written operator()(std::monostate) const { return nullptr; }
   Written operator()(const auto& value) const { return value; }
+  Written operator()(const std::string& text) const {
+    return is_utf8(text) ? text : with_escaped_bytes(text);
+  }
   Written operator()(double value) const {
     return std::isinf(value) ? Written(value > 0 ? "inf" : "-inf") : Written(value);
   }

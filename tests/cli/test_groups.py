@@ -81,7 +81,7 @@ def test_any_bytes_in_a_name_stay_harmless(wasserfit):
     labels = [b"Z\xfcrich", "Zürich".encode(), b"a\x1b[2Jb", "a\x9bb".encode()]
     rows = b"g,x\n" + b"".join(b"%s,1\n%s,1\n" % (label, label) for label in labels) + b"z,1\nz,2\n"
     groups = [fit["group"] for fit in wasserfit.json("fit", "-", *BY, stdin=rows)]
-    assert groups == ["Z\ufffdrich", "Zürich", "a\x1b[2Jb", "a\x9bb", "z"]
+    assert groups == [r"Z\xfcrich", "Zürich", "a\x1b[2Jb", "a\x9bb", "z"]
     output, errors = wasserfit("fit", "-", *BY, stdin=rows)
     assert (output + errors).replace("\n", "").isprintable()
     assert "Zürich" in output

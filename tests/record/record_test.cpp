@@ -18,8 +18,9 @@ Record verdict_on(std::string_view truth, std::uint64_t draws) {
 }
 
 TEST(Json, HasNoNonFiniteNumberAndOnlyAscii) {
-  const Record record{Record::List{{std::nan("")}, {-HUGE_VAL}, {0.1}, {std::string("é\xff\"")}}};
-  EXPECT_EQ(to_json(record, false), R"([null,"-inf",0.1,"\u00e9\ufffd\""])");
+  const Record record{Record::List{
+      {std::nan("")}, {-HUGE_VAL}, {0.1}, {std::string("é\"")}, {std::string("a\xff")}}};
+  EXPECT_EQ(to_json(record, false), R"([null,"-inf",0.1,"\u00e9\"","a\\xff"])");
 }
 
 TEST(OptionTable, SetsAndGetsByName) {
