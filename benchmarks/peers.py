@@ -46,7 +46,7 @@ def line(row: Row) -> str:
 def machine() -> str:
     cpuinfo = Path("/proc/cpuinfo")
     name = re.search(r"model name\s*: (.*)", cpuinfo.read_text()) if cpuinfo.exists() else None
-    peers = "numpy", "scipy", "pandas", "lmoments3", "POT"
+    peers = "numpy", "scipy", "pandas", "polars", "lmoments3", "POT"
     versions = ", ".join(f"{peer} {importlib.metadata.version(peer)}" for peer in peers)
     return (
         f"{name[1] if name else platform.machine()}, {os.cpu_count()} cores; "

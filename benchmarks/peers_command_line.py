@@ -20,24 +20,39 @@ def latencies(rows: int, seed: int) -> list[float]:
     return np.random.default_rng(seed).lognormal(3, 0.5, rows).tolist()
 
 
+def fit(*arguments: str | Path) -> bytes:
+    return subprocess.check_output([*FIT, *arguments], stderr=subprocess.PIPE)
+
+
 def csv_file(divisor: int) -> Iterator[Row]:
     import pandas as pd
+    import polars as pl
 
     with tempfile.TemporaryDirectory() as folder:
-        path, rows = Path(folder, "log.csv"), 0
+        path, quoted, rows = Path(folder, "log.csv"), Path(folder, "quoted.csv"), 0
         with path.open("w") as file:
             file.write("time,host,latency\n")
             while file.tell() < 250e6 / divisor:
                 block = enumerate(latencies(100_000 // divisor, rows), rows)
                 file.write("".join(f"{1700000000 + i},web{i % 97},{x:.5f}\n" for i, x in block))
                 rows += 100_000 // divisor
+        pl.read_csv(path, infer_schema=False).write_csv(quoted, quote_style="always")
         task = f"`wasserfit fit` on a {path.stat().st_size / 1e6:.3g} MB CSV of three columns"
-        (ours, output), (theirs, frame) = in_turns(
-            lambda: subprocess.check_output([*FIT, path], stderr=subprocess.PIPE),
+        (ours, output), (in_quotes, same_fit), (by_host, fits), pandas, polars = in_turns(
+            lambda: fit(path),
+            lambda: fit(quoted),
+            lambda: fit(path, "--by", "host"),
             lambda: pd.read_csv(path, usecols=["latency"]),
+            lambda: pl.read_csv(path, columns=["latency"]),
         )
-    answers = same("mean", json.loads(output)["mean"]["estimate"], frame["latency"].mean(), 1e-12)
-    yield Row(task, "`pandas.read_csv` of that column", ours, theirs, 1, *answers)
+    mean = json.loads(output)["mean"]["estimate"]
+    for name, (theirs, frame), target in ("pandas", pandas, 1), ("polars", polars, 0.67):
+        answers = same("mean", mean, frame["latency"].mean(), 1e-12)
+        yield Row(task, f"`{name}.read_csv` of that column", ours, theirs, target, *answers)
+    answers = same("mean", json.loads(same_fit)["mean"]["estimate"], mean, 0)
+    yield Row("The same with every cell in quotes", "the plain fit", in_quotes, ours, 0.5, *answers)
+    answers = same("count", sum(group["n"] for group in json.loads(fits)), rows, 0)
+    yield Row("The same `--by` its 97 hosts", "the plain fit", by_host, ours, 0.5, *answers)
 
 
 def peak_megabytes(blocks: int, rows: int) -> float:

@@ -35,22 +35,22 @@ SummaryRows::SummaryRows(const Layout& layout, const Selection& selection,
     if (selection.reads(i) || selection.selects_by(i)) {
       continue;
     }
-    Labels& labels = labels_.emplace_back(Labels{i});
+    Labels& labels = labels_.emplace_back(Labels{i, layout.holds_numbers_or_dates(i)});
     std::map<std::string_view, std::size_t> counts;
-    bool all_worded = true;
     for (const HeadRow& row : layout.rows) {
-      const std::string_view cell = row.cell(i);
-      ++counts[cell];
-      all_worded = all_worded && wording_of(cell);
-      if (cell.size() <= 2 && std::ranges::all_of(cell, is_letter)) {
-        ++labels.codes[cell.size()];
-      }
+      ++counts[row.cell(i)];
     }
+    const std::size_t rows = layout.rows.size();
+    const bool all_worded =
+        std::ranges::all_of(counts, [](auto& cell) { return wording_of(cell.first).has_value(); });
+    const bool sparse = 2 * counts[""] >= rows;
     for (const auto& [cell, count] : counts) {
-      const bool usual = count > 2 ? 3 * count > layout.rows.size()
-                                   : cell.empty() && 2 * count >= layout.rows.size();
-      if (all_worded || usual || (count > 1 && selection.groups_by(i))) {
+      if (all_worded || (count > 2 && 3 * count > rows) || (cell.empty() && sparse) ||
+          (count > 1 && selection.groups_by(i))) {
         labels.ordinary.insert(cell);
+      }
+      if (cell.size() <= 2 && std::ranges::all_of(cell, is_letter)) {
+        labels.has_codes[cell.size()] |= !wording_of(cell) || (sparse && count > 1);
       }
     }
   }
@@ -58,29 +58,36 @@ SummaryRows::SummaryRows(const Layout& layout, const Selection& selection,
 
 [[gnu::noinline]] std::optional<SummaryRows::Found> SummaryRows::find_label(const Row& row,
                                                                             bool set_apart) const {
-  for (const auto& [column, ordinary, codes] : labels_) {
+  for (const auto& [column, numeric, ordinary, has_codes] : labels_) {
     const std::string_view cell = row.cell(column);
     const auto wording = wording_of(cell);
     if (!wording || ordinary.contains(cell)) {
       continue;
     }
     // SD may be a state and N a flag, and a phrase after the value a remark on it.
-    const bool key = column == 0 || row.cell(0).empty();
-    const bool code = cell.size() <= 2 && codes[cell.size()] > 1;
-    const bool remark = wording->phrase && column > selection_.value() && selection_.value() > 0;
-    if (code ? key && (set_apart || layout_.holds_numbers_or_dates(column)) : key || !remark) {
+    const bool unkeyed = row.cell(0).empty() && !labels_[0].ordinary.contains("");
+    const bool code = cell.size() <= 2 && has_codes[cell.size()];
+    const bool remark = wording->phrase && column > selection_.value();
+    if (unkeyed ||
+        (column == labels_[0].column ? !code || set_apart || numeric : !code && !remark)) {
       return Found{column, *wording, code};
     }
   }
   return std::nullopt;
 }
 
-// Whether the first cell is empty, or is a word among numbers or dates.
-bool SummaryRows::has_odd_key(const Row& row) const {
-  const std::string_view key = row.cell(0);
-  return (key.empty() || (!is_digit(key[0]) && layout_.holds_numbers_or_dates(0) &&
-                          kind_of(key, options_) == Kind::word)) &&
-         !labels_.empty() && labels_[0].column == 0 && !labels_[0].ordinary.contains(key);
+// The column of an empty first cell, or of a word among numbers or dates.
+std::optional<std::size_t> SummaryRows::odd_cell(const Row& row) const {
+  for (const Labels& labels : labels_) {
+    const std::string_view cell = row.cell(labels.column);
+    const bool odd = cell.empty() ? labels.column == 0
+                                  : labels.numeric && static_cast<unsigned char>(cell[0]) > '9' &&
+                                        kind_of(cell, options_) == Kind::word;
+    if (odd && !labels.ordinary.contains(cell)) {
+      return labels.column;
+    }
+  }
+  return std::nullopt;
 }
 
 // Whether the value, to its last digit, is that statistic of all above it or of the last block.
@@ -139,16 +146,15 @@ bool SummaryRows::passes_over(const Row& row, bool after_blank) {
   }
   last_doubt_.clear();
   after_summary_ = false;
-  if (asked && has_odd_key(row)) {
-    const bool group = selection_.groups_by(0);
+  if (const auto odd = asked ? odd_cell(row) : std::nullopt) {
     const std::string doubt =
-        layout_.doubt(row.line, 0, row.cell(0),
+        layout_.doubt(row.line, *odd, row.cell(*odd),
                       "is unlike the cells around it, so the row may be a total or a statistic");
-    if (equals(row, Statistic::sum, 3) ||
-        (!group && (set_apart || (first && !row.cell(0).empty())))) {
+    const bool key = *odd == 0 && !selection_.groups_by(0);
+    if (equals(row, Statistic::sum, 3) || (key && (set_apart || (first && !row.cell(0).empty())))) {
       throw Error(doubt);
     }
-    last_doubt_ = group ? "" : doubt;
+    last_doubt_ = key || equals(row, Statistic::mean, 3) ? doubt : "";
   }
   return false;
 }

@@ -20,7 +20,7 @@ class SummaryRows {
     const auto worded = [&](const Labels& labels) {
       return wording_of(row.cell(labels.column)).has_value();
     };
-    return (std::ranges::any_of(labels_, worded) && find_label(row, false)) || has_odd_key(row);
+    return (std::ranges::any_of(labels_, worded) && find_label(row, false)) || odd_cell(row);
   }
   /// True if the row is certainly a summary. Throws `Error` if it may be one.
   bool passes_over(const Row& row, bool after_blank);
@@ -29,10 +29,11 @@ class SummaryRows {
  private:
   struct Labels {
     std::size_t column;
+    bool numeric;
     /// So frequent in the first rows that they are labels of data, whatever they say.
     std::set<std::string_view> ordinary = {};
-    /// How many cells there have no letter, one or two.
-    std::array<int, 3> codes = {};
+    /// Whether it has codes of one letter, and of two.
+    std::array<bool, 3> has_codes = {};
   };
   struct Found {
     std::size_t column;
@@ -41,7 +42,7 @@ class SummaryRows {
   };
 
   std::optional<Found> find_label(const Row& row, bool set_apart) const;
-  bool has_odd_key(const Row& row) const;
+  std::optional<std::size_t> odd_cell(const Row& row) const;
   bool equals(const Row& row, Statistic statistic, std::uint64_t least_values) const;
 
   const Layout& layout_;

@@ -13,7 +13,7 @@ constexpr std::array<std::string_view, 5> lists = {
     "mean,average,avg,mittel,mittelwert,durchschnitt,moyenne,promedio,gemiddelde",
     "median,min,max,minimum,maximum,std,stdev,stddev,deviation,variance,skew,skewness,kurtosis,"
     "percentile,quartile,standardabweichung",
-    "n,sd,se,cv,iqr,sem,count,anzahl,range,overall", "grand,sub,standard,st,dev,error"};
+    "n,sd,se,cv,iqr,sem,dev,count,anzahl,range,overall", "grand,sub,standard,st,error"};
 
 // A word is known by its last ten characters, at six bits each and in any letter case.
 std::uint64_t character_code(char c) {

@@ -34,6 +34,11 @@ TEST(TableCopy, KeepsTheSeparatorAndTheDecimalMark) {
   EXPECT_EQ(halved("a x\nu NA\nv 1\n"), "a x x_half\nu NA NA\nv 1 0.5\n");
 }
 
+TEST(TableCopy, WritesNoNumberThatMayBeThousands) {
+  EXPECT_EQ(halved("a;x\nu;2,25\nv;0,25\n"), "a;x;x_half\nu;2,25;1,1250\nv;0,25;0,125\n");
+  EXPECT_EQ(halved("x\n2.25\n"), "x,x_half\n2.25,1.125\n");
+}
+
 TEST(TableCopy, GivesOneColumnASeparator) {
   EXPECT_EQ(halved("x\n0,5\n"), "x;x_half\n0,5;0,25\n");
   EXPECT_EQ(halved("x\n1,000.5\n"), "x,x_half\n\"1,000.5\",500.25\n");

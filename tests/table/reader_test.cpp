@@ -1,97 +1,15 @@
-#include "table/reader.hpp"
-
-#include <gmock/gmock.h>
-#include <gtest/gtest.h>
-
+#include <cmath>
 #include <numeric>
-#include <string>
-#include <vector>
+#include <sstream>
 
-#include "wasserfit/error.hpp"
+#include "reading.hpp"
 
 namespace wasserfit::cli {
 namespace {
 
-using testing::Contains;
 using testing::ElementsAre;
 using testing::HasSubstr;
-using testing::IsEmpty;
 using testing::ThrowsMessage;
-
-struct Read {
-  std::vector<double> values;
-  std::vector<double> weights;
-  std::vector<std::uint32_t> groups;
-  TableContents contents;
-};
-
-Read read(Input input, const TableOptions& options) {
-  Read result;
-  result.contents = read_table(input, options, [&](const RowBatch& batch) {
-    EXPECT_FALSE(batch.values.empty());
-    result.values.insert(result.values.end(), batch.values.begin(), batch.values.end());
-    result.weights.insert(result.weights.end(), batch.weights.begin(), batch.weights.end());
-    result.groups.insert(result.groups.end(), batch.groups.begin(), batch.groups.end());
-  });
-  return result;
-}
-
-Read read(const std::string& text, const TableOptions& options = {}) {
-  return read(Input::from_memory("t.csv", text), options);
-}
-
-std::string repeat(const std::string& text, std::size_t times) {
-  std::string result;
-  for (std::size_t i = 0; i < times; ++i) {
-    result += text;
-  }
-  return result;
-}
-
-struct Accepted {
-  std::string text;
-  std::vector<double> values;
-  /// Part of a note that must be there; if empty, there must be none.
-  std::string note = {};
-  TableOptions options = {};
-};
-
-void expect_accepted(const std::vector<Accepted>& cases) {
-  for (const auto& [text, values, note, options] : cases) {
-    SCOPED_TRACE(text.substr(0, 200));
-    try {
-      const Read result = read(text, options);
-      EXPECT_EQ(result.values, values);
-      if (note.empty()) {
-        EXPECT_THAT(result.contents.report.notes, IsEmpty());
-      } else {
-        EXPECT_THAT(result.contents.report.notes, Contains(HasSubstr(note)));
-      }
-    } catch (const Error& error) {
-      ADD_FAILURE() << error.what();
-    }
-  }
-}
-
-struct Refused {
-  std::string text;
-  std::string message;
-  TableOptions options = {};
-};
-
-void expect_refused(const std::vector<Refused>& cases) {
-  for (const Refused& refused : cases) {
-    SCOPED_TRACE(refused.text.substr(0, 200));
-    try {
-      const Read result = read(refused.text, refused.options);
-      ADD_FAILURE() << "read " << testing::PrintToString(result.values);
-    } catch (const Error& error) {
-      EXPECT_THAT(error.what(), HasSubstr(refused.message));
-    }
-  }
-}
-
-TableOptions x() { return {.column = "x"}; }
 
 TEST(Table, SeparatorsMarksAndLineEndsCombine) {
   for (const std::string separator : {",", ", ", ";", " ; ", "\t", "|", " ", "   "}) {
@@ -365,40 +283,122 @@ TEST(Table, StreamsManyRowsAndGroups) {
   EXPECT_EQ(result.groups, expected_groups);
 }
 
-// A further mark of a missing value turns the short cut for plain rows off.
-TEST(Table, PlainRowsAreReadAsAnyOthers) {
-  const auto outcome = [](const std::string& text, const TableOptions& options) {
-    try {
-      const Read result = read(text, options);
-      return testing::PrintToString(std::pair(result.values, result.contents.report.notes));
-    } catch (const Error& error) {
-      return std::string(error.what());
+// With a visitor, no row takes the short cut for plain ones.
+std::string outcome(const std::string& text, const TableOptions& options, bool row_by_row) {
+  Input input = Input::from_memory("t.csv", text);
+  std::ostringstream out;
+  const auto consume = [&](const RowBatch& batch) {
+    for (std::size_t i = 0; i < batch.values.size(); ++i) {
+      out << batch.lines[i] << ':' << batch.values[i] << ':'
+          << (batch.groups.empty() ? 0 : batch.groups[i]) << ' ';
     }
   };
-  for (const std::string plain : {"u,1.5,v\n", "u,2,v\r\n", "u,1.125,v\n"}) {
-    for (const std::string odd :
-         {"", "#u,3,v", "Total ,3,v", "u,3", "u,3,v,w", "u,3x,v", "u,,v", "u,inf,v", "u,nan,v",
-          "u,-999,v", "u,1e999,v", "u, 3,v", "\"u,3,v", "u,3,\"v", "u,3,v\ru,4,v", "u,3.5,v"}) {
-      const std::string text = "a,x,b\n" + repeat(plain, 3) + odd + "\n" + repeat(plain, 3);
-      EXPECT_EQ(outcome(text, x()), outcome(text, {.column = "x", .missing = {"?"}})) << text;
+  try {
+    const auto contents = row_by_row ? read_table(input, options, consume, [](const WrittenRow&) {})
+                                     : read_table(input, options, consume);
+    return out.str() + testing::PrintToString(contents.report.notes);
+  } catch (const Error& error) {
+    return error.what();
+  }
+}
+
+TEST(Table, PlainRowsAreReadAsAnyOthers) {
+  for (const std::string plain :
+       {"u,1.5,v\n", "u,2,v\r\n", "u,1.125,v\n", "\"u\", \"2.5\",\"v\nw\"\r"}) {
+    for (const std::string odd : {"",
+                                  "#u,3,v",
+                                  "Total ,3,v",
+                                  "u,3",
+                                  "u,3,v,w",
+                                  "u,3x,v",
+                                  "u,,v",
+                                  "u,inf,v",
+                                  "u,nan,v",
+                                  "u,-999,v",
+                                  "u,1e999,v",
+                                  "u, 3,v",
+                                  "\"u,3,v",
+                                  "u,3,\"v",
+                                  "u,3,v\ru,4,v",
+                                  "u,3.5,v",
+                                  "u,3,Mean",
+                                  ",,",
+                                  "a,x,b",
+                                  "u,\"3,5\",v",
+                                  "w,3,v",
+                                  ",3,v",
+                                  "\"w\"\"\",3,v",
+                                  "u,9007199254740993,v",
+                                  "Source: none"}) {
+      const std::string text = "a,x,b\n" + repeat(plain, 80) + odd + "\n" + repeat(plain, 40);
+      for (const TableOptions& options :
+           {x(), TableOptions{.by = "a"},
+            TableOptions{.where = {{"a", "w", false}}, .missing = {"3"}}}) {
+        EXPECT_EQ(outcome(text, options, false), outcome(text, options, true)) << plain << odd;
+      }
     }
   }
 }
 
-TEST(Table, ReadsBothHalvesOfALargeBlockInOrder) {
-  constexpr int rows = 150'000;
-  const std::string padding(20, 'u');
-  // The gap falls in the first half of a block that is split, or in the second.
-  for (const int gap : {100'000, 140'000}) {
-    std::string text = "a,x\n";
-    std::vector<double> expected;
-    for (int i = 0; i < rows; ++i) {
-      text += padding + "," + (i == gap ? "NA" : std::to_string(i)) + "\n";
-      expected.insert(expected.end(), i == gap ? 0 : 1, i);
-    }
-    EXPECT_TRUE(read(text, x()).values == expected) << gap;
-    expect_refused({{text + "u,oops\n", "line 150002:", x()}});
+TEST(Table, KeepsItsOrderOnAnyNumberOfThreads) {
+  constexpr int rows = 100'000;
+  // Blocks begin inside these quotes, where the lines look like rows.
+  const std::string note = "\"" + repeat("v,-1\n", 6) + "\"";
+  std::string text = "a,x\n";
+  std::vector<double> expected;
+  for (int i = 0; i < rows; ++i) {
+    text += note + "," + (i % 1000 == 7 ? "NA" : std::to_string(i)) + "\n";
+    expected.insert(expected.end(), i % 1000 == 7 ? 0 : 1, i);
   }
+  for (const unsigned threads : {1U, 2U, 5U}) {
+    const TableOptions options = {.column = "x", .threads = threads};
+    EXPECT_TRUE(read(text, options).values == expected) << threads;
+    expect_refused({{text + "u,oops\n", "line 700002:", options}});
+  }
+}
+
+TEST(Table, ReadsFurtherColumnsByTheirTypes) {
+  const CellType flag = {"flag", "yes, no, 1 or 0", [](double v) { return v == 0 || v == 1; },
+                         [](std::string_view cell, char) {
+                           return cell == "yes" ? 1 : cell == "no" ? 0 : std::nan("");
+                         }};
+  const TableOptions options = {.counts = "n", .others = {{"failed", "--failed", flag}}};
+  const std::string text = "failed,x,n\n" + repeat("yes,5,2\n0,6,3\nno,NA,\n", 100);
+  Input input = Input::from_memory("t.csv", text);
+  std::size_t rows = 0;
+  read_table(input, options, [&](const RowBatch& batch) {
+    for (std::size_t i = 0; i < batch.values.size(); ++i, ++rows) {
+      EXPECT_THAT(
+          (std::tuple(batch.values[i], batch.others[0][i], batch.weights[i], batch.lines[i])),
+          testing::FieldsAre(5 + rows % 2, 1 - rows % 2, 2 + rows % 2, 2 + rows + rows / 2));
+    }
+  });
+  EXPECT_EQ(rows, 200U);
+  expect_refused({{text + "maybe,7,1\n",
+                   "line 302: the flag in 'failed' is 'maybe'; it must be yes", options}});
+}
+
+TEST(Table, GroupsBySeveralColumns) {
+  const auto labels = [](const std::string& text, const std::string& by) {
+    std::vector<std::string> found;
+    for (const Group& group : read(text, {.by = by}).contents.groups) {
+      found.push_back(group.label);
+    }
+    return found;
+  };
+  EXPECT_THAT(labels("a,b,x\nu,1,5\nu,2,6\nu,1,7\n", "b, a"), ElementsAre("1,u", "2,u"));
+  EXPECT_THAT(labels("a;b;x\nu,v;w;5\nu;v,w;6\n", "a,b"), ElementsAre("\"u,v\",w", "u,\"v,w\""));
+  EXPECT_THAT(labels("a,b;x\nu;5\n", "a,b"), ElementsAre("u"));
+}
+
+TEST(Table, RefusesIntegersThatRoundingWouldBlur) {
+  const std::string close = "a,1700000000000000010\na,1700000000000000020\n";
+  expect_refused({{"g,x\n" + close, "line 2: integers above 2^53"},
+                  {"x\n-9007199254740993\n-9007199254740001\n", "integers above 2^53"},
+                  {"g,x\n" + close + "b,1\nb,2\n", "integers above 2^53", {.by = "g"}}});
+  expect_accepted({{"x\n1700000000000000010\n1800000000000000010\n", {1.7e18, 1.8e18}},
+                   {"x\n9007199254740992\n9007199254740994\n", {0x1p53, 0x1p53 + 2}},
+                   {"g,x\n" + close, {1.7e18, 1.7e18}, "", {.keep = {{"x", "", false}}}}});
 }
 
 TEST(Table, CountsACrlfOnceWhereverABufferEnds) {
@@ -417,6 +417,8 @@ TEST(Table, RefusesWhatIsNoTable) {
       {"[\n1,\n2\n]\n", "JSON"},
       {"x\n1\n2\0\0\0"s, "line 3: a zero byte"},
       {"x\n" + repeat("1,", 100'000) + "1\n", "limit of 100000 columns", {.separator = ','}},
+      {repeat("1,", 100'000) + "1\n", "line 1: the row has more than the limit of 100000 columns"},
+      {repeat(repeat("a;", 100'000) + "1\n", 3), "limit of 100000 columns", x()},
   });
   EXPECT_THAT([] { Input(SOURCE_DIR "/absent.csv"); }, ThrowsMessage<Error>(HasSubstr("open")));
   EXPECT_THAT([] { read(Input(SOURCE_DIR), {}); }, ThrowsMessage<Error>(HasSubstr("cannot read")));
