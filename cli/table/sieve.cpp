@@ -158,7 +158,9 @@ void Sieve::check_width(const Row& row) {
 
 // Where rows may be short, their width does not betray a number such as 1,234 without quotes.
 void Sieve::check_commas(const Row& row) {
-  fewest_cells_ = std::min(fewest_cells_, row.cells.size());
+  if (selection_.value() < row.cells.size()) {
+    fewest_cells_ = std::min(fewest_cells_, row.cells.size());
+  }
   for (std::size_t i = 0;
        layout_.separator == ',' && comma_doubt_.empty() && i + 1 < row.cells.size(); ++i) {
     const std::string_view left = row.cells[i];

@@ -37,8 +37,13 @@ SummaryRows::SummaryRows(const Layout& layout, const Selection& selection,
     }
     Labels& labels = labels_.emplace_back(Labels{i, layout.holds_numbers_or_dates(i)});
     std::map<std::string_view, std::size_t> counts;
-    for (const HeadRow& row : layout.rows) {
-      ++counts[row.cell(i)];
+    for (std::size_t r = 0; r < layout.rows.size(); ++r) {
+      const std::string_view cell = layout.rows[r].cell(i);
+      // A name such as "Max Meadows" has several rows running.
+      if (++counts[cell] > 2 && layout.rows[r - 1].cell(i) == cell &&
+          layout.rows[r - 2].cell(i) == cell && wording_of(cell).value_or(Wording{}).phrase) {
+        labels.ordinary.insert(cell);
+      }
     }
     const std::size_t rows = layout.rows.size();
     const bool all_worded =
@@ -77,7 +82,7 @@ SummaryRows::SummaryRows(const Layout& layout, const Selection& selection,
 }
 
 // The column of an empty first cell, or of a word among numbers or dates.
-std::optional<std::size_t> SummaryRows::odd_cell(const Row& row) const {
+[[gnu::noinline]] std::optional<std::size_t> SummaryRows::odd_cell(const Row& row) const {
   for (const Labels& labels : labels_) {
     const std::string_view cell = row.cell(labels.column);
     const bool odd = cell.empty() ? labels.column == 0

@@ -15,12 +15,15 @@ class SummaryRows {
   SummaryRows(const Layout& layout, const Selection& selection, const TableOptions& options,
               Remarks& remarks);
 
-  /// Whether anything in the row itself calls for `passes_over`. Any thread may call it.
+  /// Whether anything in a full row calls for `passes_over`. Any thread may call it.
   bool suspects(const Row& row) const {
-    const auto worded = [&](const Labels& labels) {
-      return wording_of(row.cell(labels.column)).has_value();
+    const auto needs_a_look = [&](const Labels& labels) {
+      const std::string_view cell = row.cells[labels.column];
+      return cell.empty() ? labels.column == 0
+                          : (labels.numeric && static_cast<unsigned char>(cell[0]) > '9') ||
+                                wording_of(cell);
     };
-    return (std::ranges::any_of(labels_, worded) && find_label(row, false)) || odd_cell(row);
+    return std::ranges::any_of(labels_, needs_a_look) && (find_label(row, false) || odd_cell(row));
   }
   /// True if the row is certainly a summary. Throws `Error` if it may be one.
   bool passes_over(const Row& row, bool after_blank);

@@ -16,8 +16,9 @@ constexpr std::array<std::string_view, 5> lists = {
     "n,sd,se,cv,iqr,sem,dev,count,anzahl,range,overall", "grand,sub,standard,st,error"};
 
 // A word is known by its last ten characters, at six bits each and in any letter case.
-std::uint64_t character_code(char c) {
-  return is_letter(c) ? lower(c) - 'a' + 1 : is_digit(c) || (c & 0x80) != 0 ? 27 : 0;
+std::uint8_t character_code(char c) {
+  const bool in_name = is_digit(c) || c == '_' || (c & 0x80) != 0;
+  return static_cast<std::uint8_t>(is_letter(c) ? lower(c) - 'a' + 1 : in_name ? 27 : 0);
 }
 
 struct Vocabulary {
@@ -26,7 +27,7 @@ struct Vocabulary {
 
   Vocabulary() {
     for (std::size_t c = 0; c < codes.size(); ++c) {
-      codes[c] = static_cast<std::uint8_t>(character_code(static_cast<char>(c)));
+      codes[c] = character_code(static_cast<char>(c));
     }
     lists_by_word.fill({0, lists.size()});
     for (std::size_t list = 0; list < lists.size(); ++list) {

@@ -33,6 +33,9 @@ TEST(Sieve, KeepsLabelsThatOnlyLookLikeStatistics) {
       {"year,x,wind\n2001,4,N\n2002,5,SE\n2003,7,NW\n2004,1,S\n", {4, 5, 7, 1}, "", x()},
       {"year,x,note\n2001,4,\n2002,5,mean of two gauges\n2003,7,\n", {4, 5, 7}, "", x()},
       {"part,x\nTotal,4\nSolid,1\nTotal,5\nSolid,2\nTotal,7\n", {4, 1, 5, 2, 7}},
+      {"model,x\ngumbel_min,4\ngev,5\n", {4, 5}},
+      {"site,x\n" + repeat("Max Meadows,1\n", 3) + repeat("Elm,1\n", 7),
+       std::vector<double>(10, 1)},
       {"rain,x\n0.5,4\ntrace,5\n1.5,7\n", {4, 5, 7}, "", x()},
       {"site,x\nu,4\n,5\nv,7\n,1\n", {4, 5, 7, 1}},
       {"lot,x\n#1,4\n#2,5\n", {4, 5}, "", {.column = "x", .by = "lot"}},
@@ -83,6 +86,7 @@ TEST(Sieve, DoubtsThousandsWhereRowsAreShort) {
                   {head + "2000,7,dry\n" + repeat("2001,980\n", 1999) + repeat("2002,1,234.5\n", 9),
                    "line 2002: '1,234.5'", x()}});
   expect_accepted({{head + "2001,1,234\n2002,980,\n", {1, 980}, "", x()},
+                   {head + "2001,1,234\n2002\n", {1}, "1 missing", x()},
                    {head + "2001,1,234\n2002,980\n",
                     {1, 980},
                     "short row",
