@@ -116,7 +116,7 @@ class Reader {
     const std::string_view text = carried > 0 ? joined : block.text;
     Splitter splitter(text, layout_.separator, lines_);
     for (auto run = block.runs.begin(); const Row* row = splitter.next();) {
-      if (const auto rest = std::string_view(row->text.data(), text.data() + text.size());
+      if (const auto rest = text.substr(static_cast<std::size_t>(row->text.data() - text.data()));
           row->fault == Fault::open_quote && rest.size() <= longest_row) {
         open_row_ = rest;
         return;

@@ -186,7 +186,10 @@ const Row* Splitter::next() {
     end = std::min(text_.find_first_of("\r\n", start), text_.size());
     row_.cells = {};
     row_.last_line = row_.line;
-    row_.fault = row_.comment && row_.fault != Fault::zero_byte ? Fault::none : row_.fault;
+    row_.fault = text_.substr(start, end - start).find('\0') != std::string_view::npos
+                     ? Fault::zero_byte
+                 : row_.comment ? Fault::none
+                                : row_.fault;
   }
   if (end - start > longest_row && row_.fault != Fault::zero_byte) {
     row_.fault = Fault::too_long;

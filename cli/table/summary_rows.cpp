@@ -128,8 +128,11 @@ bool SummaryRows::passes_over(const Row& row, bool after_blank) {
     const bool out_of_place = layout_.holds_numbers_or_dates(column) &&
                               !selection_.groups_by(column) &&
                               (column == 0 || row.cells[column].size() > 2);
-    if (valued && !equals(row, wording.statistic, wording.statistic == Statistic::sum ? 1 : 2) &&
-        (wording.phrase || !(out_of_place || (after_summary_ && !code)))) {
+    // No table gives one statistic twice running, unless another column tells them apart.
+    const bool again = after_summary_ && labels_.size() == 1 && last_label_ == row.cells[column];
+    const bool placed = !wording.phrase && !again && (out_of_place || (after_summary_ && !code));
+    if (valued && !placed &&
+        !equals(row, wording.statistic, wording.statistic == Statistic::sum ? 1 : 2)) {
       if (!spell(row.cell(selection_.value()))) {
         return false;
       }
@@ -139,6 +142,7 @@ bool SummaryRows::passes_over(const Row& row, bool after_blank) {
     remarks_.summaries.add(row.line);
     before_block_ = remarks_.values;
     after_summary_ = true;
+    last_label_ = row.cells[column];
     return true;
   }
   if (!spell(row.cell(selection_.value()))) {

@@ -55,6 +55,7 @@ class SummaryRows {
   std::vector<Labels> labels_;
   Sum before_block_;  // The values above the last summary.
   bool after_summary_ = false;
+  std::string last_label_;
   std::string last_doubt_;  // Thrown if no data follows.
 };
 

@@ -55,6 +55,7 @@ def test_groups_that_look_like_totals_or_comments(wasserfit, cases, name, option
         ("thousands_short_rows.csv", "--column flow", ["line 2: '1,234'", "--keep"]),
         ("year_header.csv", "", ["line 1: '2019'", "--where", "--keep"]),
         ("groups_with_hash.csv", "", ["line 4: '#1'", "--where", "--keep"]),
+        ("groups_named_max.csv", "--column mass", ["line 7: 'max'", "--where", "--keep"]),
         ("big_integers.csv", "", ["line 3:", "2^53", "--keep"]),
         ("big_integers.csv", "--stream", ["2^53"]),
         ("nrfa_rejected.am", "", ["line 11:", "sections", "--skip"]),

@@ -327,7 +327,7 @@ TEST(Table, PlainRowsAreReadAsAnyOthers) {
                                   "u,\"3,5\",v",
                                   "w,3,v",
                                   ",3,v",
-                                  "\"w\"\"\",3,v",
+                                  R"("w""",3,v)",
                                   "u,9007199254740993,v",
                                   "Source: none"}) {
       const std::string text = "a,x,b\n" + repeat(plain, 80) + odd + "\n" + repeat(plain, 40);
@@ -387,7 +387,7 @@ TEST(Table, GroupsBySeveralColumns) {
     return found;
   };
   EXPECT_THAT(labels("a,b,x\nu,1,5\nu,2,6\nu,1,7\n", "b, a"), ElementsAre("1,u", "2,u"));
-  EXPECT_THAT(labels("a;b;x\nu,v;w;5\nu;v,w;6\n", "a,b"), ElementsAre("\"u,v\",w", "u,\"v,w\""));
+  EXPECT_THAT(labels("a;b;x\nu,v;w;5\nu;v,w;6\n", "a,b"), ElementsAre(R"("u,v",w)", R"(u,"v,w")"));
   EXPECT_THAT(labels("a,b;x\nu;5\n", "a,b"), ElementsAre("u"));
 }
 

@@ -67,10 +67,11 @@ TEST(Sieve, StopsAtADoubtThatEitherOptionSettles) {
                           {"station,2019\nAvon,4\nBrue,5\nCam,7\n", "2", "2019", 1}}) {
     SCOPED_TRACE(text);
     TableOptions options = {.column = column == "2" ? "2" : "x"};
-    const std::string advice = "--where '" + column + "!=" + cell +
-                               "' to leave the row out, or --keep '" + column + "=" + cell + "'";
+    std::ostringstream advice;
+    advice << "--where '" << column << "!=" << cell << "' to leave the row out, or --keep '"
+           << column << '=' << cell << "'";
     expect_refused(
-        {{text, "line " + std::to_string(line) + ":", options}, {text, advice, options}});
+        {{text, "line " + std::to_string(line) + ":", options}, {text, advice.str(), options}});
     options.keep = {{column, cell}};
     std::vector<double> kept = read(text, options).values;
     EXPECT_EQ(std::erase(kept, column == "2" ? 2019 : 77), 1U);
