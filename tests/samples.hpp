@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <fstream>
+#include <sstream>
 #include <string>
 #include <vector>
 #include <wasserfit/wasserfit.hpp>
@@ -20,6 +21,21 @@ inline std::vector<double> column(const std::string& path) {
     values.push_back(std::stod(line.substr(line.rfind(',') + 1)));
   }
   return values;
+}
+
+/// The cells of each row under the header of a file with tabs.
+inline std::vector<std::vector<std::string>> rows(const std::string& path) {
+  std::ifstream file(SOURCE_DIR "/" + path);
+  std::vector<std::vector<std::string>> all;
+  std::string line;
+  for (std::getline(file, line); std::getline(file, line);) {
+    std::istringstream row(line);
+    all.emplace_back();
+    for (std::string cell; std::getline(row, cell, '\t');) {
+      all.back().push_back(cell);
+    }
+  }
+  return all;
 }
 
 inline Sample of_case(const std::string& name) {

@@ -2,6 +2,7 @@
 
 #include "arguments/parser.hpp"
 #include "arguments/values.hpp"
+#include "wasserfit/record.hpp"
 
 namespace wasserfit::cli {
 namespace {
@@ -12,6 +13,11 @@ void add_each(std::string_view list, auto& values, const auto& parse) {
   for (const std::string_view item : parse_list(list)) {
     values.push_back(parse(item));
   }
+}
+
+/// Stores a word in the inference's option of that name.
+void set_by_name(Arguments& to, const char* name, const std::string& text) {
+  OptionTable<InferenceOptions>::set(to.inference, name, {text});
 }
 
 /// Every operand and option. One whose help is empty gets it from each command that takes it.
@@ -73,10 +79,14 @@ std::vector<Option> all_options() {
       {"--fix", "NAME=VALUE", "Hold a parameter, as in loc=0 (repeatable)",
        [](auto& to, auto& text) { add_fixed(text, to.fit.fixed); }, repeatable},
       {"--trim", "LOW,HIGH", "The share to leave out at each end, as in 0,0.02",
-       [](auto& to, auto& text) { to.fit.trim = parse_trim(text); }},
+       [](auto& to, auto& text) {
+         const auto [low, high] =
+             parse_pair(text, "the shares to cut from the low and the high end, as in 0,0.02");
+         to.fit.trim = {low, high};
+       }},
       {"--log", "", "Fit the natural logarithms; quantiles stay in the data's unit",
        [](auto& to, auto&) { to.fit.log = true; }},
-      {"--method", "NAME", "wasserstein (default), score, mle or lmoments",
+      {"--method", "NAME", "wasserstein (default), efficient, score, mle or lmoments",
        [](auto& to, auto& text) { to.fit.method = parse_method(text); }},
 
       {"--quantile", "P", "The value with a share P below it, such as 0.99 (repeatable)",
@@ -85,6 +95,18 @@ std::vector<Option> all_options() {
       {"--return-period", "T", "The value exceeded once in T observations (repeatable)",
        [](auto& to, auto& text) { add_each(text, to.inference.return_periods, parse_real); },
        repeatable},
+      {"--at", "X", "The probability of not exceeding X, and its return period (repeatable)",
+       [](auto& to, auto& text) { add_each(text, to.inference.at, parse_real); }, repeatable},
+      {"--side", "NAME", "lower or upper, for a one-sided bound (default: both)",
+       [](auto& to, auto& text) { set_by_name(to, "side", text); }},
+      {"--intervals", "NAME",
+       "What intervals and the test rest on: efficient (default) or wasserstein",
+       [](auto& to, auto& text) { set_by_name(to, "intervals", text); }},
+      {"--shape-prior", "MEAN,SD", "A normal prior on the one free shape, such as a regional skew",
+       [](auto& to, auto& text) {
+         const auto [mean, sd] = parse_pair(text, "the mean and the sd, as in 0.1,0.15");
+         to.inference.shape_prior = {mean, sd};
+       }},
       {"--level", "P", "The level of the intervals (default: 0.95)",
        [](auto& to, auto& text) { to.inference.level = parse_real(text); }},
       {"--draws", "N", "",

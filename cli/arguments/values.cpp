@@ -61,10 +61,10 @@ std::uint64_t parse_whole(std::string_view text, std::uint64_t least, std::uint6
   return *value;
 }
 
-Trim parse_trim(std::string_view text) {
+std::pair<double, double> parse_pair(std::string_view text, std::string_view meaning) {
   const auto items = parse_list(text);
   if (items.size() != 2) {
-    throw Error("give the shares to cut from the low and the high end, as in 0,0.02");
+    throw Error(fmt::format("give {}", meaning));
   }
   return {parse_real(items[0]), parse_real(items[1])};
 }

@@ -21,7 +21,8 @@ double parse_real(std::string_view text);
 std::uint64_t parse_whole(std::string_view text, std::uint64_t least = 0,
                           std::uint64_t most = std::numeric_limits<std::uint64_t>::max());
 
-Trim parse_trim(std::string_view text);
+/// Two numbers; `meaning` says which.
+std::pair<double, double> parse_pair(std::string_view text, std::string_view meaning);
 Format parse_format(std::string_view text);
 
 /// A punctuation mark, `\t`, or one of the words comma, semicolon, tab, bar and space.

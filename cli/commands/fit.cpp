@@ -26,10 +26,11 @@ Arguments checked_for_fit(Arguments arguments) {
     arguments.refuse({"--stream", "--report"}, "cannot be used with --by");
     if (!arguments.has("--draws")) {
       arguments.inference.draws = 0;
-      arguments.ignore({"--level"}, "has no effect: --by gives intervals only with --draws 999");
+      arguments.ignore({"--level", "--side", "--intervals"},
+                       "has no effect: --by gives intervals only with --draws 9999");
     }
-    if (arguments.fit.method != Method::wasserstein) {
-      arguments.ignore({"--draws"}, "has no effect: only --method wasserstein is simulated");
+    if (arguments.fit.method == Method::score || arguments.fit.method == Method::mle) {
+      arguments.ignore({"--draws"}, "has no effect: this --method is not simulated");
       arguments.inference.draws = 0;
     }
   }
@@ -38,7 +39,7 @@ Arguments checked_for_fit(Arguments arguments) {
       arguments.family ? *arguments.family : Family(reference_name, Sample(std::array{0.0, 1.0}));
   as_usage([&] {
     check_options(model, arguments.fit);
-    check_options(arguments.inference);
+    check_options(model, arguments.fit, arguments.inference);
   });
   return arguments;
 }
@@ -55,8 +56,11 @@ Family family_from(const Data& reference, bool log) {
   });
 }
 
-void print_fit(const Origin& origin, const Fit& fitted, const Inference& inference,
+void print_fit(const Origin& origin, const Fit& fitted, Inference inference,
                const Arguments& arguments) {
+  if (arguments.format != Format::json) {
+    inference.distribution.reset();  // It takes time to work out, and only JSON holds it.
+  }
   const Record record = with_flags(record_of(fitted, inference, origin.provenance()));
   const Quantities quantities = all_quantities(fitted.model.parameters(), inference.options);
   const auto text = [&] {

@@ -25,10 +25,13 @@ OptionGroup fitting(std::initializer_list<const char*> families) {
   return group_of("Fitting", families, {"--fix", "--trim", "--log", "--method"});
 }
 
-OptionGroup inferring(std::string_view draws_help) {
-  return {"Inference",
-          {option("--quantile"), option("--return-period"), option("--level"),
-           option("--draws", draws_help), option("--robust"), option("--seed")}};
+OptionGroup inferring(std::string_view draws_help, std::initializer_list<const char*> more = {}) {
+  OptionGroup group = group_of("Inference",
+                               {"--quantile", "--return-period", "--at", "--level", "--side",
+                                "--intervals", "--robust", "--seed"},
+                               more);
+  group.options.push_back(option("--draws", draws_help));
+  return group;
 }
 
 OptionGroup reporting() { return group_of("Output", {"--format", "--report", "--threads"}); }
@@ -39,7 +42,8 @@ Command fit_command() {
           run_fit,
           {option("FILE")},
           {fitting({"--family", "--family-from", "--family-column"}),
-           inferring("Simulated samples; 0 for no intervals (default: 999, with --by 0)"),
+           inferring("Simulated samples; 0 for no intervals (default: 9999, with --by 0)",
+                     {"--shape-prior"}),
            reading({"--column", "--by", "--stream"}), reporting()},
           R"(  wasserfit fit peaks.csv --column peak_cfs --family gev --return-period 100
   wasserfit fit peaks.csv --column peak_cfs --family pearson3 --log --report peaks.html
@@ -54,7 +58,7 @@ Command rank_command() {
           run_rank,
           {option("FILE")},
           {fitting({"--families"}),
-           inferring("Simulated samples; 0 for no tests or intervals (default: 999)"),
+           inferring("Simulated samples; 0 for no tests or intervals (default: 9999)"),
            reading({"--column", "--stream"}), reporting()},
           R"(  wasserfit rank peaks.csv --column peak_cfs
   wasserfit rank peaks.csv --column peak_cfs --families gev,gumbel --return-period 100
@@ -101,7 +105,7 @@ Command map_command() {
 
 Command study_command() {
   const Option methods{"--method", "A,B",
-                       "Any of wasserstein, score, mle, lmoments (default: all offered)",
+                       "Any of wasserstein, efficient, score, mle, lmoments (default: all offered)",
                        [](auto& to, auto& text) {
                          for (const std::string_view name : parse_list(text)) {
                            to.study.methods.push_back(parse_method(name));

@@ -110,7 +110,7 @@ void run_rank(const Arguments& arguments) {
   const Ranking ranking =
       about(input.name(), [&] { return rank(data.sample, options, execution); });
   const Record record =
-      with_flags(record_of(ranking, data.sample, options, data.origin.provenance()));
+      with_flags(record_of(arguments.format == Format::json ? ranking : without_distributions(ranking), data.sample, options, data.origin.provenance()));
   const Record::List& fits = record["fits"].list();
   if (!ranking.fits.at(0).fit) {
     throw Error(input.name() + ": no family could be fitted: " + ranking.fits[0].error);

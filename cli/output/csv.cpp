@@ -91,7 +91,7 @@ std::vector<Column> fit_columns(const Quantities& quantities, bool summary) {
     }
     add({"summary_distance"});
   }
-  add({"error"});
+  add({"error", "interval_estimator"});
   return columns;
 }
 

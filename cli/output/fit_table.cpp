@@ -21,10 +21,10 @@ Column figure_column(const Quantity& quantity, bool corrected) {
   return {quantity.title, [=](const Record& fit) {
             const Record& estimate = quantity.in(fit);
             const bool plain = estimate["corrected"].is_null();
-            const double figure = estimate[plain ? "estimate" : "corrected"].number();
-            return quantity.is_fixed(fit) ? exact_text(figure)
-                                          : (corrected && plain ? "*" : "") +
-                                                number_text(figure, quantity.resolution(fit));
+            return quantity.is_fixed(fit)
+                       ? exact_text(estimate["estimate"].number())
+                       : (corrected && plain ? "*" : "") +
+                             figure_text(fit, quantity, plain ? "estimate" : "corrected");
           }};
 }
 
@@ -33,9 +33,8 @@ void add_requested(std::vector<Column>& columns, const InferenceOptions& options
   for (const Quantity& quantity : requested_quantities(options)) {
     columns.push_back(figure_column(quantity, corrected));
     if (intervals) {
-      columns.push_back({interval_title(options.level), [=](const Record& fit) {
-                           return interval_text(quantity.in(fit), quantity.resolution(fit));
-                         }});
+      columns.push_back({interval_title(options.level, name_of(options.side)),
+                         [=](const Record& fit) { return interval_text(fit, quantity); }});
     }
   }
 }

@@ -25,18 +25,15 @@ TextRows estimate_rows(const Record& fit, const Quantities& quantities) {
       rows.back().insert(rows.back().end(), shown ? 1 : 0, cells.at(i));
     }
   };
-  add({"", "corrected", interval_title(fit["level"].number()), "estimate",
+  add({"", "corrected", interval_title(fit["level"].number(), fit["side"].text()), "estimate",
        fit["robust"].flag() ? "robust std. error" : "std. error"});
   for (const Quantity& quantity : quantities) {
     const Record& estimate = quantity.in(fit);
-    const double resolution = quantity.resolution(fit);
-    const auto text = [&](const char* part) {
-      return number_text(estimate[part].number(), resolution);
-    };
+    const auto text = [&](const char* part) { return figure_text(fit, quantity, part); };
     if (quantity.is_fixed(fit)) {
       rows.push_back({quantity.title + " (fixed)", exact_text(estimate["estimate"].number())});
     } else if (!std::isnan(estimate["estimate"].number())) {
-      add({quantity.title, text("corrected"), interval_text(estimate, resolution), text("estimate"),
+      add({quantity.title, text("corrected"), interval_text(fit, quantity), text("estimate"),
            text("standard_error")});
     }
   }
@@ -105,25 +102,44 @@ std::string subject_text(const Origin& origin, const FitOptions& options) {
   return cuts.empty() ? text : fmt::format("{}, {} trimmed", text, joined(cuts, " and "));
 }
 
-std::string interval_text(const Record& estimate, double resolution) {
-  if (estimate["lower"].is_null() && estimate["upper"].is_null()) {
-    return "-";
+std::string figure_text(const Record& fit, const Quantity& quantity, const std::string& part) {
+  const Record& estimate = quantity.in(fit);
+  const double value = estimate[part].number();
+  const double resolution = quantity.resolution(fit);
+  if (part == "estimate" || part == "standard_error") {
+    return number_text(value, resolution);
+  }
+  const auto figure = [&](const char* name) {
+    return estimate[name].is_null() ? std::nullopt : std::optional(estimate[name].number());
+  };
+  const double step = last_steady_digit(
+      {.corrected = figure("corrected"), .lower = figure("lower"), .upper = figure("upper")}, value,
+      fit["draws"].whole());
+  if (step > 0) {
+    return rounded_text(value, step);
   }
   // A bound very far from the estimate needs none of its fine digits, but keeps its own size.
-  const auto bound = [&](double value) {
-    const double reach = std::abs(value - estimate["estimate"].number());
-    const double step = reach > 1000 * resolution ? reach / 10 : resolution;
-    return number_text(value, std::min(step, 1e8 * std::abs(value)));
-  };
-  return bound(estimate["lower"].number()) + " to " + bound(estimate["upper"].number());
+  const double reach = std::abs(value - estimate["estimate"].number());
+  return number_text(
+      value, std::min(reach > 1000 * resolution ? reach / 10 : resolution, 1e8 * std::abs(value)));
 }
 
-std::string interval_title(double level) { return exact_percent_text(level) + " interval"; }
+std::string interval_text(const Record& fit, const Quantity& quantity) {
+  return quantity.in(fit)["lower"].is_null()
+             ? "-"
+             : figure_text(fit, quantity, "lower") + " to " + figure_text(fit, quantity, "upper");
+}
+
+std::string interval_title(double level, std::string_view side) {
+  return exact_percent_text(level) +
+         (side == "lower" || side == "upper" ? " one-sided interval" : " interval");
+}
 
 std::string interval_method_text(const Record& fit) {
   const std::string& method = fit["interval_method"].text();
   return method == "implicit_bootstrap"
-             ? "implicit bootstrap, " + counted(fit["draws"].whole(), "draw")
+             ? fmt::format("implicit bootstrap of the {} estimate, {}",
+                           fit["interval_estimator"].text(), counted(fit["draws"].whole(), "draw"))
          : method == "asymptotic" ? "asymptotic, from the standard errors"
          : method == "none"       ? ""
                                   : method;

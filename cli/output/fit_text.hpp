@@ -18,11 +18,13 @@ std::string fit_text(const Record& fit, const Quantities& quantities);
 
 /// What was fitted and how, such as "the logarithms of peak_cfs by mle".
 std::string subject_text(const Origin& origin, const FitOptions& options);
+/// A part of an estimate, such as "corrected", without the digits that are the simulation's noise.
+std::string figure_text(const Record& fit, const Quantity& quantity, const std::string& part);
 /// Such as "0.02 to 0.45", or "-".
-std::string interval_text(const Record& estimate, double resolution);
-/// Such as "95% interval".
-std::string interval_title(double level);
-/// Such as "implicit bootstrap, 999 draws"; empty without intervals.
+std::string interval_text(const Record& fit, const Quantity& quantity);
+/// Such as "95% interval" or "95% one-sided interval".
+std::string interval_title(double level, std::string_view side);
+/// Such as "implicit bootstrap, 9999 draws"; empty without intervals.
 std::string interval_method_text(const Record& fit);
 
 /// Writes the warnings and the notes to standard error.

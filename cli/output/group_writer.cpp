@@ -95,7 +95,7 @@ std::string GroupWriter::legend() const {
     const bool correctable =
         arguments_.fit.method == Method::wasserstein && !arguments_.has("--weights");
     text += "These are plain estimates.";
-    text += correctable ? " Add --draws 999 for corrected values, the ones to use.\n" : "\n";
+    text += correctable ? " Add --draws 9999 for corrected values, the ones to use.\n" : "\n";
   } else {
     text += table_.legend("Parameters and quantiles");
   }

@@ -31,6 +31,10 @@ double unit_error(const Quantity& quantity, const Record& fit) {
 
 double Quantity::resolution(const Record& fit) const {
   const double error = in(fit)["standard_error"].number();
+  if (const double size = in(fit)["estimate"].number();
+      is_rate && !(error > 0 && std::isfinite(error))) {
+    return (size < 1 ? std::min(size, 1 - size) : size) / 2;
+  }
   return error > 0 && std::isfinite(error) ? error
                                            : unit_error(*this, fit) / std::sqrt(fit["n"].number());
 }
@@ -51,6 +55,19 @@ Quantities requested_quantities(const InferenceOptions& options) {
     const std::string t = exact_text(period);
     all.push_back({"return period " + t, "level for return period " + t, "return_level_" + t,
                    item_of("quantiles", all.size())});
+  }
+  for (std::size_t i = 0; i < options.at.size(); ++i) {
+    const std::string x = exact_text(options.at[i]);
+    const auto item = item_of("probabilities", i);
+    const auto part = [=](const char* name) {
+      return [=](const Record& fit) -> const Record& { return item(fit)[name]; };
+    };
+    all.push_back(
+        {"P(at most " + x + ")", "probability of at most " + x, "probability_" + x, item, true});
+    all.push_back({"P(above " + x + ")", "probability of more than " + x, "exceedance_" + x,
+                   part("exceedance"), true});
+    all.push_back({"return period of " + x, "return period of " + x, "return_period_of_" + x,
+                   part("return_period"), true});
   }
   return all;
 }

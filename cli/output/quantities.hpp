@@ -16,6 +16,8 @@ struct Quantity {
   std::string csv_name;
   /// Gives null if the fit lacks it.
   std::function<const Record&(const Record& fit)> in;
+  /// A probability or its reciprocal, which has no unit.
+  bool is_rate = false;
 
   /// The size of the detail to show: its standard error, or else a stand-in for that.
   double resolution(const Record& fit) const;

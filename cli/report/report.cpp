@@ -42,12 +42,13 @@ std::string answer_of(const Record& fit, const InferenceOptions& options) {
     return "";
   }
   const Quantity& last = requested.back();
-  const std::string range = phrase::figures(interval_text(last.in(fit), last.resolution(fit)));
+  const std::string range = phrase::figures(interval_text(fit, last));
   return fmt::format(
       "The {} is <b>{}</b> ({}{}). ", last.phrase,
       phrase::figures(figure_column(last, false).cell(fit)),
       last.in(fit)["corrected"].is_null() ? "plain estimate, not corrected" : "corrected",
-      range.empty() ? "" : "; " + interval_title(options.level) + " " + range);
+      range.empty() ? ""
+                    : "; " + interval_title(options.level, name_of(options.side)) + " " + range);
 }
 
 std::string closeness_of(const Record& fit) {

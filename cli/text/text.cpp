@@ -38,6 +38,14 @@ std::size_t printable_length(std::string_view text) {
 
 int exponent_of(double value) { return static_cast<int>(std::floor(std::log10(std::abs(value)))); }
 
+std::string digits_text(double value, int digits) {
+  const int first = exponent_of(value * (1 + 1e-15));
+  if (first < -5 || first >= std::max(digits, 10)) {
+    return fmt::format("{:.{}e}", value, digits - 1);
+  }
+  return fmt::format("{:.{}f}", value, std::max(digits - 1 - first, 0));
+}
+
 /// An option's flag is its name with dashes, but for the few that are listed.
 Named<std::string> flags_by_name() {
   Named<std::string> flags;
@@ -132,10 +140,13 @@ std::string number_text(double value, double resolution) {
   }
   const int first = exponent_of(value);
   const int digits = resolved ? std::clamp(first - exponent_of(resolution) + 3, 2, 16) : 4;
-  if (first < -5 || first >= std::max(digits, 10)) {
-    return fmt::format("{:.{}e}", value, digits - 1);
-  }
-  return fmt::format("{:.{}f}", value, std::max(digits - 1 - first, 0));
+  return digits_text(value, digits);
+}
+
+std::string rounded_text(double value, double step) {
+  const double rounded = std::round(value / step) * step;
+  return digits_text(
+      rounded, std::clamp(exponent_of(rounded * (1 + 1e-12)) - exponent_of(1.5 * step) + 1, 1, 16));
 }
 
 std::string exact_text(double value) { return fmt::to_string(value); }

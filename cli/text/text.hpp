@@ -24,6 +24,9 @@ Record with_flags(Record record);
 /// with four significant digits. Whole digits are never rounded away. NaN is "-".
 std::string number_text(double value, double resolution = 0);
 
+/// To the nearest multiple of `step`, a power of ten no larger than the value.
+std::string rounded_text(double value, double step);
+
 /// A number that the user gave, as short as reads back.
 std::string exact_text(double value);
 /// A measured share, such as "1.2%", or "-".

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -50,6 +51,11 @@ struct BatchOptions {
   std::optional<InferenceOptions> inference = {};
   /// Keep the sentences of the warnings, as well as their flags.
   bool warning_messages = false;
+  /// The figures of `infer` as arrays. For many series of one length they come from a table, which
+  /// is thousands of times faster, and agrees with `infer` to within the simulation's own noise.
+  std::optional<InferenceOptions> intervals = {};
+  /// Keep the corrected distribution of each `inference`, which takes some 20 kB.
+  bool distributions = false;
 };
 
 enum class SeriesStatus : std::uint8_t {
@@ -59,6 +65,27 @@ enum class SeriesStatus : std::uint8_t {
 };
 
 std::string_view name_of(SeriesStatus status);
+
+namespace detail {
+class IntervalStore;
+}
+
+/// The inferences of a batch, held in a few numbers a series. Immutable and cheap to copy.
+class BatchIntervals {
+ public:
+  enum class Part : std::uint8_t { estimate, standard_error, corrected, lower, upper };
+
+  /// An element for each series, with NaN for what is absent. The quantities are the parameters,
+  /// the mean, the sd, the quantiles, the return levels, and the probabilities `at` values.
+  std::vector<double> figures(std::size_t quantity, Part part) const;
+
+  /// For the library's own use.
+  explicit BatchIntervals(std::shared_ptr<const detail::IntervalStore> store)
+      : store_(std::move(store)) {}
+
+ private:
+  std::shared_ptr<const detail::IntervalStore> store_;
+};
 
 /// The members of `Fit` as arrays, with an element for each series. A series that was not fitted
 /// has NaN for each real number; its `n` and `missing` still count its values.
@@ -85,6 +112,10 @@ struct Batch {
   std::map<std::size_t, std::vector<Warning>> warnings = {};
   /// With `options.inference`: an element for each series, empty if it was not fitted.
   std::vector<std::optional<Inference>> inference = {};
+  /// With `options.intervals`. A series without a test has NaN for its p-value.
+  std::optional<BatchIntervals> intervals = {};
+  std::vector<double> p_value = {};
+  std::vector<IntervalMethod> interval_method = {};
 
   std::size_t size() const { return status.size(); }
   /// Why a series was not fitted; empty if it was.

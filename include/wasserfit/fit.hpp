@@ -19,12 +19,13 @@ enum class Method : std::uint8_t {
   score,        ///< The Wasserstein-score estimator: the sample's mean and sd.
   mle,          ///< Maximum likelihood.
   lmoments,
+  efficient,  ///< The nearest in units of the sorted values' own sampling noise.
 };
 
 std::string_view name_of(Method method);
 Method parse_method(std::string_view name);
 
-/// The share of the probability cut from each end, each under 1/2.
+/// The share of the probability cut from each end. Together they are under 1.
 struct Trim {
   double low = 0;
   double high = 0;

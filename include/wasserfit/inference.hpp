@@ -11,9 +11,21 @@
 
 namespace wasserfit {
 
-/// Above this n nothing is simulated: intervals are asymptotic, and there is no test of fit.
+/// With `intervals` wasserstein, nothing is simulated above this n: the intervals are asymptotic,
+/// and there is no test of fit.
 inline constexpr std::uint64_t max_simulated_n = 10'000;
 inline constexpr std::uint64_t max_draws = 200'000;
+
+/// Which ends an interval has. The other end of a one-sided one is open.
+enum class Side : std::uint8_t { both, lower, upper };
+
+std::string_view name_of(Side side);
+
+/// A normal distribution that states what is known of a shape beforehand, such as a regional skew.
+struct ShapePrior {
+  double mean = 0;
+  double sd = 0;
+};
 
 struct InferenceOptions {
   /// Probabilities of not being exceeded.
@@ -22,10 +34,18 @@ struct InferenceOptions {
   std::vector<double> return_periods = {};
   double level = 0.95;
   /// Simulated samples. With 0 there are standard errors, but no intervals and no test.
-  std::uint64_t draws = 999;
+  std::uint64_t draws = 9999;
   /// Standard errors that hold when the family is wrong.
   bool robust = false;
   std::uint64_t seed = 0;
+  /// For a Wasserstein fit, the estimator on which corrected values, intervals and the test rest:
+  /// `efficient` or `wasserstein`. Any other method uses its own.
+  Method intervals = Method::efficient;
+  /// Values, in the data's own unit, whose probability is wanted.
+  std::vector<double> at = {};
+  Side side = Side::both;
+  /// For a model with one free shape.
+  std::optional<ShapePrior> shape_prior = {};
 };
 
 /// What does not exist, or was not computed, is empty.
@@ -34,7 +54,7 @@ struct Estimate {
   std::optional<double> standard_error = {};
   /// As likely to be too low as too high: the figure to use.
   std::optional<double> corrected = {};
-  /// An open side is infinite.
+  /// An open side is infinite, or else the end of what the quantity can be, such as 0.
   std::optional<double> lower = {};
   std::optional<double> upper = {};
 };
@@ -43,6 +63,14 @@ struct QuantileEstimate : Estimate {
   double probability = 0;
   /// Set if it was asked for as one.
   std::optional<double> return_period = {};
+};
+
+/// The probability of not exceeding `value`.
+struct ProbabilityEstimate : Estimate {
+  double value = 0;
+  /// 1 less that probability, with all its digits, and its reciprocal.
+  Estimate exceedance = {};
+  Estimate return_period = {};
 };
 
 enum class IntervalMethod : std::uint8_t { none, implicit_bootstrap, asymptotic };
@@ -65,10 +93,23 @@ struct Inference {
   std::vector<std::string> notes = {};
   /// What was asked for.
   InferenceOptions options = {};
+  /// What the corrected values, intervals and test rest on, if there are any.
+  std::optional<Method> interval_estimator = {};
+  /// For each of `options.at`.
+  std::vector<ProbabilityEstimate> probabilities = {};
+  /// The distribution whose quantiles are the corrected ones, in the data's own unit. It is worked
+  /// out when first used. Empty without corrected values.
+  std::optional<Distribution> distribution = {};
 };
+
+/// The place value of the last digit of `figure`, the corrected value or a bound of `estimate`,
+/// that is not the simulation's noise; 0 if that is not known. The first digit is always kept.
+double last_steady_digit(const Estimate& estimate, double figure, std::uint64_t draws);
 
 /// Throws if the options are out of range, whatever the data.
 void check_options(const InferenceOptions& options);
+/// The same, and if they do not suit such a fit.
+void check_options(const Model& model, const FitOptions& fitting, const InferenceOptions& options);
 
 /// `fit` must be a fit of `sample`.
 Inference infer(const Sample& sample, const Fit& fit, const InferenceOptions& options = {},

@@ -33,6 +33,9 @@ struct Ranking {
   std::string reason;
 };
 
+/// The same without the corrected distributions, which a record would otherwise work out.
+Ranking without_distributions(Ranking ranking);
+
 /// Throws if the options are wrong, or suit none of the families, whatever the data.
 void check_options(const RankOptions& options);
 

@@ -17,7 +17,7 @@
 namespace wasserfit {
 
 /// The `format_version` that records carry. A file without one is of version 0.
-inline constexpr std::uint64_t format_version = 1;
+inline constexpr std::uint64_t format_version = 2;
 
 /// A result as a tree of plain values, which every output shows. What does not exist is null.
 struct Record {
@@ -92,7 +92,8 @@ struct SavedFit {
   std::vector<std::string> unstated = {};
 };
 
-/// Without an inference, a fit has plain estimates, and no `level` or other option of inference.
+/// Without an inference, a fit has plain estimates, and no `level` or other option of inference. An
+/// inference's `distribution` takes time to work out: reset it first if the record need not hold it.
 Record record_of(const Fit& fit, const Provenance& provenance = {});
 Record record_of(const Fit& fit, const Inference& inference, const Provenance& provenance = {});
 Record record_of(const SavedFit& saved);

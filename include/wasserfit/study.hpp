@@ -22,7 +22,7 @@ struct StudyOptions {
   /// The probability of the quantile whose error is measured.
   double quantile = 0.99;
   double level = 0.95;
-  /// For the intervals of the Wasserstein estimator; 0 leaves coverage out.
+  /// For the intervals; 0 leaves coverage out.
   std::uint64_t draws = 199;
   std::uint64_t seed = 0;
 };

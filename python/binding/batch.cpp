@@ -2,8 +2,6 @@
 
 #include <nanobind/stl/array.h>
 
-#include <limits>
-
 #include "binding.hpp"
 
 namespace wasserfit::python {
@@ -17,28 +15,12 @@ struct OwnedLayout {
   Indices indices = {};
 };
 
-/// One figure of each series' inference, with NaN for what is absent.
-Array<double> gather(const Batch& batch, const auto& figure) {
-  constexpr double absent = std::numeric_limits<double>::quiet_NaN();
-  std::vector<double> values;
-  values.reserve(batch.size());
-  for (const auto& inference : batch.inference) {
-    values.push_back(inference ? std::optional<double>(figure(*inference)).value_or(absent)
-                               : absent);
-  }
-  return array_of(std::move(values));
-}
-
-nb::dict estimates(const Batch& batch,
-                   const std::function<const Estimate&(const Inference&)>& quantity) {
-  const auto field = [&](auto member) {
-    return gather(batch, [&](const Inference& inference) { return quantity(inference).*member; });
-  };
-  return dict_of({{"estimate", field(&Estimate::estimate)},
-                  {"standard_error", field(&Estimate::standard_error)},
-                  {"corrected", field(&Estimate::corrected)},
-                  {"lower", field(&Estimate::lower)},
-                  {"upper", field(&Estimate::upper)}});
+template <class Enum>
+Array<std::uint8_t> codes_of(const std::vector<Enum>& items) {
+  std::vector<std::uint8_t> codes(items.size());
+  std::ranges::transform(items, codes.begin(),
+                         [](Enum each) { return static_cast<std::uint8_t>(each); });
+  return array_of(std::move(codes));
 }
 
 /// Adds `figures(i)` for each i of the quantiles and then the return periods, keyed by those.
@@ -55,28 +37,27 @@ nb::dict with_quantiles(nb::dict fields, const InferenceOptions& options, const 
   return fields;
 }
 
-nb::dict inference_arrays(const Batch& batch, const InferenceOptions& options) {
+/// Each estimate is its number among the quantities, from which Python asks for its arrays.
+nb::dict inference_arrays(Batch& batch, const InferenceOptions& options) {
+  std::size_t next = 0;
   nb::dict params;
   for (const auto& entry : batch.params) {
-    params[nb::cast(entry.first)] = estimates(
-        batch, [&](const Inference& each) -> const Estimate& { return each.params[entry.first]; });
+    params[nb::cast(entry.first)] = next++;
   }
-  std::vector<std::string_view> methods;
-  methods.reserve(batch.size());
-  for (const auto& inference : batch.inference) {
-    methods.push_back(name_of(inference ? inference->interval_method : IntervalMethod::none));
+  nb::dict fields = dict_of({{"params", params},
+                             {"mean", next++},
+                             {"sd", next++},
+                             {"source", *batch.intervals},
+                             {"p_value", array_of(std::move(batch.p_value))},
+                             {"interval_method", codes_of(batch.interval_method)},
+                             {"level", options.level}});
+  fields = with_quantiles(fields, options, [&](std::size_t) { return next++; });
+  nb::dict probabilities;
+  for (const double value : options.at) {
+    probabilities[nb::float_(value)] = next++;
   }
-  const nb::dict fields =
-      dict_of({{"params", params},
-               {"mean", estimates(batch, &Inference::mean)},
-               {"sd", estimates(batch, &Inference::sd)},
-               {"p_value", gather(batch, [](const Inference& each) { return each.p_value; })},
-               {"interval_method", methods},
-               {"level", options.level}});
-  return with_quantiles(fields, options, [&](std::size_t i) {
-    return estimates(
-        batch, [&](const Inference& each) -> const Estimate& { return each.quantiles.at(i); });
-  });
+  fields["probabilities"] = probabilities;
+  return fields;
 }
 
 /// It infers too if `draws` is among the options.
@@ -93,20 +74,17 @@ nb::dict batch_arrays(const Values& values, const OptionalValues& counts,
                              .nan_policy = sampling.nan_policy,
                              .quantiles = asked.quantiles,
                              .return_periods = asked.return_periods,
-                             .inference = inferring ? std::optional(asked) : std::nullopt};
+                             .intervals = inferring ? std::optional(asked) : std::nullopt};
   Batch batch = without_gil(
       [&] { return fit_many(span_of(values), owned.layout, model, options, execution); });
   nb::dict params;
   for (const auto& [name, column] : batch.params) {
     params[nb::cast(name)] = array_of(column);
   }
-  std::vector<std::uint8_t> status(batch.size());
-  std::ranges::transform(batch.status, status.begin(),
-                         [](SeriesStatus each) { return static_cast<std::uint8_t>(each); });
   const nb::dict fields =
       dict_of({{"inference", inferring ? nb::object(inference_arrays(batch, asked)) : nb::none()},
                {"log", options.fit.log},
-               {"status", array_of(std::move(status))},
+               {"status", codes_of(batch.status)},
                {"params", params},
                {"mean", array_of(std::move(batch.mean))},
                {"sd", array_of(std::move(batch.sd))},
@@ -128,6 +106,14 @@ void bind_batch(nb::module_& module) {
   module.attr("warning_codes") = warning_codes;
   module.attr("statuses") = std::array{name_of(SeriesStatus::fitted), name_of(SeriesStatus::empty),
                                        name_of(SeriesStatus::failed)};
+  module.attr("interval_methods") =
+      std::array{name_of(IntervalMethod::none), name_of(IntervalMethod::implicit_bootstrap),
+                 name_of(IntervalMethod::asymptotic)};
+  nb::class_<BatchIntervals>(module, "BatchIntervals")
+      .def("figures", [](const BatchIntervals& self, std::size_t quantity, std::uint8_t part) {
+        return array_of(without_gil(
+            [&] { return self.figures(quantity, static_cast<BatchIntervals::Part>(part)); }));
+      });
   nb::class_<OwnedLayout>(module, "Layout")
       .def_static("grid",
                   [](std::size_t series, std::size_t length, std::size_t series_stride,

@@ -31,10 +31,24 @@ std::vector<std::pair<std::string, std::string>> warnings_of(const SampleFit& fi
   return warnings;
 }
 
-Record inferred(const SampleFit& fit, const Sample& sample, std::uint64_t missing,
-                const Record& options, const Execution& execution) {
-  const auto inferring = options_of<InferenceOptions>(options);
-  return record_of(fit, infer(sample, fit, inferring, execution), {.missing = missing});
+/// An inference whose corrected distribution is not yet worked out, which takes time.
+struct PendingRecord {
+  Fit fit;
+  Inference inference;
+  std::uint64_t missing = 0;
+
+  Record record(bool whole) const {
+    Inference shown = inference;
+    if (!whole) {
+      shown.distribution.reset();
+    }
+    return record_of(fit, shown, {.missing = missing});
+  }
+};
+
+PendingRecord inferred(const SampleFit& fit, const Sample& sample, std::uint64_t missing,
+                       const Record& options, const Execution& execution) {
+  return {fit, infer(sample, fit, options_of<InferenceOptions>(options), execution), missing};
 }
 
 nb::dict diagnosed(const SampleFit& fit, const Sample& sample, const Record& options,
@@ -78,22 +92,25 @@ nb::dict diagnosed(const SampleFit& fit, const Sample& sample, const Record& opt
                   {"trim", std::pair(all.trim.low, all.trim.high)}});
 }
 
-/// The record, and the fit of each of its "fits".
-std::pair<Record, std::vector<std::optional<SampleFit>>> ranked(const Sample& sample,
-                                                                std::uint64_t missing,
-                                                                const std::vector<Family>& families,
-                                                                const Record& named,
-                                                                const Execution& execution) {
+using Candidates = std::vector<std::optional<std::pair<SampleFit, PendingRecord>>>;
+
+/// The record, and the fit and inference of each of its "fits".
+std::pair<Record, Candidates> ranked(const Sample& sample, std::uint64_t missing,
+                                     const std::vector<Family>& families, const Record& named,
+                                     const Execution& execution) {
   const RankOptions options{.families = families,
                             .fit = options_of<FitOptions>(named),
                             .inference = options_of<InferenceOptions>(named)};
   const Ranking ranking = rank(sample, options, execution);
-  std::vector<std::optional<SampleFit>> fits;
+  Candidates fits;
   fits.reserve(ranking.fits.size());
   for (const Candidate& each : ranking.fits) {
-    fits.push_back(each.fit ? std::optional(SampleFit{*each.fit, sample}) : std::nullopt);
+    fits.push_back(
+        each.fit ? std::optional(std::pair(SampleFit{*each.fit, sample},
+                                           PendingRecord{*each.fit, *each.inference, missing}))
+                 : std::nullopt);
   }
-  return {record_of(ranking, sample, options, {.missing = missing}), std::move(fits)};
+  return {record_of(without_distributions(ranking), sample, options, {.missing = missing}), std::move(fits)};
 }
 
 Record studied(const Distribution& source, const std::optional<Family>& family, const Record& named,
@@ -109,6 +126,13 @@ std::pair<SampleFit, Record> read_back(const Record& record, const std::optional
                                        const std::optional<Sample>& sample) {
   const SavedFit saved = read_fit(record, model);
   return {{saved.fit, sample}, record_of(saved)};
+}
+
+/// The corrected distribution, or else the fitted one.
+Distribution best_distribution(const Record& record, const std::optional<Model>& model) {
+  const SavedFit saved = read_fit(record, model);
+  return saved.inference ? saved.inference->distribution.value_or(saved.fit.distribution)
+                         : saved.fit.distribution;
 }
 
 }  // namespace
@@ -132,6 +156,15 @@ void bind_fits(nb::module_& module) {
                         std::uint64_t missing) { return record_of(self, {.missing = missing}); })
       .def("infer", inferred, WithoutGil())
       .def("diagnose", diagnosed);
+  nb::class_<PendingRecord>(module, "PendingRecord")
+      .def("record", &PendingRecord::record, WithoutGil());
+  module.def("best_distribution", best_distribution, WithoutGil());
+  module.def("last_steady_digit",
+             [](std::optional<double> corrected, std::optional<double> lower,
+                std::optional<double> upper, double figure, std::uint64_t draws) {
+               return last_steady_digit({.corrected = corrected, .lower = lower, .upper = upper},
+                                        figure, draws);
+             });
   module.def("fit", fit_of, WithoutGil());
   module.def("sort_and_fit", sort_and_fit, WithoutGil());
   module.def("rank", ranked, WithoutGil());

@@ -29,7 +29,7 @@ from ._geometry import (
     partition,
     split_cost,
 )
-from ._inference import Estimate, FitWarning, Inference, Verdict
+from ._inference import Estimate, FitWarning, Inference, ProbabilityEstimate, Verdict
 from ._model import Family, distribution, families, family
 from ._rank import Candidate, Ranking, rank
 from ._study import Performance, Study, StudyRow, study
@@ -57,6 +57,7 @@ __all__ = [
     "Model",
     "Parameter",
     "Performance",
+    "ProbabilityEstimate",
     "Ranking",
     "Sample",
     "Study",

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import warnings
-from typing import Unpack
+from typing import Any, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._batch_result import Batch, with_arrays
+from ._batch_result import Batch, BatchInference, deferred_estimates, with_arrays
 from ._core import Error
 from ._inference import FitWarning
 from ._layout import along_axis, by_group
@@ -23,6 +23,22 @@ def _warn(batch: Batch) -> None:
         if count := np.count_nonzero(flags):
             message = f"in {count} of {flags.size} series; .warnings[{code!r}] says which"
             warnings.warn(FitWarning(code, message), stacklevel=3)
+
+
+def _inference_of(fields: dict[str, Any], shape: tuple[int, ...]) -> BatchInference:
+    source = fields.pop("source")
+
+    def deferred(place: Any) -> Any:
+        if isinstance(place, dict):
+            return {key: deferred(each) for key, each in place.items()}
+        return deferred_estimates(lambda part: source.figures(place, part).reshape(shape))
+
+    names, codes = np.array(_core.interval_methods), fields.pop("interval_method")
+    # One name takes 72 bytes, and most batches have only one.
+    alike = codes.size > 1000 and codes.min() == codes.max()
+    methods = np.broadcast_to(names[codes[:1]], shape) if alike else names[codes].reshape(shape)
+    figures = {"p_value": fields.pop("p_value").reshape(shape), "level": fields.pop("level")}
+    return BatchInference(**deferred(fields), **figures, interval_method=methods)
 
 
 @FIT_AND_INFERENCE.in_signature
@@ -46,8 +62,8 @@ def fit_many(
         values: An array with its series along `axis`, a list of series of any lengths, or one
             series with a label in `groups` for each value.
         quantiles: Probabilities at which to give each fit's quantile; likewise `return_periods`.
-        draws: Also run `Fit.infer` on each series, which is far slower. 0 gives standard errors,
-            and 999 intervals too.
+        draws: Also give what `Fit.infer` would, in `inference`. 0 gives standard errors, and 9999
+            corrected values, intervals and tests too.
         warn: Raise one `FitWarning` for each code that any series has.
 
     The other options are those of `fit` and `Fit.infer`.
@@ -63,8 +79,9 @@ def fit_many(
     asked = FIT_AND_INFERENCE.checked(options if draws is None else {**options, "draws": draws})
     if groups is not None and axis not in (0, -1):
         raise Error("give `axis` or `groups`, not both")
-    if asked.get("robust") and draws is None:
-        raise Error("`robust` needs `draws`; 0 gives standard errors alone")
+    for name in "robust", "at", "shape_prior":
+        if asked.get(name) and draws is None:
+            raise Error(f"`{name}` needs `draws`; 0 gives standard errors alone")
     arranged = along_axis(values, axis) if groups is None else by_group(values, groups)
     fields = _core.fit_many(
         arranged.values,
@@ -82,10 +99,9 @@ def fit_many(
     fields["error"] = np.array(fields.pop("errors"), object).take(fields.pop("error_index"))
     for name in "n", "missing", "excluded":
         fields[name] = fields[name].view(np.int64)
-    if inference := fields["inference"]:
-        inference["interval_method"] = np.array(inference["interval_method"], "U18")
+    inference = fields["inference"] and _inference_of(fields.pop("inference"), arranged.shape)
     fields = with_arrays(fields, lambda _, array: array.reshape(arranged.shape))
-    batch = build(Batch, fields, family=model.name, groups=arranged.groups)
+    batch = build(Batch, fields, family=model.name, groups=arranged.groups, inference=inference)
     if warn:
         _warn(batch)
     return batch

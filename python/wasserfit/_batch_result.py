@@ -25,6 +25,30 @@ class Estimates(Result):
     lower: Array
     upper: Array
 
+    def __getattr__(self, name: str) -> Array:
+        # An array is worked out when it is first read, so that those not wanted take no memory.
+        if name not in _PARTS or "_array_of" not in vars(self):
+            raise AttributeError(name)
+        array: Array = vars(self)["_array_of"](_PARTS.index(name))
+        vars(self)[name] = array
+        return array
+
+    def _fields(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in _PARTS}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self._fields()
+
+
+_PARTS = [field.name for field in dataclasses.fields(Estimates)]
+
+
+def deferred_estimates(array_of: Callable[[int], Array]) -> Estimates:
+    """`array_of` gives a part by its number."""
+    estimates = object.__new__(Estimates)
+    vars(estimates)["_array_of"] = array_of
+    return estimates
+
 
 @dataclass(frozen=True, repr=False, eq=False)
 class BatchInference(Result):
@@ -38,6 +62,11 @@ class BatchInference(Result):
     p_value: Array
     interval_method: NDArray[np.str_]
     level: float
+    #: By value, for each of `at`.
+    probabilities: dict[float, Estimates] = dataclasses.field(default_factory=dict)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, probabilities=state.get("probabilities", {}))  # As of 1.0.
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -79,8 +108,11 @@ class Batch(Result):
         columns |= {name: getattr(self, name) for name in ("distance", "unexplained", "excluded")}
         if self.inference is not None:
             for name, estimates in _quantities(self.inference).items():
-                figures = vars(estimates).items()
+                figures = estimates._fields().items()
                 columns |= {f"{name}_{key}": array for key, array in figures if key != "estimate"}
+            for x, estimates in self.inference.probabilities.items():
+                for key, array in estimates._fields().items():
+                    columns[f"probability_{x:.15g}" + f"_{key}" * (key != "estimate")] = array
             columns["p_value"] = self.inference.p_value
             columns["interval_method"] = self.inference.interval_method
         return columns | self.warnings | {"error": self.error}
@@ -128,6 +160,6 @@ def with_arrays(
     """The same nest of results and dictionaries, with `make(path, array)` for each array."""
     if isinstance(result, dict):
         return {key: with_arrays(each, make, (*path, key)) for key, each in result.items()}
-    if dataclasses.is_dataclass(result) and not isinstance(result, type):
-        return dataclasses.replace(result, **with_arrays(vars(result), make, path))
+    if isinstance(result, Batch | BatchInference | Estimates):
+        return dataclasses.replace(result, **with_arrays(result._fields(), make, path))
     return make(path, result) if isinstance(result, np.ndarray) else result

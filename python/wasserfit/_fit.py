@@ -83,16 +83,18 @@ class Fit(Fitted):
     ) -> Inference:
         """Standard errors, corrected values, intervals and the test of fit.
 
-        With `draws=0` there are only standard errors. `robust` ones hold when the family is wrong.
+        `at` asks for the probabilities of values, `side` for one-sided bounds, and `shape_prior` is
+        the mean and sd of a normal prior on the one free shape. With `draws=0` there are only standard
+        errors. `robust` ones hold when the family is wrong.
 
         >>> fit = wf.fit(wf.distribution("gumbel", loc=10, scale=2).draw(50), "gumbel")
         >>> level = fit.infer(return_periods=[100]).return_levels[100]
-        >>> level.lower < level.estimate < level.corrected < level.upper
+        >>> level.lower < level.corrected < level.upper
         True
         """
         sample, asked = self.sample, INFERENCE.checked(options)
-        record = self._handle.infer(sample._handle, sample.missing, asked, thread_count(threads))
-        return inference_of(record, self._model)
+        pending = self._handle.infer(sample._handle, sample.missing, asked, thread_count(threads))
+        return inference_of(pending.record(False), self._model, pending)
 
     @INFERENCE.in_signature
     def diagnostics(

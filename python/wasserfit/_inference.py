@@ -84,7 +84,7 @@ class Estimate(Result):
     """One quantity. What does not exist, or was not computed, is None.
 
     `corrected` is as likely to be too low as too high, and is the figure to use. An open side of
-    the interval from `lower` to `upper` is infinite.
+    the interval from `lower` to `upper` is infinite, or 0 for a positive quantity.
     """
 
     estimate: float
@@ -92,6 +92,26 @@ class Estimate(Result):
     corrected: float | None
     lower: float | None
     upper: float | None
+
+    def _cells(self, draws: int) -> list[str]:
+        """The five figures, without the digits that are the simulation's noise."""
+        simulated = self.corrected, self.lower, self.upper
+
+        def steady(value: float | None) -> float | None:
+            step = value and _core.last_steady_digit(*simulated, value, draws)
+            return round(value / step) * step if value and step else value
+
+        values = self.estimate, self.standard_error, *map(steady, simulated)
+        return [figure(value, self.standard_error) for value in values]
+
+
+@dataclasses.dataclass(frozen=True, repr=False)
+class ProbabilityEstimate(Estimate):
+    """The probability of not exceeding a value."""
+
+    #: 1 less that probability, with all its digits, and the reciprocal of that.
+    exceedance: Estimate
+    return_period: Estimate
 
 
 @dataclasses.dataclass(frozen=True, repr=False)
@@ -117,6 +137,12 @@ class Inference(Fitted):
     #: Why a figure is absent or an interval open.
     notes: list[str]
     verdict: Verdict | None = None
+    #: The method on which the corrected values, the intervals and the test rest.
+    interval_estimator: Method | None = None
+    #: By value, for each of `at`.
+    probabilities: Annotated[dict[float, ProbabilityEstimate], Keyed("probabilities", "value")] = (
+        dataclasses.field(default_factory=dict)
+    )
 
     @property
     def _record(self) -> dict[str, Any]:
@@ -125,13 +151,40 @@ class Inference(Fitted):
             raise Error("this Inference holds its estimates alone; call `infer` again")
         return record
 
+    def _with_distribution(self) -> dict[str, Any]:
+        """The record, once the corrected distribution is worked out and put in it."""
+        if pending := vars(self).get("_pending"):
+            vars(self).update(_whole_record=pending.record(True), _pending=None)
+        return self._record
+
+    def save(self, path: FilePath) -> None:
+        """Writes the JSON that `load` and the command line read. It holds none of the data."""
+        self._with_distribution()
+        super().save(path)
+
     @property
     def distribution(self) -> Distribution:
-        """The fitted distribution, always in the data's own unit."""
+        """The corrected distribution, whose quantiles are the corrected ones, in the data's unit.
+
+        Without corrected values it is `fitted_distribution`.
+        """
+        record = self._with_distribution()
+        if "corrected_distribution" not in record:
+            return self.fitted_distribution
+        return corrected_in(record, vars(self).get("_own_model"))
+
+    @property
+    def fitted_distribution(self) -> Distribution:
+        """That of the plain estimates, always in the data's own unit."""
         return distribution_in(self._record, vars(self).get("_own_model"))
 
     def __getstate__(self) -> dict[str, Any]:
+        if "_whole_record" in vars(self):
+            self._with_distribution()
         return vars(self) | {"_own_model": None}  # Its functions may not pickle.
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, probabilities=state.get("probabilities", {}))  # As of 1.0.
 
     def _table(self) -> Table:
         levels = {f"return period {period:g}": one for period, one in self.return_levels.items()}
@@ -140,14 +193,25 @@ class Inference(Fitted):
             for probability, one in self.quantiles.items()
             if one not in levels.values()
         }
+        rates = {
+            name: estimate
+            for x, one in self.probabilities.items()
+            for name, estimate in [
+                (f"P(at most {x:.15g})", one),
+                (f"P(above {x:.15g})", one.exceedance),
+                (f"return period of {x:.15g}", one.return_period),
+            ]
+        }
+        draws = vars(self).get("_whole_record", {}).get("draws") or 0
         rows = [
-            (name, *(figure(value, one.standard_error) for value in dataclasses.astuple(one)))
+            (name, *one._cells(draws))
             for name, one in [
                 *self.params.items(),
                 ("mean", self.mean),
                 ("sd", self.sd),
                 *quantiles.items(),
                 *levels.items(),
+                *rates.items(),
             ]
         ]
         title = "Estimates"
@@ -160,9 +224,12 @@ class Inference(Fitted):
         return Table(title, header, rows, notes + self.notes)
 
 
-def inference_of(record: dict[str, Any], model: Model) -> Inference:
+def inference_of(
+    record: dict[str, Any], model: Model, pending: _core.PendingRecord | None = None
+) -> Inference:
     inference = build(Inference, record)
-    vars(inference).update(_whole_record=record, _own_model=model if record["own_model"] else None)
+    own_model = model if record["own_model"] else None
+    vars(inference).update(_whole_record=record, _own_model=own_model, _pending=pending)
     return inference
 
 
@@ -170,3 +237,8 @@ def distribution_in(record: dict[str, Any], own_model: Model | None) -> Distribu
     fit, _ = _core.read_fit(record, own_model._handle if own_model else None, None)
     recipe = distribution_in, (record, own_model)
     return Distribution._of(fit.distribution, recipe, own_model or family(record["family"]))
+
+
+def corrected_in(record: dict[str, Any], own_model: Model | None) -> Distribution:
+    handle = _core.best_distribution(record, own_model._handle if own_model else None)
+    return Distribution._of(handle, (corrected_in, (record, own_model)))

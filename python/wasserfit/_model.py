@@ -132,8 +132,9 @@ def as_family(model: ModelLike) -> Family:
 def as_distribution(source: Any, threads: int | None = None) -> Distribution:
     if isinstance(source, Distribution):
         return source
-    if isinstance(fitted := getattr(source, "distribution", None), Distribution):
-        return fitted
+    for name in "fitted_distribution", "distribution":
+        if isinstance(fitted := getattr(source, name, None), Distribution):
+            return fitted
     if isinstance(source, Summary):
         return source.sample()
     if isinstance(source, str | Model):

@@ -15,7 +15,7 @@ from . import _core
 from ._arrays import reals
 from ._core import Error
 
-Method: TypeAlias = Literal["wasserstein", "score", "mle", "lmoments"]
+Method: TypeAlias = Literal["wasserstein", "efficient", "score", "mle", "lmoments"]
 NanPolicy: TypeAlias = Literal["omit", "raise"]
 Trim: TypeAlias = tuple[float, float]
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -34,6 +34,10 @@ class _InferenceBesidesDraws(TypedDict, total=False):
     level: float
     robust: bool
     seed: int
+    intervals: Literal["efficient", "wasserstein"]
+    at: ArrayLike
+    side: Literal["both", "lower", "upper"]
+    shape_prior: tuple[float, float] | None
 
 
 class InferenceOptions(_InferenceBesidesDraws, total=False):

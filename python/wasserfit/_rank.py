@@ -122,7 +122,7 @@ def rank(
     fits = []
     for one, handle in zip(record["fits"], handles, strict=True):
         model = by_name.get(one["family"]) or family(one["family"])
-        fit = Fit(handle, sample, model) if handle else None
-        inference = inference_of(one, model) if handle else None
+        fit = Fit(handle[0], sample, model) if handle else None
+        inference = inference_of(one, model, handle[1]) if handle else None
         fits.append(Candidate(model.name, fit, inference, one.get("error")))
     return build(Ranking, record, fits=fits)

@@ -39,7 +39,7 @@ def _reader(kind: Any) -> Callable[[Any], Any]:
         return np.asarray
     if origin is Annotated:
         read, key = _reader(get_args(arguments[0])[1]), arguments[1].key
-        return lambda items: {item[key]: read(item) for item in items if key in item}
+        return lambda items: {item[key]: read(item) for item in items or () if key in item}
     if origin in (types.UnionType, Union):
         read = _reader(arguments[0])
         return lambda part: None if part is None or part == [] else read(part)
@@ -54,12 +54,13 @@ def _reader(kind: Any) -> Callable[[Any], Any]:
 
 @functools.cache
 def _sources(kind: Any) -> dict[str, tuple[str, Callable[[Any], Any]]]:
-    """For each attribute that the class itself annotates: its name in a record, and its reader."""
+    """For each field, or attribute that the class annotates: its name in a record, and its reader."""
     hints = get_type_hints(kind, include_extras=True)
+    own = getattr(kind, "__dataclass_fields__", kind.__annotations__)
     return {
         name: (get_args(hint)[1].source if get_origin(hint) is Annotated else name, _reader(hint))
         for name, hint in hints.items()
-        if name in kind.__annotations__
+        if name in own
     }
 
 

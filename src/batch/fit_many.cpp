@@ -20,8 +20,10 @@ using SeriesList = std::span<const std::uint32_t>;
 
 void check_batch(std::size_t size, const Model& model, const BatchOptions& options) {
   check_options(model, options.fit);
-  if (options.inference) {
-    check_options(*options.inference);
+  for (const auto& inference : {options.inference, options.intervals}) {
+    if (inference) {
+      check_options(model, options.fit, *inference);
+    }
   }
   check_options(InferenceOptions{options.quantiles, options.return_periods});
   if (!options.counts.empty() && !options.weights.empty()) {
@@ -161,7 +163,9 @@ class BatchJob {
   void fit_by_plan(const LengthPlan& plan, std::size_t length, SeriesList series) {
     const auto network = length <= lanes::max_network_length ? lanes::sorting_network(length)
                                                              : std::vector<lanes::Exchange>();
-    const std::size_t per_task = options_.inference ? 1 : 32 * tile_width;
+    const IntervalTable* table = recorder_.table_for(model_, length, series.size());
+    const std::size_t per_task =
+        options_.inference || (options_.intervals && table == nullptr) ? 1 : 32 * tile_width;
     const auto task = [&](std::size_t i, const Execution& inner) {
       SeriesList left = series.subspan(i * per_task);
       left = left.first(std::min(per_task, left.size()));
@@ -182,7 +186,7 @@ class BatchJob {
           if (network.empty()) {
             sort_finite(sorted);
           }
-          fit_sorted(group[column], sorted, solver, inner);
+          fit_sorted(group[column], sorted, solver, table, inner);
         }
       }
     };
@@ -202,12 +206,15 @@ class BatchJob {
   }
 
   void fit_sorted(std::size_t series, Vector& sorted, LengthPlan::Solver& solver,
-                  const Execution& execution) {
+                  const IntervalTable* table, const Execution& execution) {
     if (options_.fit.log) {
       std::ranges::transform(sorted, sorted.begin(), [](double x) { return std::log(x); });
     }
     try {
       const QuickFit* quick = solver.solve(sorted);
+      if (quick != nullptr && table != nullptr) {
+        recorder_.record_intervals(series, *table, sorted, quick->solution.values, execution);
+      }
       if (quick == nullptr) {
         fit_singly(series, execution);
       } else if (!recorder_.record_quickly(series, sorted, *quick)) {

@@ -33,6 +33,32 @@ Recorder::Recorder(const Model& model, const BatchOptions& options, std::size_t 
   batch_.warning_flags.resize(series);
   batch_.error_index.resize(series);
   batch_.inference.resize(options.inference ? series : 0);
+  if (options.intervals) {
+    store_ = std::make_shared<IntervalStore>(
+        series, figures_of(model, options.fit, *options.intervals).size());
+    batch_.intervals.emplace(store_);
+    batch_.p_value.resize(series, not_a_number);
+    batch_.interval_method.resize(series, IntervalMethod::none);
+  }
+}
+
+const IntervalTable* Recorder::table_for(const Model& model, std::size_t length,
+                                         std::size_t series) {
+  return store_
+             ? store_->add_table(length, IntervalTable::make(model, options_.fit,
+                                                             *options_.intervals, length, series))
+             : nullptr;
+}
+
+void Recorder::record_intervals(std::size_t series, const IntervalTable& table,
+                                std::span<const double> sorted, const Vector& values,
+                                const Execution& execution) {
+  const auto entered = table.enter(sorted, values, execution);
+  if (entered) {
+    store_->add(series, entered->first);
+    batch_.p_value[series] = entered->second;
+    batch_.interval_method[series] = IntervalMethod::implicit_bootstrap;
+  }
 }
 
 void Recorder::count(std::size_t series, std::uint64_t n, std::uint64_t missing) {
@@ -61,6 +87,15 @@ void Recorder::record(std::size_t series, const Sample& sample, Fit fit,
                       const Execution& execution) {
   if (options_.inference) {
     batch_.inference[series] = infer(sample, fit, *options_.inference, execution);
+    if (!options_.distributions) {
+ batch_.inference[series]->distribution.reset();
+ }
+  }
+  if (lacks_intervals(series)) {
+    const Inference inference = infer(sample, fit, *options_.intervals, execution);
+    store_->add(series, inference);
+    batch_.p_value[series] = inference.p_value.value_or(not_a_number);
+    batch_.interval_method[series] = inference.interval_method;
   }
   FitFigures figures{fit.mean, fit.sd, fit.distance, fit.unexplained, fit.excluded};
   for (const Warning& warning : fit.warnings) {
@@ -76,7 +111,7 @@ void Recorder::record(std::size_t series, const Sample& sample, Fit fit,
 
 bool Recorder::record_quickly(std::size_t series, std::span<const double> sorted,
                               const QuickFit& fit) {
-  if (!quick_) {
+  if (!quick_ || lacks_intervals(series)) {
     return false;
   }
   const auto& [values, unexplained] = fit.solution;

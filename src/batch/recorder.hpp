@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "batch/interval_store.hpp"
 #include "batch/length_plan.hpp"
 #include "selection/complete_fit.hpp"
 #include "wasserfit/batch.hpp"
@@ -19,7 +20,14 @@ class Recorder {
   void count(std::size_t series, std::uint64_t n, std::uint64_t missing);
   std::uint64_t n(std::size_t series) const { return batch_.n[series]; }
 
-  /// Runs the inference if it is asked for. If either throws, nothing is recorded.
+  /// Null unless intervals are asked for, and series of this length get them from a table.
+  const IntervalTable* table_for(const Model& model, std::size_t length, std::size_t series);
+  /// Does nothing if the table does not serve these values.
+  void record_intervals(std::size_t series, const IntervalTable& table,
+                        std::span<const double> sorted, const Vector& values,
+                        const Execution& execution);
+
+  /// Runs any inference that the series still lacks. If either throws, nothing is recorded.
   void record(std::size_t series, const Sample& sample, Fit fit, const Execution& execution);
 
   /// The same without making a `Fit`, from the values or logarithms that were fitted. Returns false
@@ -31,6 +39,9 @@ class Recorder {
   Batch finish() &&;
 
  private:
+  bool lacks_intervals(std::size_t series) const {
+    return store_ && batch_.interval_method[series] == IntervalMethod::none;
+  }
   void store(std::size_t series, const Vector& values, const FitFigures& figures, const Law& law);
 
   const BatchOptions& options_;
@@ -39,6 +50,7 @@ class Recorder {
   bool keeps_mean_;
   std::vector<Probability> probabilities_;
   Batch batch_;
+  std::shared_ptr<IntervalStore> store_;
   std::vector<Vector> params_;
 
   std::mutex mutex_;

@@ -12,7 +12,9 @@
 namespace wasserfit::detail {
 namespace {
 
+using chebyshev::in_powers;
 using chebyshev::order;
+using chebyshev::polynomial_at;
 using lanes::block_width;
 static_assert(order == block_width);
 
@@ -21,36 +23,6 @@ static_assert(order == block_width);
 constexpr double table_tolerance = 1e-12;
 constexpr double noise_allowed = 1e-10;
 constexpr int most_halvings = 11;
-
-/// From coefficients of T_j(x) to those of x^j.
-chebyshev::Values in_powers(const chebyshev::Values& series) {
-  static constexpr auto polynomials = [] {
-    std::array<chebyshev::Values, order> t{{{1}, {0, 1}}};
-    for (std::size_t j = 2; j < order; ++j) {
-      for (std::size_t k = 0; k <= j; ++k) {
-        t[j][k] = (k > 0 ? 2 * t[j - 1][k - 1] : 0) - t[j - 2][k];
-      }
-    }
-    return t;
-  }();
-  chebyshev::Values powers{};
-  for (std::size_t j = order; j-- > 0;) {
-    for (std::size_t k = 0; k < order; ++k) {
-      powers[k] += series[j] * polynomials[j][k];
-    }
-  }
-  return powers;
-}
-
-// Estrin's scheme: four dependent steps, where Horner's has fifteen.
-double value_at(const chebyshev::Values& c, double x) {
-  const double x2 = x * x;
-  const double x4 = x2 * x2;
-  const auto cubic = [&](std::size_t j) {
-    return (c[j] + c[j + 1] * x) + (c[j + 2] + c[j + 3] * x) * x2;
-  };
-  return (cubic(0) + cubic(4) * x4) + (cubic(8) + cubic(12) * x4) * (x4 * x4);
-}
 
 chebyshev::Values derivative(const chebyshev::Values& powers) {
   chebyshev::Values result;
@@ -152,15 +124,15 @@ void ShapeTable::tabulate_knots() {
       chebyshev::Values powers{};
       std::copy_n(&piece.coefficients[i * order], order, powers.begin());
       const std::size_t place = (knot / block_width * gaps + i) * block_width + knot % block_width;
-      knot_values_[place] = value_at(powers, x);
-      knot_slopes_[place] = value_at(derivative(powers), x) / piece.half_width();
+      knot_values_[place] = polynomial_at(powers, x);
+      knot_slopes_[place] = polynomial_at(derivative(powers), x) / piece.half_width();
     }
   }
 }
 
 Overlap ShapeTable::Piece::overlap(double x, double correlation) const {
-  const double sd = std::exp(value_at(log_sd, x));
-  return {value_at(mean_over_sd, x) * sd, sd, correlation};
+  const double sd = std::exp(polynomial_at(log_sd, x));
+  return {polynomial_at(mean_over_sd, x) * sd, sd, correlation};
 }
 
 ShapeTable::View::View(const ShapeTable& table)
@@ -201,11 +173,11 @@ std::optional<double> ShapeTable::View::peak_inside(std::size_t piece) {
   const Piece& where = table_.pieces_[piece];
   double x = 2 * slopes_[piece] / (slopes_[piece] - slopes_[piece + 1]) - 1;
   for (int iteration = 0; iteration < 8; ++iteration) {
-    const double bend = value_at(second, x);
+    const double bend = polynomial_at(second, x);
     if (!(bend < -1e-6 * sd_ * square(where.half_width()))) {
       break;
     }
-    const double step = value_at(slope, x) / bend;
+    const double step = polynomial_at(slope, x) / bend;
     x = std::clamp(x - step, -1.0, 1.0);
     if (std::abs(step) < 1e-6) {
       // A search takes a peak this near an end for the end itself.
@@ -221,12 +193,12 @@ Overlap ShapeTable::View::exact(double t) {
   const std::size_t index = piece_at(t);
   const Piece& piece = table_.pieces_[index];
   const double x = piece.x_at(t);
-  return piece.overlap(x, value_at(polynomial(index), x) / sd_);
+  return piece.overlap(x, polynomial_at(polynomial(index), x) / sd_);
 }
 
 double ShapeTable::View::shape(double t) const {
   const Piece& piece = table_.pieces_[piece_at(t)];
-  return value_at(piece.shape, piece.x_at(t));
+  return polynomial_at(piece.shape, piece.x_at(t));
 }
 
 Overlap ShapeTable::View::scanned(double t) {

@@ -16,6 +16,12 @@ class AffineLaw : public Law {
     const double z = (x - loc_) / scale_;
     return std::isinf(z) ? -infinity : base_->log_density(z) - std::log(std::abs(scale_));
   }
+  double density_at(Probability p) const override {
+    return base_->density_at(turn(p)) / std::abs(scale_);
+  }
+  double shifted_quantile(Probability p, bool upper_end) const override {
+    return scale_ * base_->shifted_quantile(turn(p), upper_end != (scale_ < 0));
+  }
   double mean() const override { return loc_ + scale_ * base_->mean(); }
   double sd() const override { return std::abs(scale_) * base_->sd(); }
   double skewness() const override { return scale_ < 0 ? -base_->skewness() : base_->skewness(); }

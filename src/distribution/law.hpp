@@ -31,6 +31,11 @@ class Law {
   virtual Probability cdf(double x) const = 0;
   virtual double log_density(double x) const = 0;
 
+  /// The density at Q(p), which a law may know better than it knows Q(p). Infinite at an atom.
+  virtual double density_at(Probability p) const { return std::exp(log_density(quantile(p))); }
+  /// Q(p) less a constant, chosen so that the values near one end keep their digits.
+  virtual double shifted_quantile(Probability p, bool /*upper_end*/) const { return quantile(p); }
+
   virtual double mean() const = 0;
   virtual double sd() const = 0;
   /// By quadrature, unless a law knows better.
@@ -62,10 +67,5 @@ struct Term {
   LawPointer law;
   double scale = 1;
 };
-
-/// L at any p of the window, its ends included.
-inline double integral_at(const Restriction& restriction, Window window, Probability p) {
-  return window.holds(p) ? restriction.integral(p) : 0;
-}
 
 }  // namespace wasserfit::detail

@@ -36,18 +36,19 @@ Probability NumericLaw::cdf(double x) const {
   return Probability::from_logit(near);
 }
 
-// The density is 1 / Q'(u); Q' comes from a five-point difference in logit(u).
 double NumericLaw::log_density(double x) const {
   const Probability p = cdf(x);
-  if (p.tail() == 0) {
-    return -infinity;
-  }
+  return p.tail() == 0 ? -infinity : std::log(NumericLaw::density_at(p));
+}
+
+// The density is 1 / Q'(u); Q' comes from a five-point difference in logit(u).
+double NumericLaw::density_at(Probability p) const {
   constexpr double step = 1e-3;
   const auto rise = [&, z = p.logit()](double h) {
     return quantile(Probability::from_logit(z + h)) - quantile(Probability::from_logit(z - h));
   };
   const double slope = std::max(8 * rise(step) - rise(2 * step), 0.0) / (12 * step);
-  return p.log_lower() + p.log_upper() - std::log(slope);
+  return p.lower * p.upper / slope;
 }
 
 double NumericLaw::mean() const { return table().median + table().mean_offset; }

@@ -10,6 +10,7 @@ class NumericLaw : public Law {
  public:
   Probability cdf(double x) const override;
   double log_density(double x) const override;
+  double density_at(Probability p) const override;
   double mean() const override;
   double sd() const override;
   double integral(Probability p) const override;

@@ -26,9 +26,10 @@ Sums Equations::by_parameter(const Column& sums) const {
   return {next(!fixed.loc), next(!fixed.scale), next(true)};
 }
 
-Column Equations::shortfall(double centre, const Column& y) const {
+Column Equations::shortfall(const Column& y, Normalisation unit) const {
   const auto [loc, scale] = local_.placement();
-  return observed_ - ((loc - origin_) / scale + centre) * of_one_ - rows_ * y;
+  return observed_ - ((loc - origin_) / scale + unit.centre) * of_one_ -
+         unit.spread * rows_.lazyProduct(y);
 }
 
 Sums Equations::sums(std::span<const double> y) const {

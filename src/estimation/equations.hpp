@@ -25,11 +25,17 @@ struct Sums {
   }
 };
 
+/// The steps, in logit(u) and in a shape's coordinate, at which a simulation tabulates Q0.
+struct Resolution {
+  double logit = 0.125;
+  double coordinate = 0.06;
+};
+
 /// An estimator's equations at its estimate. They are rows that are linear in ordered values, so a
 /// sample gives the same estimate as the data if it gives the same sums.
 class Equations {
  public:
-  explicit Equations(const LocalModel& local) : local_(local) {}
+  explicit Equations(LocalModel local) : local_(std::move(local)) {}
   Equations(const Equations&) = delete;
   Equations& operator=(const Equations&) = delete;
   virtual ~Equations() = default;
@@ -42,7 +48,12 @@ class Equations {
   virtual void draw(RandomStream random, Vector& odds) const = 0;
   /// The statistic of the test of fit, for the data and for a sample, which it may overwrite.
   virtual double observed_misfit() const = 0;
-  virtual double misfit(std::span<double> y, Normalisation unit) const = 0;
+  virtual double misfit(std::span<double> y, const Sums& sums, Normalisation unit) const = 0;
+  /// The probabilities about which the ordered values scatter, if they are single points.
+  virtual std::span<const Probability> positions() const { return {}; }
+  virtual Resolution resolution() const { return {}; }
+  /// Whether the rows' sums are uncorrelated, each with variance scale^2.
+  virtual bool whitened() const { return false; }
 
   const LocalModel& local() const { return local_; }
   std::size_t size() const { return weights_.size(); }
@@ -51,8 +62,8 @@ class Equations {
   /// The move of the `LocalModel` that each direction stands for, as columns.
   const Matrix& directions() const { return directions_; }
   bool complete() const { return directions_.rows() == directions_.cols(); }
-  /// The rows times (x - fitted) / scale, where the fitted values are loc + scale * (centre + y).
-  Column shortfall(double centre, const Column& y) const;
+  /// The rows times (x - fitted) / scale, where the fitted values are loc + scale * Q0.
+  Column shortfall(const Column& y, Normalisation unit) const;
 
   // The rest serve a model with at most one free shape.
 
@@ -68,11 +79,14 @@ class Equations {
   /// constant.
   void set_rows(Matrix rows, Matrix directions, double centre, const Column& deviations);
 
+  /// The sums of Q0 itself.
+  Sums denormalised(const Sums& y, Normalisation unit) const;
+  const Sums& sums_of_one() const { return one_sums_; }
+
  private:
   Sums by_parameter(const Column& sums) const;
-  Sums denormalised(const Sums& y, Normalisation unit) const;
 
-  const LocalModel& local_;
+  LocalModel local_;
   Matrix rows_;
   Matrix directions_;
   /// The rows times 1, and times (x - origin_) / scale.

@@ -13,7 +13,7 @@ namespace {
 
 /// In the order of `Method`.
 constexpr std::array estimators{&wasserstein_estimator, &score_estimator, &likelihood_estimator,
-                                &lmoment_estimator};
+                                &lmoment_estimator, &efficient_estimator};
 
 }  // namespace
 

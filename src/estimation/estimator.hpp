@@ -7,7 +7,6 @@
 namespace wasserfit::detail {
 
 class Equations;
-class LocalModel;
 
 struct Solution {
   /// Of all parameters, in their order.
@@ -25,8 +24,8 @@ struct Estimator {
   void (*check)(const Model&, const FitOptions&) = [](const Model&, const FitOptions&) {};
   /// Throws if it has no answer for these data.
   Solution (*estimate)(const Problem&) = nullptr;
-  /// Null if its equations are not linear in the ordered values.
-  std::unique_ptr<Equations> (*equations)(const Problem&, const LocalModel&) = nullptr;
+  /// At an estimate. Null if they are not linear in the ordered values.
+  std::unique_ptr<Equations> (*equations)(const Problem&, const Vector& values) = nullptr;
   /// Why it has none for these data, and so nothing is simulated; empty if it has.
   std::string (*why_no_equations)(const Problem&) = nullptr;
 };
@@ -38,6 +37,7 @@ extern const Estimator wasserstein_estimator;
 extern const Estimator score_estimator;
 extern const Estimator likelihood_estimator;
 extern const Estimator lmoment_estimator;
+extern const Estimator efficient_estimator;
 
 // What estimators have in common.
 

@@ -11,10 +11,12 @@ constexpr double steps_to_a_bound = 32;
 
 }  // namespace
 
-LocalModel::LocalModel(const Problem& problem, ShapeSpace space, const Vector& values)
+LocalModel::LocalModel(const Problem& problem, ShapeSpace space, const Vector& values,
+                       std::optional<Probability> pivot)
     : model_(problem.model),
       space_(std::move(space)),
       window_(problem.window),
+      pivot_(pivot.value_or(window_.at(0.5))),
       t_(space_.coordinates(values)),
       base_(space_.base_at(t_)),
       placement_(space_.placement(values)),
@@ -36,10 +38,6 @@ LocalModel::LocalModel(const Problem& problem, ShapeSpace space, const Vector& v
   }
 }
 
-double LocalModel::origin(const Law& law) const {
-  return space_.fixed().loc ? 0 : law.quantile(window_.at(0.5));
-}
-
 double LocalModel::shape_slope(std::size_t j) const {
   const Axis& axis = space_.axes()[j];
   return space_.family() == nullptr
@@ -49,7 +47,7 @@ double LocalModel::shape_slope(std::size_t j) const {
 }
 
 Matrix LocalModel::tangents(const View& view, double shift) const {
-  const auto seen = [&](const LawPointer& law) { return view(*law, origin(*law)); };
+  const auto seen = [&](const LawPointer& law) { return view(deviation(*law)); };
   const Column here = seen(base_);
   Matrix columns = Matrix::Zero(here.size(), index_of(space_.free_count()));
   if (!space_.fixed().loc) {

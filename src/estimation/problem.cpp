@@ -29,10 +29,11 @@ Problem::Problem(const Sample& values, const Model& fitted, const FitOptions& op
 }
 
 Window window_of(Trim trim) {
-  for (const double share : {trim.low, trim.high}) {
-    if (!(share >= 0 && share < 0.5)) {
-      fail("`trim` takes the share to cut from each end, from 0 to under 0.5, not ", share);
-    }
+  if (!(trim.low >= 0 && trim.high >= 0 && trim.low + trim.high < 1)) {
+    fail(
+        "`trim` takes the share to cut from each end: two numbers from 0 that add up to under 1, "
+        "not ",
+        trim.low, " and ", trim.high);
   }
   return Window::trimmed(trim.low, trim.high);
 }

@@ -24,6 +24,8 @@ struct Problem {
   /// The sample's, inside the window.
   Moments moments;
   FixedValues fixed;
+  /// The values of all the parameters in a Wasserstein fit, if it is known already.
+  Vector nearest = {};
 
   /// Where to look for the shapes if the moments up to `order` must be finite.
   ShapeSpace space(double order) const { return {*model.definition(), fixed, {order, window}}; }

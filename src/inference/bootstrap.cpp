@@ -5,38 +5,44 @@
 #include "inference/linearisation.hpp"
 #include "inference/shape_solver.hpp"
 #include "numerics/parallel.hpp"
+#include "numerics/sort.hpp"
 
 namespace wasserfit::detail {
 namespace {
 
-/// Holds Q0 at the estimate. Without a free shape, that is the implicit bootstrap.
+/// The implicit bootstrap without a free shape, in closed form.
 class PlacementSolver {
  public:
   explicit PlacementSolver(const Equations& equations)
       : equations_(equations),
-        base_(equations.local().base()),
-        table_(equations.n(), equations.local().window()),
-        row_(base_->slow() ? table_.row(*base_)
-                           : TableRow{normalisation_of(*base_, equations.local().window()), {}}) {}
+        base_(*equations.local().base()),
+        table_(equations),
+        tabulated_(base_.slow() || !equations.positions().empty()),
+        row_(tabulated_ ? table_.row(base_)
+                        : TableRow{{table_.centre_of(base_), table_.spread_of(base_)}, {}}),
+        bias_(table_.bias(equations)) {}
 
   Draw draw(Scratch& scratch) const {
     const auto y = as_span(scratch.y);
-    if (row_.values.size() == 0) {
-      scratch.evaluate(*base_, row_.unit);
+    if (tabulated_) {
+      table_.locate(scratch);
+      QuantileTable::interpolate(as_span(row_.values), scratch, y);
+      scratch.y -= bias_;
     } else {
-      table_.locate(scratch.odds, scratch.places);
-      QuantileTable::interpolate(as_span(row_.values), scratch.places, y);
+      table_.evaluate(base_, row_.unit.spread, scratch);
     }
-    return {.placement = equations_.solve(equations_.sums(y), row_.unit),
-            .base = base_,
-            .misfit = equations_.misfit(y, row_.unit)};
+    const Sums sums = equations_.sums(y);
+    return {.placement = equations_.solve(sums, row_.unit),
+            .misfit = equations_.misfit(y, sums, row_.unit)};
   }
 
  private:
   const Equations& equations_;
-  LawPointer base_;
+  const Law& base_;
   QuantileTable table_;
+  bool tabulated_;
   TableRow row_;
+  Column bias_;
 };
 
 template <class Solver>
@@ -55,45 +61,60 @@ std::vector<Draw> simulate(const Equations& equations, const InferenceOptions& o
   return draws;
 }
 
-/// (1 + exceedances) / (1 + draws), over the draws that `counts`.
-double p_value_of(std::span<const Draw> draws, double observed, auto counts) {
-  const auto exceeds = [&](const Draw& draw) {
-    return counts(draw) && !(draw.misfit < observed * (1 - 1e-9));
-  };
-  return static_cast<double>(1 + std::ranges::count_if(draws, exceeds)) /
-         static_cast<double>(1 + std::ranges::count_if(draws, counts));
+Vector misfits_of(std::span<const Draw> draws, bool with_root_only) {
+  Vector misfits;
+  for (const Draw& draw : draws) {
+    if (!with_root_only || draw.limit == nullptr) {
+      misfits.push_back(draw.misfit < 1e300 ? draw.misfit
+                                            : 1e300);  // The sort takes finite values.
+    }
+  }
+  sort_finite(misfits);
+  return misfits;
 }
 
 }  // namespace
 
+double Bootstrap::p_value(double observed) const {
+  const auto exceedances =
+      std::isnan(observed)
+          ? 0
+          : misfits.end() - std::ranges::lower_bound(misfits, observed * (1 - 1e-9));
+  return static_cast<double>(1 + exceedances) / static_cast<double>(1 + misfits.size());
+}
+
 Bootstrap implicit_bootstrap(const Equations& equations, const InferenceOptions& options,
                              const Execution& execution) {
   const LocalModel& local = equations.local();
-  const double observed = equations.observed_misfit();
-  const auto all = [](const Draw&) { return true; };
-  const auto has_root = [](const Draw& draw) { return draw.limit == nullptr; };
   Bootstrap result{.first_order = local.t().size() > (local.space().family() != nullptr ? 1U : 0U)};
   std::vector<Draw> draws =
       (result.first_order  ? simulate<Linearisation>
        : local.t().empty() ? simulate<PlacementSolver>
                            : simulate<ShapeSolver>)(equations, options, execution);
-
-  // Fewer than 19 draws could reject nothing at 5%.
-  const auto roots = static_cast<std::size_t>(std::ranges::count_if(draws, has_root));
-  const bool few_roots =
-      10 * roots < draws.size() || roots < std::min<std::size_t>(19, draws.size());
-  if (result.first_order) {
-    result.p_value = p_value_of(draws, observed, all);
-  } else if (local.at_limit() || few_roots) {
-    const auto stand_in = local.at_limit() ? simulate<PlacementSolver> : simulate<Linearisation>;
-    result.p_value = p_value_of(stand_in(equations, options, execution), observed, all);
-  } else {
-    result.p_value = p_value_of(draws, observed, has_root);
+  result.misfits = misfits_of(draws, !result.first_order);
+  // Draws with a root share the estimate; if they are few, first-order ones do too. Fewer than 19
+  // could reject nothing at 5%.
+  const std::size_t roots = result.misfits.size();
+  if (!local.at_limit() &&
+      (10 * roots < draws.size() || roots < std::min<std::size_t>(19, draws.size()))) {
+    result.misfits = misfits_of(simulate<Linearisation>(equations, options, execution), false);
   }
   if (equations.complete()) {
-    result.draws.emplace(local, std::move(draws));
+    result.draws = member_draws(local, std::move(draws), equations.n());
   }
   return result;
+}
+
+double p_value_at_limit(const Estimator& estimator, Problem problem, const Vector& values,
+                        const InferenceOptions& options) {
+  const ShapeSpace space = problem.space(estimator.moment_order);
+  for (const Axis& axis : space.axes()) {
+    if (axis.at_limit(values[axis.parameter()])) {
+      problem.fixed[axis.parameter()] = values[axis.parameter()];
+    }
+  }
+  const auto held = estimator.equations(problem, values);
+  return implicit_bootstrap(*held, options, problem.execution).p_value(held->observed_misfit());
 }
 
 }  // namespace wasserfit::detail

@@ -8,82 +8,134 @@ namespace {
 
 using Kind = Quantity::Kind;
 
-Outcome shape_outcome(const Axis& widest, const Draw& draw) {
-  const double shape = draw.shapes[widest.parameter()];
-  const double allowed = std::clamp(shape, widest.range().lower, widest.range().upper);
-  return {allowed, draw.base ? draw.limit != nullptr && widest.at_limit(shape) : allowed != shape};
-}
+/// Sums of weights that are meant to be equal may differ by this much.
+constexpr double weight_rounding = 1e-7;
 
-Outcome member_outcome(const Quantity& quantity, const Draw& draw) {
-  const auto [loc, scale] = draw.placement;
-  const double standard = quantity.of(*draw.base);
-  const double stretched = standard == 0 ? 0 : scale * standard;
-  // Towards a limiting family the distribution settles, though loc and scale may not.
-  const bool unsettled =
-      draw.limit != nullptr &&
-      (draw.limit->family.empty() || (quantity.is_parameter() && draw.limit->diverges));
-  return {quantity.shifts()       ? loc + stretched
-          : std::isnan(stretched) ? infinity
-                                  : stretched,
-          unsettled};
-}
+/// Draws whose outcomes are those of others, changed.
+class Transformed final : public Draws {
+ public:
+  using Change = std::function<std::vector<Outcome>(const Draws&, Quantity, std::size_t)>;
 
-}  // namespace
+  Transformed(DrawsPointer draws, Change change)
+      : draws_(std::move(draws)), change_(std::move(change)) {}
 
-std::vector<Outcome> Draws::outcomes(const Quantity& quantity) const {
-  std::vector<Outcome> all(sets_.size());
-  if (quantity.kind == Kind::shape) {
-    const Axis widest =
-        *std::ranges::find(local_.space().widest().axes(), quantity.parameter, &Axis::parameter);
-    std::ranges::transform(sets_, all.begin(),
-                           [&](const Draw& draw) { return shape_outcome(widest, draw); });
-    return all;
+  std::size_t size() const override { return draws_->size(); }
+  std::vector<Outcome> outcomes(const Quantity& quantity, std::size_t count) const override {
+    return change_(*draws_, quantity, count);
   }
-  const bool first_order = sets_[0].move.size() > 0;
-  const Column gradient = first_order ? quantity.gradient(local_) : Column();
-  const double estimate =
-      member_outcome(quantity, {.placement = local_.placement(), .base = local_.base()}).value;
-  std::ranges::transform(sets_, all.begin(), [&](const Draw& draw) {
-    // A shape held at a limiting family no longer offsets the other, and would lighten the tail.
-    const bool held = first_order && draw.limit != nullptr && !draw.limit->family.empty();
-    if (draw.base && (!held || quantity.is_parameter())) {
-      return member_outcome(quantity, draw);
+  bool slow() const override { return draws_->slow(); }
+
+ private:
+  DrawsPointer draws_;
+  Change change_;
+};
+
+double total_weight(std::span<const Outcome> outcomes) {
+  return std::transform_reduce(outcomes.begin(), outcomes.end(), 0.0, std::plus(),
+                               [](const Outcome& each) { return each.weight; });
+}
+
+/// Reorders the outcomes, and returns the first ones by `before` that reach `weight`. The last of
+/// those is the furthest.
+std::span<const Outcome> leading(std::span<Outcome> outcomes, double weight, auto before) {
+  auto first = outcomes.begin();
+  auto end = outcomes.end();
+  // Weights average 1, so the first guess is right if they are equal.
+  auto guess = first + std::clamp<std::ptrdiff_t>(
+                           static_cast<std::ptrdiff_t>(std::ceil(weight)) - 1, 0, end - first - 1);
+  for (; first != end; guess = first + (end - first) / 2) {
+    std::ranges::nth_element(first, guess, end, before, &Outcome::value);
+    const double below = total_weight({first, guess});
+    if (below >= weight) {
+      end = guess;
+    } else if (below + guess->weight >= weight) {
+      return {outcomes.begin(), guess + 1};
+    } else {
+      weight -= below + guess->weight;
+      first = guess + 1;
     }
-    const double value = estimate + gradient.dot(draw.move);
-    return Outcome{quantity.shifts() ? value : std::max(value, 0.0)};
-  });
-  return all;
+  }
+  return {outcomes.begin(), std::max(first, outcomes.begin() + 1)};
 }
 
-std::size_t draws_in_tail(std::size_t draws, double level) {
-  return static_cast<std::size_t>(static_cast<double>(draws + 1) * (1 - level) / 2 + 1e-9);
-}
-
-void set_percentiles(std::vector<Outcome> outcomes, double level, Estimate& estimate) {
+/// An outcome that is undefined, as a Cauchy mean is, counts on either side.
+void spread_undefined(std::span<Outcome> outcomes) {
   for (std::size_t i = 0; i < outcomes.size(); ++i) {
-    // Undefined, as a Cauchy mean is: it counts on either side.
     if (std::isnan(outcomes[i].value)) {
       outcomes[i].value = i % 2 == 0 ? -infinity : infinity;
     }
   }
-  std::ranges::sort(outcomes, {}, &Outcome::value);
+}
 
-  const Outcome& below = outcomes[(outcomes.size() - 1) / 2];
-  const Outcome& above = outcomes[outcomes.size() / 2];
-  const double median = below.value / 2 + above.value / 2;
-  const auto cut_short =
-      static_cast<std::size_t>(std::ranges::count_if(outcomes, &Outcome::cut_short));
-  if (2 * cut_short < outcomes.size() && !std::isnan(median)) {
+}  // namespace
+
+DrawsPointer exponentiated(DrawsPointer draws) {
+  return std::make_shared<Transformed>(
+      std::move(draws), [](const Draws& logs, Quantity quantity, std::size_t count) {
+        quantity.value = quantity.value > 0 ? std::log(quantity.value) : -infinity;
+        std::vector<Outcome> outcomes = logs.outcomes(quantity, count);
+        for (Outcome& each : outcomes) {
+          each.value = quantity.kind == Kind::quantile ? std::exp(each.value) : each.value;
+        }
+        return outcomes;
+      });
+}
+
+DrawsPointer with_prior(DrawsPointer draws, const Quantity& shape, ShapePrior prior) {
+  const Column squares = column_of(draws->all(shape), [&](const Outcome& each) {
+    return square((each.value - prior.mean) / prior.sd);
+  });
+  const Column densities = ((squares.minCoeff() - squares.array()) / 2).exp();
+  return std::make_shared<Transformed>(
+      std::move(draws), [densities](const Draws& plain, Quantity quantity, std::size_t count) {
+        std::vector<Outcome> outcomes = plain.outcomes(quantity, count);
+        const double mean = std::max(densities.head(index_of(count)).mean(), 1e-300);
+        for (std::size_t i = 0; i < count; ++i) {
+          outcomes[i].weight = densities[index_of(i)] / mean;
+        }
+        return outcomes;
+      });
+}
+
+double effective_size(std::span<const Outcome> outcomes) {
+  const Column weights = column_of(outcomes, [](const Outcome& each) { return each.weight; });
+  return square(weights.sum()) / weights.squaredNorm();
+}
+
+double median_of(std::span<Outcome> outcomes) {
+  spread_undefined(outcomes);
+  const double half = total_weight(outcomes) / 2;
+  const auto lower = leading(outcomes, half - weight_rounding, std::less());
+  const auto rest = outcomes.subspan(lower.size());
+  const bool between = !rest.empty() && total_weight(lower) < half + weight_rounding;
+  return between ? lower.back().value / 2 + std::ranges::min(rest, {}, &Outcome::value).value / 2
+                 : lower.back().value;
+}
+
+double draws_in_tail(double draws, const InferenceOptions& options) {
+  return std::floor((draws + 1) * (1 - options.level) / (options.side == Side::both ? 2 : 1) +
+                    1e-9);
+}
+
+void set_percentiles(std::vector<Outcome> outcomes, const InferenceOptions& options,
+                     Estimate& estimate) {
+  const auto count = static_cast<double>(outcomes.size());
+  const double median = median_of(outcomes);
+  const double cut_short = column_of(outcomes, [](const Outcome& each) {
+                             return each.cut_short ? each.weight : 0;
+                           }).sum();
+  if (2 * cut_short < count && !std::isnan(median)) {
     estimate.corrected = median;
   }
-  if (const std::size_t tail = draws_in_tail(outcomes.size(), level); tail > 0) {
-    const auto end = [](std::span<const Outcome> beyond, const Outcome& edge, double open) {
-      return std::ranges::all_of(beyond, &Outcome::cut_short) ? open : edge.value;
-    };
-    const std::span<const Outcome> all(outcomes);
-    estimate.lower = end(all.first(tail), all[tail - 1], -infinity);
-    estimate.upper = end(all.last(tail), all[all.size() - tail], infinity);
+  if (draws_in_tail(effective_size(outcomes), options) == 0) {
+    return;
   }
+  const auto bound = [&](auto before, double open) {
+    const auto beyond = leading(outcomes, draws_in_tail(count, options) - weight_rounding, before);
+    return std::ranges::all_of(beyond, &Outcome::cut_short) ? open : beyond.back().value;
+  };
+  estimate.lower = options.side == Side::upper ? -infinity : bound(std::less(), -infinity);
+  estimate.upper = options.side == Side::lower ? infinity : bound(std::greater(), infinity);
 }
 
 }  // namespace wasserfit::detail

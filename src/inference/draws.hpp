@@ -5,45 +5,54 @@
 
 namespace wasserfit::detail {
 
-/// The parameters with which one simulated sample would have given the observed estimate.
-struct Draw {
-  /// All of them; empty if none is free.
-  Vector shapes = {};
-  LocScale placement = {};
-  /// Q0. Null for a general model.
-  LawPointer base = {};
-  /// Of the `LocalModel`, if the draw was solved to first order.
-  Column move = {};
-  /// Set if a shape's equation has no root; the shape then stays at this end of its range.
-  const Limit* limit = nullptr;
-  /// The statistic of the test.
-  double misfit = 0;
-};
-
 /// What one draw makes of a quantity.
 struct Outcome {
   double value = 0;
+  /// Those of all the draws average 1.
+  double weight = 1;
   /// It would have gone further, had the parameters' ranges allowed.
   bool cut_short = false;
 };
 
-/// The parameter sets of an implicit bootstrap, from which any quantity's figures follow.
+/// Weighted parameter sets, from which the figures of any quantity follow. Immutable.
 class Draws {
  public:
-  Draws(LocalModel local, std::vector<Draw> sets)
-      : local_(std::move(local)), sets_(std::move(sets)) {}
+  Draws() = default;
+  Draws(const Draws&) = delete;
+  Draws& operator=(const Draws&) = delete;
+  virtual ~Draws() = default;
 
-  std::vector<Outcome> outcomes(const Quantity& quantity) const;
+  virtual std::size_t size() const = 0;
+  /// Of the first `count` draws, which are a random part of all. Each draw's quantiles never fall.
+  virtual std::vector<Outcome> outcomes(const Quantity& quantity, std::size_t count) const = 0;
+  /// Whether a quantile costs each draw a microsecond or so.
+  virtual bool slow() const = 0;
 
- private:
-  LocalModel local_;
-  std::vector<Draw> sets_;
+  std::vector<Outcome> all(const Quantity& quantity) const { return outcomes(quantity, size()); }
 };
 
-/// How many of the draws lie at or beyond each end of an interval; 0 if they are too few.
-std::size_t draws_in_tail(std::size_t draws, double level);
+using DrawsPointer = std::shared_ptr<const Draws>;
+
+/// Makes some draws again. It takes far less memory than they do.
+using DrawsRecipe = std::function<DrawsPointer()>;
+
+/// For a fit of logarithms: quantiles and probabilities in the data's own unit.
+DrawsPointer exponentiated(DrawsPointer draws);
+
+/// Weighted by the prior's density at each draw's `shape`.
+DrawsPointer with_prior(DrawsPointer draws, const Quantity& shape, ShapePrior prior);
+
+/// How many equal draws would be as precise.
+double effective_size(std::span<const Outcome> outcomes);
+
+/// The median; NaN if it is undefined. It reorders the outcomes.
+double median_of(std::span<Outcome> outcomes);
+
+/// How many of the draws lie at or beyond an end of an interval; 0 if they are too few.
+double draws_in_tail(double draws, const InferenceOptions& options);
 
 /// Sets `corrected`, `lower` and `upper` from the median and percentiles of the outcomes.
-void set_percentiles(std::vector<Outcome> outcomes, double level, Estimate& estimate);
+void set_percentiles(std::vector<Outcome> outcomes, const InferenceOptions& options,
+                     Estimate& estimate);
 
 }  // namespace wasserfit::detail

@@ -1,19 +1,19 @@
+#include "inference/infer.hpp"
+
 #include <algorithm>
 #include <cmath>
 
-#include "estimation/estimator.hpp"
 #include "inference/bootstrap.hpp"
 #include "inference/standard_errors.hpp"
 #include "numerics/parallel.hpp"
 #include "numerics/special.hpp"
 #include "numerics/text.hpp"
-#include "wasserfit/inference.hpp"
 
 namespace wasserfit {
 namespace detail {
 namespace {
 
-constexpr std::size_t max_quantiles = 10'000;
+using QuantityKind = Quantity::Kind;
 
 void check_made_from(const Problem& problem, const Fit& fit) {
   const double distance =
@@ -32,93 +32,92 @@ bool lies_outside(const Estimate& figures) {
          (figures.estimate < *figures.lower || figures.estimate > *figures.upper);
 }
 
-/// From the standard error, on a log scale if the quantity is positive.
-void set_asymptotic_interval(bool positive, double level, Estimate& estimate) {
+/// From the standard error: on a log scale if the quantity is positive, and in logits for a
+/// probability.
+void set_asymptotic_interval(const InferenceOptions& options, bool positive, Figure& figure) {
+  Estimate& estimate = figure.estimate;
   const double centre = estimate.estimate;
+  const Probability p = Probability::from_logit(centre);
+  const double slope = figure.quantity.kind == QuantityKind::probability ? p.lower * p.upper
+                       : positive                                        ? centre
+                                                                         : 1;
+  const double tail = (1 - options.level) / (options.side == Side::both ? 2 : 1);
   const double margin =
-      normal_quantile(Probability::from_upper((1 - level) / 2)) * *estimate.standard_error;
-  estimate.lower = positive ? centre * std::exp(-margin / centre) : centre - margin;
-  estimate.upper = positive ? centre * std::exp(margin / centre) : centre + margin;
+      normal_quantile(Probability::from_upper(tail)) * *estimate.standard_error / slope;
+  const auto moved = [&](double by) { return positive ? centre * std::exp(by) : centre + by; };
+  estimate.lower = options.side == Side::upper ? -infinity : moved(-margin);
+  estimate.upper = options.side == Side::lower ? infinity : moved(margin);
 }
 
-Estimate exponentiated(Estimate figures) {
-  figures.estimate = std::exp(figures.estimate);
-  if (figures.standard_error) {
-    *figures.standard_error *= figures.estimate;
+/// In the data's own unit, and weighted by any prior.
+DrawsPointer as_reported(DrawsPointer draws, const LocalModel& local, bool log,
+                         const InferenceOptions& options) {
+  if (options.shape_prior) {
+    draws = with_prior(draws, {QuantityKind::shape, local.space().axes()[0].parameter()},
+                       *options.shape_prior);
   }
-  for (std::optional<double>* figure : {&figures.corrected, &figures.lower, &figures.upper}) {
-    if (*figure && **figure != -infinity) {
-      *figure = std::exp(**figure);
-    }
-  }
-  return figures;
+  return log ? exponentiated(draws) : draws;
 }
 
-/// Gathers the figures of one inference, all on the scale that was fitted.
+/// An estimate on which a simulation rests, with its equations.
+struct Footing {
+  Method method;
+  Vector values;
+  std::shared_ptr<const Equations> equations;
+};
+
 class InferenceBuilder {
  public:
   InferenceBuilder(const Problem& problem, const Fit& fit, const InferenceOptions& options)
-      : problem_(problem), fit_(fit), options_(options) {
-    Vector plain = values_in_order(fit.params);
-    plain.insert(plain.end(), {fit.mean, fit.sd});
-    for (const Quantity& quantity : parameters_and_moments(fit.model)) {
-      figures_.push_back({quantity, {plain[figures_.size()]}});
-    }
-    const Distribution fitted = fit.model.distribution(fit.params);
-    for (const Probability p : probabilities_of(options.quantiles, options.return_periods)) {
-      figures_.push_back({{.p = p}, {fitted.law()->quantile(p)}});
-    }
-  }
-
-  void add_uncertainty() {
-    const Estimator& estimator = estimator_of(fit_.options.method);
-    if (estimator.equations == nullptr) {
-      note("standard errors, intervals and the test of fit come only with `method` wasserstein");
-      return;
-    }
-    const LocalModel local(problem_, problem_.space(estimator.moment_order),
-                           values_in_order(fit_.params));
-    if (local.space().free_count() > 0) {
-      add_standard_errors(local);
-    }
-    if (options_.draws == 0) {
-      return;
-    }
-    if (const std::string why = estimator.why_no_equations(problem_); !why.empty()) {
-      add_asymptotic_intervals(join(why, ", so there is no test of fit"));
-    } else {
-      simulate(*estimator.equations(problem_, local));
-    }
-  }
-
-  Inference finish() && {
-    result_.level = options_.level;
-    result_.options = options_;
-    for (const auto& [quantity, estimate] : figures_) {
-      if (quantity.is_parameter()) {
-        result_.params.set(name_of(quantity), estimate);
-      } else if (quantity.kind == Quantity::Kind::quantile) {
-        result_.quantiles.push_back(
-            {fit_.options.log ? exponentiated(estimate) : estimate, quantity.p.lower});
+      : problem_(problem),
+        fit_(fit),
+        options_(options),
+        values_(values_in_order(fit.params)),
+        figures_(figures_of(fit.model, fit.options, options)) {
+    for (Figure& figure : figures_) {
+      const QuantityKind kind = figure.quantity.kind;
+      if (kind < QuantityKind::quantile) {
+        figure.estimate.estimate = kind == QuantityKind::mean ? fit.mean
+                                   : kind == QuantityKind::sd ? fit.sd
+                                                              : values_[figure.quantity.parameter];
       } else {
-        (quantity.kind == Quantity::Kind::mean ? result_.mean : result_.sd) = estimate;
+        estimate_from(*fit.distribution.law(), figure);
       }
     }
-    for (std::size_t i = 0; i < options_.return_periods.size(); ++i) {
-      result_.quantiles[options_.quantiles.size() + i].return_period = options_.return_periods[i];
+  }
+
+  InferenceWithDraws run() && {
+    const Method method = fit_.options.method;
+    if (estimator_of(method).equations == nullptr) {
+      note("`method` ", wasserfit::name_of(method),
+           " gives no standard errors, intervals or test of fit");
+    } else {
+      add_standard_errors();
+      if (options_.draws > 0) {
+        add_intervals();
+      }
     }
-    return std::move(result_);
+    result_.level = options_.level;
+    result_.options = options_;
+    for (const Figure& figure : figures_) {
+      if (figure.quantity.is_parameter()) {
+        result_.params.set(name_of(figure.quantity), within_range(figure));
+      } else if (figure.quantity.kind < QuantityKind::quantile) {
+        (figure.quantity.kind == QuantityKind::mean ? result_.mean : result_.sd) =
+            within_range(figure);
+      }
+    }
+    add_requested(figures_, recipe_, result_);
+    return {std::move(result_), draws_, recipe_};
   }
 
  private:
-  struct Figure {
-    Quantity quantity;
-    Estimate estimate;
-  };
-
   void note(const auto&... parts) { result_.notes.push_back(join(parts...)); }
   const std::string& name_of(const Quantity& parameter) const {
     return fit_.model.parameters()[parameter.parameter].name;
+  }
+  bool is_log_quantile(const Figure& figure) const {
+    return fit_.options.log && figure.quantity.kind == QuantityKind::quantile;
   }
 
   void for_each_free(auto use) {
@@ -127,31 +126,31 @@ class InferenceBuilder {
       // A Cauchy mean is undefined, and has no figures.
       if (figure.quantity.is_parameter() ? !problem_.fixed[figure.quantity.parameter]
                                          : !std::isnan(figure.estimate.estimate)) {
-        use(figure.quantity, figure.estimate);
+        use(figure);
       }
     }
   }
 
-  void add_standard_errors(const LocalModel& local) {
+  void add_standard_errors() {
+    if (problem_.space(0).free_count() == 0) {
+      return;
+    }
     const Covariance covariance =
-        local.at_limit() ? Covariance{.obstacle = "an estimate lies at the end of its range"}
-                         : wasserstein_covariance(problem_, local, options_.robust);
+        covariance_of(problem_, fit_.options.method, values_, options_.robust);
     if (!covariance.obstacle.empty()) {
       note("there are no standard errors, since ", covariance.obstacle);
       return;
     }
-    for_each_free([&](const Quantity& quantity, Estimate& estimate) {
-      const double error = covariance.standard_error(quantity.gradient(local));
-      if (std::isfinite(error) && std::isfinite(estimate.estimate)) {
-        estimate.standard_error = error;
+    for_each_free([&](Figure& figure) {
+      Quantity fitted = figure.quantity;
+      fitted.value = fit_.options.log ? std::log(std::max(fitted.value, 0.0)) : fitted.value;
+      const double error = covariance.standard_error(fitted) *
+                           (is_log_quantile(figure) ? figure.estimate.estimate : 1);
+      if (std::isfinite(error) && std::isfinite(figure.estimate.estimate)) {
+        figure.estimate.standard_error = error;
       }
     });
-    const std::vector<Quantity> listed = parameters_and_moments(fit_.model);
-    Matrix gradients(covariance.directions.rows(), std::ssize(listed));
-    for (std::size_t k = 0; k < listed.size(); ++k) {
-      gradients.col(index_of(k)) = listed[k].gradient(local);
-    }
-    result_.covariance = rows_of(covariance.of(gradients));
+    result_.covariance = rows_of(covariance.of(parameters_and_moments(fit_.model)));
     if (options_.robust) {
       note(
           "`robust` standard errors see only the tail that the data show: in a short or "
@@ -159,7 +158,48 @@ class InferenceBuilder {
     }
   }
 
+  /// The efficient estimate, for a Wasserstein fit; empty, with the reason, if there is none.
+  std::optional<Footing> efficient_footing(std::string& why_not) const {
+    why_not = efficient_estimator.why_no_equations(problem_);
+    if (!why_not.empty()) {
+      return std::nullopt;
+    }
+    Problem started = problem_;
+    started.nearest = values_;
+    try {
+      const Vector values = efficient_estimator.estimate(started).values;
+      return Footing{Method::efficient, values, efficient_estimator.equations(problem_, values)};
+    } catch (const Error&) {
+      why_not = "the efficient estimator has no solution for these data";
+      return std::nullopt;
+    }
+  }
+
+  void add_intervals() {
+    const Method method = fit_.options.method;
+    std::string why_not_efficient;
+    if (method == Method::wasserstein && options_.intervals == Method::efficient) {
+      if (const std::optional<Footing> efficient = efficient_footing(why_not_efficient)) {
+        simulate(*efficient);
+        return;
+      }
+    }
+    const std::string why = estimator_of(method).why_no_equations(problem_);
+    if (!why_not_efficient.empty() && why_not_efficient != why) {
+      note("the intervals and the test rest on the Wasserstein estimate, since ",
+           why_not_efficient);
+    }
+    if (why.empty()) {
+      simulate({method, values_, estimator_of(method).equations(problem_, values_)});
+    } else {
+      add_asymptotic_intervals(join(why, ", so there is no test of fit"));
+    }
+  }
+
   void add_asymptotic_intervals(const std::string& why) {
+    if (options_.shape_prior) {
+      fail("`shape_prior` weights the simulated draws, and there are none: ", why);
+    }
     if (result_.covariance.empty()) {
       note(why, "; without standard errors there are no intervals");
       return;
@@ -169,23 +209,27 @@ class InferenceBuilder {
                                               : "",
          ", and there are no corrected values");
     result_.interval_method = IntervalMethod::asymptotic;
-    for_each_free([&](const Quantity& quantity, Estimate& estimate) {
+    result_.interval_estimator = fit_.options.method;
+    for_each_free([&](Figure& figure) {
+      const Quantity& quantity = figure.quantity;
       const bool positive = quantity.is_parameter()
                                 ? fit_.model.parameters()[quantity.parameter].lower >= 0
-                                : !quantity.shifts();
-      if (estimate.standard_error) {
-        set_asymptotic_interval(positive, options_.level, estimate);
+                                : !quantity.shifts() || is_log_quantile(figure);
+      if (figure.estimate.standard_error) {
+        set_asymptotic_interval(options_, positive, figure);
       }
     });
   }
 
-  void simulate(const Equations& equations) {
+  void simulate(const Footing& footing) {
+    const Equations& equations = *footing.equations;
     const LocalModel& local = equations.local();
     const std::size_t free = local.space().free_count();
     if (equations.size() < free) {
       note("there are fewer values than parameters, and so no intervals and no test of fit");
       return;
     }
+    result_.interval_estimator = footing.method;
     const Bootstrap bootstrap = implicit_bootstrap(equations, options_, problem_.execution);
     if (!bootstrap.draws) {
       note("there are no intervals, since ", local.at_limit()
@@ -197,37 +241,63 @@ class InferenceBuilder {
              " the implicit bootstrap is solved to first order, so the intervals and corrected "
              "values are approximate");
       }
-      add_percentiles(*bootstrap.draws);
+      draws_ = as_reported(bootstrap.draws, local, fit_.options.log, options_);
+      recipe_ = [held = footing.equations, log = fit_.options.log, options = options_] {
+        return as_reported(implicit_bootstrap(*held, options, {.threads = 1}).draws, held->local(),
+                           log, options);
+      };
+      if (options_.shape_prior) {
+        check_prior(figures_[local.space().axes()[0].parameter()].quantity);
+      }
+      add_percentiles();
       note_open_sides(local.space().widest());
     }
-    if (equations.distinct() > free) {
-      result_.p_value = bootstrap.p_value;
-    } else {
+    if (equations.distinct() <= free) {
       note("there is no test of fit, since there are no more distinct values than parameters");
+    } else {
+      result_.p_value = local.at_limit() ? p_value_at_limit(estimator_of(footing.method), problem_,
+                                                            footing.values, options_)
+                                         : bootstrap.p_value(equations.observed_misfit());
     }
   }
 
-  void add_percentiles(const Draws& draws) {
+  void check_prior(const Quantity& shape) {
+    constexpr double least_effective_draws = 100;
+    const auto [mean, sd] = *options_.shape_prior;
+    std::vector<Outcome> shapes = draws_->all(shape);
+    const double effective = effective_size(shapes);
+    if (!(effective >= std::min(least_effective_draws, static_cast<double>(shapes.size()) / 10))) {
+      fail("`shape_prior` leaves the weight to about ", std::round(effective),
+           " of the draws: it is very narrow, or the data contradict it; check its mean, widen it, "
+           "raise `draws`, or hold ",
+           name_of(shape), " with `fixed`");
+    }
+    note("the corrected values and intervals use a normal prior on ", name_of(shape), " with mean ",
+         mean, " and sd ", sd, "; the plain estimates and the test do not");
+  }
+
+  void add_percentiles() {
     result_.interval_method = IntervalMethod::implicit_bootstrap;
-    for_each_free([&](const Quantity& quantity, Estimate& estimate) {
+    for_each_free([&](Figure& figure) {
       // A general model's infinite moment has no tangent.
-      if (family_of(fit_.model) != nullptr || !std::isinf(estimate.estimate)) {
-        set_percentiles(draws.outcomes(quantity), options_.level, estimate);
+      if (family_of(fit_.model) != nullptr || figure.quantity.kind == QuantityKind::probability ||
+          !std::isinf(figure.estimate.estimate)) {
+        set_percentiles(draws_->all(figure.quantity), options_, figure.estimate);
       }
     });
-    if (draws_in_tail(options_.draws, options_.level) == 0) {
+    if (draws_in_tail(static_cast<double>(options_.draws), options_) == 0) {
       note("there are no intervals, since `level` ", options_.level, " needs `draws` of at least ",
-           std::ceil(2 / (1 - options_.level) - 1 - 1e-6));
+           std::ceil((options_.side == Side::both ? 2 : 1) / (1 - options_.level) - 1 - 1e-6));
     }
     if (options_.robust) {
       note(
           "`robust` changes the standard errors only: the intervals assume that the family is "
           "right");
     }
-    if (std::ranges::any_of(figures_, lies_outside, &Figure::estimate)) {
+    if (!options_.shape_prior && std::ranges::any_of(figures_, lies_outside, &Figure::estimate)) {
       note(
-          "an interval excludes its own plain estimate: under this model, data like these usually "
-          "give an estimate that far off; heed any warning, and the test of fit");
+          "an interval excludes its own plain estimate, which is the less precise figure; heed any "
+          "warning, and the test of fit");
     }
   }
 
@@ -235,7 +305,8 @@ class InferenceBuilder {
     for (const Axis& axis : widest.axes()) {
       const Figure& shape = figures_[axis.parameter()];
       for (const bool upper : {false, true}) {
-        if (!std::isinf((upper ? shape.estimate.upper : shape.estimate.lower).value_or(0))) {
+        if (options_.side == (upper ? Side::lower : Side::upper) ||
+            !std::isinf((upper ? shape.estimate.upper : shape.estimate.lower).value_or(0))) {
           continue;
         }
         const Limit& limit = axis.limit_near(upper ? axis.range().upper : axis.range().lower);
@@ -252,49 +323,59 @@ class InferenceBuilder {
   const Problem& problem_;
   const Fit& fit_;
   const InferenceOptions& options_;
+  Vector values_;
   std::vector<Figure> figures_;
+  DrawsPointer draws_;
+  DrawsRecipe recipe_;
   Inference result_;
 };
 
+/// Where the values of a fit can lie, whatever its free parameters.
+Interval fixed_support(const Model& model, const FitOptions& fitting) {
+  const ShapeSpace space = space_of(model, fitting);
+  const bool rests_on_loc = space.family() != nullptr && space.fixed().loc &&
+                            space.base(space.ordinary_shapes())->quantile(impossible) == 0;
+  return {rests_on_loc ? *space.fixed().loc : -infinity, infinity};
+}
+
 }  // namespace
+
+std::vector<Figure> figures_of(const Model& model, const FitOptions& fitting,
+                               const InferenceOptions& options) {
+  const Interval support = fixed_support(model, fitting);
+  std::vector<Figure> figures;
+  for (const Quantity& quantity : parameters_and_moments(model)) {
+    const bool positive = quantity.is_parameter()
+                              ? model.parameters()[quantity.parameter].lower >= 0
+                              : !quantity.shifts();
+    figures.push_back({quantity,
+                       {},
+                       positive                  ? Interval{0, infinity}
+                       : quantity.is_parameter() ? Interval{-infinity, infinity}
+                                                 : support});
+  }
+  for (Figure figure : requested_figures(options)) {
+    if (figure.quantity.kind == QuantityKind::quantile) {
+      figure.range.lower = fitting.log ? std::exp(support.lower) : support.lower;
+    }
+    figures.push_back(figure);
+  }
+  return figures;
+}
+
+InferenceWithDraws infer_with_draws(const Sample& sample, const Fit& fit,
+                                    const InferenceOptions& options, const Execution& execution) {
+  check_options(fit.model, fit.options, options);
+  const Problem problem(sample, fit.model, fit.options, execution);
+  check_made_from(problem, fit);
+  return InferenceBuilder(problem, fit, options).run();
+}
+
 }  // namespace detail
-
-std::string_view name_of(IntervalMethod method) {
-  constexpr std::array<std::string_view, 3> names{"none", "implicit_bootstrap", "asymptotic"};
-  return names.at(static_cast<std::size_t>(method));
-}
-
-void check_options(const InferenceOptions& options) {
-  using detail::fail;
-  if (!(options.level > 0 && options.level < 1)) {
-    fail("`level` must lie between 0 and 1, as 0.95 does, and ", options.level, " does not");
-  }
-  if (options.draws > max_draws) {
-    fail("`draws` must be at most ", max_draws, ", not ", options.draws);
-  }
-  if (options.quantiles.size() + options.return_periods.size() > detail::max_quantiles) {
-    fail("ask for at most ", detail::max_quantiles, " `quantiles` and `return_periods`");
-  }
-  for (const double p : options.quantiles) {
-    if (!(p > 0 && p < 1)) {
-      fail("`quantiles` must lie between 0 and 1, as 0.99 does, and ", p, " does not");
-    }
-  }
-  for (const double period : options.return_periods) {
-    if (!(period > 1) || std::isinf(period)) {
-      fail("`return_periods` must be finite and above 1, and ", period, " is not");
-    }
-  }
-}
 
 Inference infer(const Sample& sample, const Fit& fit, const InferenceOptions& options,
                 const Execution& execution) {
-  check_options(options);
-  const detail::Problem problem(sample, fit.model, fit.options, execution);
-  detail::check_made_from(problem, fit);
-  detail::InferenceBuilder builder(problem, fit, options);
-  builder.add_uncertainty();
-  return std::move(builder).finish();
+  return detail::infer_with_draws(sample, fit, options, execution).inference;
 }
 
 }  // namespace wasserfit

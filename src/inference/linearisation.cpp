@@ -10,17 +10,16 @@ namespace wasserfit::detail {
 Linearisation::Linearisation(const Equations& equations)
     : equations_(equations),
       local_(equations.local()),
-      table_(equations.n(), local_.window()),
-      centre_(local_.base()->quantile(local_.window().at(0.5))),
-      values_(table_.values(*local_.base(), centre_)),
-      tangents_(local_.tangents([this](const Law& law, double origin) {
-        return table_.values(law, origin);
-      }) * equations.directions()) {
+      table_(equations),
+      row_(table_.row(*local_.base())),
+      tangents_(local_.tangents([this](const Deviation& q) { return table_.values(q); }) *
+                equations.directions() / row_.unit.spread),
+      bias_(table_.bias(equations)) {
   if (local_.space().family() != nullptr && local_.t().size() > 1) {
     inside_ = local_.base()->restricted(local_.window());
-    Matrix slopes = local_.tangents([this](const Law& law, double origin) {
-      const Restriction seen = law.restricted(local_.window());
-      return Column{{seen.mean - origin, seen.sd}};
+    Matrix slopes = local_.tangents([this](const Deviation& q) {
+      const Restriction seen = q.law().restricted(local_.window());
+      return Column{{seen.mean - q.origin(), seen.sd}};
     });
     slopes(1, 0) *= local_.space().fixed().loc ? 1 : 0;
     mean_slopes_ = slopes.row(0);
@@ -29,18 +28,23 @@ Linearisation::Linearisation(const Equations& equations)
 }
 
 Draw Linearisation::draw(Scratch& scratch) const {
-  table_.locate(scratch.odds, scratch.places);
-  QuantileTable::interpolate(as_span(values_), scratch.places, as_span(scratch.y));
+  table_.locate(scratch);
+  QuantileTable::interpolate(as_span(row_.values), scratch, as_span(scratch.y));
+  scratch.y -= bias_;
   scratch.tangents.resize(scratch.y.size(), tangents_.cols());
   for (Index j = 0; j < tangents_.cols(); ++j) {
-    QuantileTable::interpolate(as_span(tangents_.col(j)), scratch.places,
+    QuantileTable::interpolate(as_span(tangents_.col(j)), scratch,
                                as_span(scratch.tangents.col(j)));
   }
-  const Column steps = solve_linear(equations_.rows().lazyProduct(scratch.tangents),
-                                    equations_.shortfall(centre_, scratch.y));
-  scratch.y += scratch.tangents.lazyProduct(steps);
-  Draw draw{.move = equations_.directions() * steps,
-            .misfit = equations_.misfit(as_span(scratch.y), {centre_, 1})};
+  const Column steps =
+      solve_linear(row_.unit.spread * equations_.rows().lazyProduct(scratch.tangents),
+                   equations_.shortfall(scratch.y, row_.unit));
+  // A shift changes no misfit, and its rounding would swamp the values that crowd against a bound.
+  const Index shown = steps.size() - (local_.space().fixed().loc ? 0 : 1);
+  scratch.y += scratch.tangents.rightCols(shown).lazyProduct(steps.tail(shown));
+  const auto y = as_span(scratch.y);
+  Draw draw{.misfit = equations_.misfit(y, equations_.sums(y), row_.unit),
+            .move = equations_.directions() * steps};
   draw.shapes = shapes_after(draw.move);
   if (mean_slopes_.size() > 0) {
     place_member(draw);

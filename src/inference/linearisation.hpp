@@ -1,6 +1,6 @@
 #pragma once
 
-#include "inference/draws.hpp"
+#include "inference/member_draws.hpp"
 #include "inference/quantile_table.hpp"
 
 namespace wasserfit::detail {
@@ -21,10 +21,10 @@ class Linearisation {
   const Equations& equations_;
   const LocalModel& local_;
   QuantileTable table_;
-  /// On the table's grid: Q0 less its centre, and its change in each of the equations' directions.
-  double centre_;
-  Column values_;
+  /// On the table's grid: Q0, and its change in each of the equations' directions.
+  TableRow row_;
   Matrix tangents_;
+  Column bias_;
   /// Q0's mean and sd inside the window, and their change with a move.
   Restriction inside_;
   Column mean_slopes_;

@@ -3,51 +3,76 @@
 #include <algorithm>
 #include <cmath>
 
+#include "numerics/kernels.hpp"
+
 namespace wasserfit::detail {
-namespace {
-
-constexpr double logit_spacing = 0.125;
-
-}  // namespace
-
-Normalisation normalisation_of(const Law& law, Window window) {
-  const double spread = law.quantile(window.at(0.97)) - law.quantile(window.at(0.03));
-  return {law.quantile(window.at(0.5)), spread > 0 ? spread : 1};
-}
 
 // One sample in 80,000 has a uniform beyond the grid, and that one is moved to its end.
-QuantileTable::QuantileTable(std::size_t n, Window window)
-    : window_(window),
-      reach_(std::ceil(std::log(static_cast<double>(n))) + 12),
-      size_(static_cast<std::size_t>(2 * reach_ / logit_spacing) + 1) {}
+QuantileTable::QuantileTable(const Equations& equations)
+    : window_(equations.local().window()),
+      pivot_(equations.local().pivot()),
+      spacing_(equations.resolution().logit),
+      reach_(spacing_ *
+             std::ceil((std::ceil(std::log(static_cast<double>(equations.n()))) + 12) / spacing_)),
+      size_(std::lround(2 * reach_ / spacing_) + 1) {}
 
-Column QuantileTable::values(const Law& law, double origin) const {
-  return Column::LinSpaced(index_of(size_), -reach_, reach_).unaryExpr([&](double logit) {
-    return law.quantile(Probability::from_logit(logit)) - origin;
+double QuantileTable::spread_of(const Law& law) const {
+  const double spread = Deviation(law, window_.at(0.03))(window_.at(0.97));
+  return spread > 0 ? spread : 1;
+}
+
+Column QuantileTable::values(const Deviation& q) const {
+  return Column::LinSpaced(size_, -reach_, reach_).unaryExpr([&](double logit) {
+    return q(Probability::from_logit(logit));
   });
 }
 
 TableRow QuantileTable::row(const Law& law) const {
-  const Normalisation unit = normalisation_of(law, window_);
-  return {unit, values(law, unit.centre) / unit.spread};
+  const Normalisation unit{centre_of(law), spread_of(law)};
+  return {unit, values({law, pivot_}) / unit.spread};
 }
 
-void QuantileTable::locate(std::span<const double> odds, std::vector<Place>& places) const {
-  places.resize(odds.size());
-  for (std::size_t i = 0; i < places.size(); ++i) {
-    const double x = (std::clamp(std::log(odds[i]), -reach_, reach_) + reach_) / logit_spacing;
-    const int first = std::clamp(static_cast<int>(x) - 1, 0, static_cast<int>(size_) - 4);
-    places[i] = {static_cast<std::size_t>(first), cubic_weights(x - first)};
-  }
+void QuantileTable::locate(Scratch& scratch) const {
+  scratch.logits = scratch.odds;
+  kernels::take_logs(scratch.logits);
+  scratch.places.resize(scratch.logits.size());
+  const double per_logit = 1 / spacing_;
+  std::ranges::transform(scratch.logits, scratch.places.begin(), [&](double logit) {
+    const double x = (std::clamp(logit, -reach_, reach_) + reach_) * per_logit;
+    const Index first = std::clamp<Index>(static_cast<Index>(x) - 1, 0, size_ - 4);
+    return Scratch::Place{first, cubic_weights(x - static_cast<double>(first))};
+  });
 }
 
-void QuantileTable::interpolate(std::span<const double> row, std::span<const Place> places,
+void QuantileTable::interpolate(std::span<const double> row, const Scratch& scratch,
                                 std::span<double> values) {
-  for (std::size_t i = 0; i < places.size(); ++i) {
-    const auto& [first, w] = places[i];
-    values[i] =
-        w[0] * row[first] + w[1] * row[first + 1] + w[2] * row[first + 2] + w[3] * row[first + 3];
+  std::ranges::transform(scratch.places, values.begin(), [&](const Scratch::Place& place) {
+    const double* const y = row.data() + place.first;
+    const auto& w = place.weights;
+    return (w[0] * y[0] + w[1] * y[1]) + (w[2] * y[2] + w[3] * y[3]);
+  });
+}
+
+void QuantileTable::evaluate(const Law& law, double spread, Scratch& scratch) const {
+  const Deviation q(law, pivot_);
+  std::ranges::transform(scratch.odds, scratch.y.data(),
+                         [&](double odds) { return q(Probability::from_odds(odds)) / spread; });
+}
+
+Column QuantileTable::bias(const Equations& equations) const {
+  Scratch scratch{.y = Column::Zero(index_of(equations.size()))};
+  for (const Probability p : equations.positions()) {
+    scratch.odds.push_back(p.lower / p.upper);
   }
+  Column interpolated = scratch.y;
+  if (!scratch.odds.empty()) {
+    const Law& base = *equations.local().base();
+    const TableRow tabulated = row(base);
+    locate(scratch);
+    interpolate(as_span(tabulated.values), scratch, as_span(interpolated));
+    evaluate(base, tabulated.unit.spread, scratch);
+  }
+  return interpolated - scratch.y;
 }
 
 }  // namespace wasserfit::detail

@@ -15,56 +15,58 @@ constexpr std::array<double, 4> cubic_weights(double x) {
   return {(1 - x) * high * (1.0 / 6), x * high / 2, low * (3 - x) / 2, low * (x - 2) * (1.0 / 6)};
 }
 
-Normalisation normalisation_of(const Law& law, Window window);
-
 struct TableRow {
   Normalisation unit;
   Column values;
 };
 
-/// An even grid in logit(u) that covers a sample of n uniforms. A simulation interpolates Q on it,
-/// to about 6 digits, at a small part of the cost of evaluating it.
-class QuantileTable {
- public:
-  /// Where one probability lies: its four neighbours start at `first`.
+/// One simulated sample, in memory that a thread uses again from draw to draw.
+struct Scratch {
+  /// Where one probability lies on a table's grid: its four neighbours start at `first`.
   struct Place {
-    std::size_t first = 0;
+    Index first = 0;
     std::array<double, 4> weights{};
   };
 
-  QuantileTable(std::size_t n, Window window);
-
-  std::size_t size() const { return size_; }
-  /// Q - origin on the grid.
-  Column values(const Law& law, double origin) const;
-  TableRow row(const Law& law) const;
-  void locate(std::span<const double> odds, std::vector<Place>& places) const;
-
-  static void interpolate(std::span<const double> row, std::span<const Place> places,
-                          std::span<double> values);
-
- private:
-  Window window_;
-  double reach_;
-  std::size_t size_;
-};
-
-/// One simulated sample, in memory that a thread uses again from draw to draw.
-struct Scratch {
   Vector odds = {};
-  /// Q0 at those odds.
+  /// Q0 at those odds, normalised.
   Column y = {};
-  std::vector<QuantileTable::Place> places = {};
+  Vector logits = {};
+  std::vector<Place> places = {};
   std::vector<Sums> column_weights = {};
   Column row = {};
   Matrix tangents = {};
+};
 
-  /// Sets `y` without a table.
-  void evaluate(const Law& law, Normalisation unit) {
-    std::ranges::transform(odds, y.data(), [&](double each) {
-      return (law.quantile(Probability::from_odds(each)) - unit.centre) / unit.spread;
-    });
-  }
+/// An even grid in logit(u) that covers a simulated sample. Interpolating Q0 on it costs a small
+/// part of evaluating it.
+class QuantileTable {
+ public:
+  explicit QuantileTable(const Equations& equations);
+
+  Index size() const { return size_; }
+  double centre_of(const Law& law) const { return law.quantile(pivot_); }
+  double spread_of(const Law& law) const;
+  Column values(const Deviation& q) const;
+  TableRow row(const Law& law) const;
+
+  /// Sets `places` from `odds`.
+  void locate(Scratch& scratch) const;
+  static void interpolate(std::span<const double> row, const Scratch& scratch,
+                          std::span<double> values);
+  /// Sets `y` from `odds` without the table.
+  void evaluate(const Law& law, double spread, Scratch& scratch) const;
+
+  /// What interpolation adds to the estimate's normalised Q0 at the equations' positions. A large
+  /// sample's noise is smaller, and stays near those positions, so its draws subtract this.
+  Column bias(const Equations& equations) const;
+
+ private:
+  Window window_;
+  Probability pivot_;
+  double spacing_;
+  double reach_;
+  Index size_;
 };
 
 }  // namespace wasserfit::detail

@@ -16,10 +16,17 @@ double Quantity::of(const Law& base) const {
 }
 
 Column Quantity::gradient(const LocalModel& local) const {
+  if (kind == Kind::probability) {
+    const auto [loc, scale] = local.placement();
+    const Probability reached = local.base()->cdf((value - loc) / scale);
+    const double density =
+        reached.tail() > 0 ? local.base()->density_at(reached) / scale : not_a_number;
+    return -density * Quantity{.p = reached.tail() > 0 ? reached : one_half}.gradient(local);
+  }
   if (kind != Kind::shape) {
     const double shift = shifts() ? 1 : 0;
-    const auto view = [&](const Law& law, double origin) {
-      return Column::Constant(1, of(law) - shift * origin);
+    const auto view = [&](const Deviation& q) {
+      return Column::Constant(1, kind == Kind::quantile ? q(p) : of(q.law()) - shift * q.origin());
     };
     return local.placement().scale * local.tangents(view, shift).transpose();
   }

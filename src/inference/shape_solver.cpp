@@ -7,7 +7,6 @@
 namespace wasserfit::detail {
 namespace {
 
-constexpr double row_spacing = 0.06;
 /// Values whose range is under this part of Q0's spread lie in a corner that the table cannot
 /// resolve.
 constexpr double least_resolved = 4e-3;
@@ -18,30 +17,33 @@ ShapeSolver::ShapeSolver(const Equations& equations)
     : equations_(equations),
       space_(equations.local().space().widest()),
       box_(space_.box()[0]),
-      table_(equations.n(), equations.local().window()),
-      last_(static_cast<int>(std::ceil((box_.upper - box_.lower) / row_spacing))),
+      table_(equations),
+      bias_(table_.bias(equations)),
+      bias_sums_(equations.sums(as_span(bias_))),
+      centre_([this](double t) { return table_.centre_of(*space_.base_at({&t, 1})); }, box_),
+      spread_([this](double t) { return table_.spread_of(*space_.base_at({&t, 1})); }, box_),
+      last_(static_cast<int>(
+          std::ceil((box_.upper - box_.lower) / equations.resolution().coordinate))),
       start_(static_cast<int>(std::lround(last_ * (equations.local().t()[0] - box_.lower) /
                                           (box_.upper - box_.lower)))),
       rows_(static_cast<std::size_t>(last_) + 1) {}
 
 Draw ShapeSolver::draw(Scratch& scratch) const {
-  table_.locate(scratch.odds, scratch.places);
+  table_.locate(scratch);
   move_weights(scratch);
   const auto [position, found] = search(scratch);
   const double t = t_at(position);
-  const Axis& axis = space_.axes()[0];
-  Draw result{.shapes = space_.shapes_at({&t, 1})};
-  result.base = space_.base(result.shapes);
-  result.limit = found ? nullptr : &axis.limit_near(axis.shape_at(t));
-
-  const Normalisation unit = normalisation_of(*result.base, equations_.local().window());
+  const Normalisation unit{centre_(t), spread_(t)};
   interpolate(position, scratch);
   if (!(scratch.y[scratch.y.size() - 1] - scratch.y[0] > least_resolved)) {
-    scratch.evaluate(*result.base, unit);
+    table_.evaluate(*space_.base_at({&t, 1}), unit.spread, scratch);
   }
-  result.placement = equations_.solve(equations_.sums(as_span(scratch.y)), unit);
-  result.misfit = equations_.misfit(as_span(scratch.y), unit);
-  return result;
+  const Axis& axis = space_.axes()[0];
+  const Sums sums = equations_.sums(as_span(scratch.y));
+  return {.t = t,
+          .placement = equations_.solve(sums, unit),
+          .limit = found ? nullptr : &axis.limit_near(axis.shape_at(t)),
+          .misfit = equations_.misfit(as_span(scratch.y), sums, unit)};
 }
 
 const TableRow& ShapeSolver::row(int index) const {
@@ -52,20 +54,25 @@ const TableRow& ShapeSolver::row(int index) const {
 }
 
 void ShapeSolver::move_weights(Scratch& scratch) const {
-  const std::size_t first = scratch.places.front().first;
-  scratch.column_weights.assign(scratch.places.back().first + 4 - first, {});
+  const Index first = scratch.places.front().first;
+  scratch.column_weights.assign(static_cast<std::size_t>(scratch.places.back().first + 4 - first),
+                                {});
   for (std::size_t i = 0; i < scratch.places.size(); ++i) {
-    std::size_t column = scratch.places[i].first - first;
-    for (const double share : scratch.places[i].weights) {
-      scratch.column_weights[column++].add(share, equations_.weights()[i]);
+    const Sums weight = equations_.weights()[i];
+    const auto& [place, shares] = scratch.places[i];
+    Sums* const columns = scratch.column_weights.data() + (place - first);
+#pragma GCC unroll 4
+    for (std::size_t k = 0; k < 4; ++k) {
+      columns[k].add(shares[k], weight);
     }
   }
 }
 
 double ShapeSolver::residual(int index, const Scratch& scratch) const {
   const TableRow& tabulated = row(index);
-  Index column = index_of(scratch.places.front().first);
+  Index column = scratch.places.front().first;
   Sums sum;
+  sum.add(-1, bias_sums_);
   for (const Sums& weight : scratch.column_weights) {
     sum.add(tabulated.values[column++], weight);
   }
@@ -100,23 +107,22 @@ double ShapeSolver::root_after(int index, const Scratch& scratch) const {
   const int first = stencil(index);
   std::array<double, 4> values{};
   std::ranges::generate(values, [&, next = first]() mutable { return residual(next++, scratch); });
-  const auto cubic = [&](double position) {
-    return inner(cubic_weights(position - first), values);
-  };
-  const Point low{static_cast<double>(index), cubic(index)};
-  const Point high{low.x + 1, cubic(index + 1)};
-  return low.y * high.y <= 0 ? find_root(cubic, low, high, 1e-7) : low.x + 0.5;
+  return root_of_chords(
+      [&](double position) { return inner(cubic_weights(position - first), values); }, index,
+      index + 1);
 }
 
 void ShapeSolver::interpolate(double position, Scratch& scratch) const {
-  const Index first = index_of(scratch.places.front().first);
+  const Index first = scratch.places.front().first;
   const Index count = std::ssize(scratch.column_weights);
   int index = stencil(position);
-  scratch.row.setZero(index_of(table_.size()));
+  scratch.row.resize(table_.size());
+  scratch.row.segment(first, count).setZero();
   for (const double share : cubic_weights(position - index)) {
     scratch.row.segment(first, count) += share * row(index++).values.segment(first, count);
   }
-  QuantileTable::interpolate(as_span(scratch.row), scratch.places, as_span(scratch.y));
+  QuantileTable::interpolate(as_span(scratch.row), scratch, as_span(scratch.y));
+  scratch.y -= bias_;
 }
 
 }  // namespace wasserfit::detail

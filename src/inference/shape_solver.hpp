@@ -1,8 +1,8 @@
 #pragma once
 
-#include "inference/draws.hpp"
+#include "inference/member_draws.hpp"
 #include "inference/quantile_table.hpp"
-#include "numerics/lazy.hpp"
+#include "numerics/interpolant.hpp"
 
 namespace wasserfit::detail {
 
@@ -39,6 +39,10 @@ class ShapeSolver {
   ShapeSpace space_;
   Interval box_;
   QuantileTable table_;
+  Column bias_;
+  Sums bias_sums_;
+  Interpolant centre_;
+  Interpolant spread_;
   int last_;
   int start_;
   std::vector<Lazy<TableRow>> rows_;

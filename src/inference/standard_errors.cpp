@@ -3,12 +3,17 @@
 #include <algorithm>
 #include <cmath>
 
+#include "estimation/equations.hpp"
+#include "estimation/estimator.hpp"
 #include "estimation/wasserstein/projection.hpp"
 #include "numerics/minimise.hpp"
 #include "numerics/parallel.hpp"
+#include "numerics/text.hpp"
 
 namespace wasserfit::detail {
 namespace {
+
+constexpr const char* alike = "the parameters cannot be told apart: some change the model alike";
 
 /// A quadrature rule over the window, with Q0 / unit at its nodes.
 struct Grid {
@@ -60,11 +65,9 @@ bool has_fourth_moment(const Law& law, Window window) {
 
 /// Orthonormal tangents of Q / (scale * unit) on the grid, in which the metric is the identity.
 Basis tangent_basis(const LocalModel& local, const Grid& grid, double unit) {
-  const auto view = [&](const Law& law, double origin) {
-    return &law == local.base().get() ? Column(as_column(grid.q).array() - origin / unit)
-                                      : column_of(grid.p, [&](Probability p) {
-                                          return (law.quantile(p) - origin) / unit;
-                                        });
+  const auto view = [&](const Deviation& q) {
+    return &q.law() == local.base().get() ? Column(as_column(grid.q).array() - q.origin() / unit)
+                                          : Column(column_of(grid.p, q) / unit);
   };
   return orthonormal_basis(local.tangents(view, 1 / unit), as_column(grid.mass));
 }
@@ -148,19 +151,9 @@ std::optional<Matrix> inverse_hessian(const Problem& problem, const LocalModel& 
   return inverse(hessian);
 }
 
-}  // namespace
-
-double Covariance::standard_error(const Column& gradient) const {
-  const Column slopes = directions.transpose() * gradient;
-  const double size = std::max(slopes.cwiseAbs().maxCoeff(), 1e-300);  // Its square may overflow.
-  return size * std::sqrt(std::abs((slopes / size).dot(matrix * (slopes / size))));
-}
-
-Matrix Covariance::of(const Matrix& gradients) const {
-  const Matrix slopes = directions.transpose() * gradients;
-  return slopes.transpose() * matrix * slopes;
-}
-
+// Cov = H^-1 Cov(psi(X)) H^-1 / n, where psi(x) is the integral of dQ/dtheta (F(t)) up to x. Under
+// the model X follows the fit and H is the metric. With `robust`, X follows the data and H is half
+// the cost's Hessian.
 Covariance wasserstein_covariance(const Problem& problem, const LocalModel& local, bool robust) {
   const Law& base = *local.base();
   const bool loc_alone = local.space().fixed().scale && local.t().empty();
@@ -174,17 +167,54 @@ Covariance wasserstein_covariance(const Problem& problem, const LocalModel& loca
                         : logit_grid(base, problem.window, unit);
   const auto [basis, directions] = tangent_basis(local, grid, unit);
   if (directions.cols() < directions.rows()) {
-    return {.obstacle = "the parameters cannot be told apart: some change the model alike"};
+    return {.obstacle = alike};
   }
   if (!robust) {
-    return {directions, model_scatter(problem, grid, basis)};
+    return {{}, local, directions, model_scatter(problem, grid, basis)};
   }
   const double data_unit = local.placement().scale * unit;
   const auto inverted = inverse_hessian(problem, local, directions, data_unit);
   if (!inverted) {
     return {.obstacle = "the distance hardly changes with the shape"};
   }
-  return {directions, *inverted * data_scatter(problem, grid, basis, data_unit) * *inverted};
+  return {
+      {}, local, directions, *inverted * data_scatter(problem, grid, basis, data_unit) * *inverted};
+}
+
+}  // namespace
+
+double Covariance::standard_error(const Quantity& quantity) const {
+  const Column slopes = directions.transpose() * quantity.gradient(*local);
+  const double size = std::max(slopes.cwiseAbs().maxCoeff(), 1e-300);  // Its square may overflow.
+  return size * std::sqrt(std::abs((slopes / size).dot(matrix * (slopes / size))));
+}
+
+Matrix Covariance::of(std::span<const Quantity> quantities) const {
+  Matrix slopes(directions.cols(), std::ssize(quantities));
+  for (std::size_t k = 0; k < quantities.size(); ++k) {
+    slopes.col(index_of(k)) = directions.transpose() * quantities[k].gradient(*local);
+  }
+  return slopes.transpose() * matrix * slopes;
+}
+
+Covariance covariance_of(const Problem& problem, Method method, const Vector& values, bool robust) {
+  const Estimator& estimator = estimator_of(method);
+  const ShapeSpace space = problem.space(estimator.moment_order);
+  if (space.at_limit(values)) {
+    return {.obstacle = "an estimate lies at the end of its range"};
+  }
+  if (method == Method::wasserstein) {
+    return wasserstein_covariance(problem, {problem, space, values}, robust);
+  }
+  const auto equations =
+      estimator.why_no_equations(problem).empty() ? estimator.equations(problem, values) : nullptr;
+  if (robust || !equations || !equations->whitened()) {
+    return {.obstacle = join("`method` ", name_of(method), " gives ",
+                             robust ? "no `robust` ones" : "none")};
+  }
+  const Matrix& directions = equations->directions();
+  return {equations->complete() ? "" : alike, equations->local(), directions,
+          Matrix::Identity(directions.cols(), directions.cols())};
 }
 
 }  // namespace wasserfit::detail

@@ -8,21 +8,19 @@ namespace wasserfit::detail {
 
 /// The asymptotic covariance of an estimate, along directions in which it is well conditioned.
 struct Covariance {
-  /// Each column is a move of the `LocalModel`.
-  Matrix directions = {};
-  Matrix matrix = {};
   /// Why there is none; empty if there is.
   std::string obstacle = {};
+  std::optional<LocalModel> local = {};
+  /// Each column is a move of `local`.
+  Matrix directions = {};
+  Matrix matrix = {};
 
-  /// Not finite for a quantity that is infinite.
-  double standard_error(const Column& gradient) const;
-  /// Of the quantities whose gradients are the columns.
-  Matrix of(const Matrix& gradients) const;
+  /// On the scale that was fitted. Not finite for a quantity that is infinite.
+  double standard_error(const Quantity& quantity) const;
+  Matrix of(std::span<const Quantity> quantities) const;
 };
 
-/// From Cov = H^-1 Cov(psi(X)) H^-1 / n, where psi(x) is the integral of dQ/dtheta (F(t)) up to x.
-/// Under the model X follows the fit and H is the metric. With `robust`, X follows the data and H
-/// is half the cost's Hessian.
-Covariance wasserstein_covariance(const Problem& problem, const LocalModel& local, bool robust);
+/// Of the estimate `values` by a method that has equations.
+Covariance covariance_of(const Problem& problem, Method method, const Vector& values, bool robust);
 
 }  // namespace wasserfit::detail

@@ -101,4 +101,23 @@ void add_moments(Values& moments, double t, double weight) {
   }
 }
 
+Values in_powers(const Values& series) {
+  static constexpr auto polynomials = [] {
+    std::array<Values, order> t{{{1}, {0, 1}}};
+    for (std::size_t j = 2; j < order; ++j) {
+      for (std::size_t k = 0; k <= j; ++k) {
+        t[j][k] = (k > 0 ? 2 * t[j - 1][k - 1] : 0) - t[j - 2][k];
+      }
+    }
+    return t;
+  }();
+  Values powers{};
+  for (std::size_t j = order; j-- > 0;) {
+    for (std::size_t k = 0; k < order; ++k) {
+      powers[k] += series[j] * polynomials[j][k];
+    }
+  }
+  return powers;
+}
+
 }  // namespace wasserfit::detail::chebyshev

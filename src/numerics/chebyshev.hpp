@@ -27,6 +27,19 @@ std::array<double, order + 1> antiderivative(const Values& series);
 
 double evaluate(std::span<const double> series, double t);
 
+/// From coefficients of T_j(x) to those of x^j.
+Values in_powers(const Values& series);
+
+/// From those, by Estrin's scheme: four dependent steps, where Horner's has fifteen.
+inline double polynomial_at(const Values& c, double x) {
+  const double x2 = x * x;
+  const double x4 = x2 * x2;
+  const auto cubic = [&](std::size_t j) {
+    return (c[j] + c[j + 1] * x) + (c[j + 2] + c[j + 3] * x) * x2;
+  };
+  return (cubic(0) + cubic(4) * x4) + (cubic(8) + cubic(12) * x4) * (x4 * x4);
+}
+
 /// Adds weight * T_j(t) to each moment.
 void add_moments(Values& moments, double t, double weight);
 

@@ -10,6 +10,8 @@
 #define HWY_TARGET_INCLUDE "numerics/kernels.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
+// After highway.h, which it needs.
+#include <hwy/contrib/math/math-inl.h>
 
 HWY_BEFORE_NAMESPACE();
 namespace wasserfit::detail::kernels::HWY_NAMESPACE {
@@ -21,6 +23,17 @@ using Tag = hn::CappedTag<double, max_lanes>;
 double total(hn::Vec<Tag> v) { return hn::GetLane(hn::SumOfLanes(Tag(), v)); }
 
 bool vectorised() { return (HWY_TARGET & (HWY_SCALAR | HWY_EMU128)) == 0; }
+
+void take_logs(std::span<double> values) {
+  const Tag d;
+  std::size_t i = 0;
+  for (; i + hn::Lanes(d) <= values.size(); i += hn::Lanes(d)) {
+    hn::StoreU(hn::Log(d, hn::LoadU(d, &values[i])), d, &values[i]);
+  }
+  for (double& x : values.subspan(i)) {
+    x = std::log(x);
+  }
+}
 
 Census census(std::span<const double> values, double pivot) {
   const Tag d;
@@ -171,6 +184,7 @@ HWY_AFTER_NAMESPACE();
 namespace wasserfit::detail::kernels {
 
 HWY_EXPORT(vectorised);
+HWY_EXPORT(take_logs);
 HWY_EXPORT(census);
 HWY_EXPORT(copy_if_finite);
 HWY_EXPORT(sort_short);
@@ -178,6 +192,8 @@ HWY_EXPORT(deviation_sums);
 HWY_EXPORT(gap_moments);
 
 bool vectorised() { return HWY_DYNAMIC_DISPATCH(vectorised)(); }
+
+void take_logs(std::span<double> values) { HWY_DYNAMIC_DISPATCH(take_logs)(values); }
 
 Census census(std::span<const double> values, double pivot) {
   return HWY_DYNAMIC_DISPATCH(census)(values, pivot);

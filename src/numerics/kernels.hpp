@@ -26,6 +26,9 @@ bool copy_if_finite(std::span<const double> values, std::span<double> out);
 inline constexpr std::size_t max_short = 128;
 void sort_short(std::span<double> values);
 
+/// Replaces positive, finite values by their logarithms, to within 4 ulp.
+void take_logs(std::span<double> values);
+
 struct Sums {
   double first = 0;
   double second = 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <mutex>
 #include <optional>
 #include <utility>
@@ -11,15 +12,19 @@ template <class T>
 class Lazy {
  public:
   const T& get(auto make) const {
-    const std::scoped_lock lock(mutex_);
-    if (!value_) {
-      value_.emplace(make());
+    if (!ready_.load(std::memory_order_acquire)) {
+      const std::scoped_lock lock(mutex_);
+      if (!value_) {
+        value_.emplace(make());
+      }
+      ready_.store(true, std::memory_order_release);
     }
     return *value_;
   }
 
  private:
   mutable std::mutex mutex_;
+  mutable std::atomic<bool> ready_ = false;
   mutable std::optional<T> value_;
 };
 

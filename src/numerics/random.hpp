@@ -27,11 +27,18 @@ class RandomStream {
   /// Uniform on (0, 1), never at an end.
   double uniform() { return (static_cast<double>(bits() >> 12) + 0.5) * 0x1p-52; }
 
+  /// A gamma variate with scale 1.
+  double gamma(double shape);
+
   /// The order statistics of n uniforms, each as its odds u / (1 - u), without a sort.
   void sorted_odds(std::size_t n, Vector& odds);
+  /// The same for some of them, given the steps in rank: from 0 to the first, between neighbours,
+  /// and from the last to n + 1. Ranks may be fractional.
+  void sorted_odds(std::span<const double> steps, Vector& odds);
 
  private:
   void refill();
+  void exponentials(std::span<double> values);
 
   Purpose purpose_;
   std::uint64_t seed_;

@@ -7,6 +7,7 @@
 #include "numerics/parallel.hpp"
 #include "numerics/sum.hpp"
 #include "numerics/text.hpp"
+#include "observations/marks.hpp"
 #include "observations/rule.hpp"
 
 namespace wasserfit::detail {
@@ -149,6 +150,12 @@ Moments Observations::moments_from(double first, double second, Window window, d
 std::shared_ptr<const Rule> Observations::rule(Window window, const Execution& execution) const {
   return rule_.get(window, [&] {
     return std::make_shared<const Rule>(*this, window, std::span<const Probability>(), execution);
+  });
+}
+
+std::shared_ptr<const Marks> Observations::marks(Window window) const {
+  return weighting() == Weighting::weights ? nullptr : marks_.get(window, [&] {
+    return std::make_shared<const Marks>(Marks::of(*this, window));
   });
 }
 

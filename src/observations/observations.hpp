@@ -14,6 +14,7 @@
 namespace wasserfit::detail {
 
 class Rule;
+struct Marks;
 struct Buckets;
 
 enum class Weighting : std::uint8_t { none, counts, weights };
@@ -97,10 +98,13 @@ class Observations : public Law {
   /// Each is computed once, and kept until another window is asked for.
   Moments moments(Window window, const Execution& execution = {.threads = 1}) const;
   std::shared_ptr<const Rule> rule(Window window, const Execution& execution) const;
+  /// Null with `weights`, which do not say how many values were observed.
+  std::shared_ptr<const Marks> marks(Window window) const;
 
   double quantile(Probability p) const override;
   Probability cdf(double x) const override;
   double log_density(double x) const override;
+  double density_at(Probability /*p*/) const override { return infinity; }
   double mean() const override { return moments({}).mean(); }
   double sd() const override { return moments({}).sd; }
   double skewness() const override { return standardised_sum(3); }
@@ -126,6 +130,7 @@ class Observations : public Law {
 
   Latest<Window, Moments> moments_;
   Latest<Window, std::shared_ptr<const Rule>> rule_;
+  Latest<Window, std::shared_ptr<const Marks>> marks_;
   Lazy<std::shared_ptr<const Observations>> logs_;
   Lazy<Restriction> whole_;
 };

@@ -20,7 +20,8 @@ template <class... Arguments, template <class...> class Template>
 inline constexpr bool is_a<Template<Arguments...>, Template> = true;
 
 template <class T>
-concept Pair = std::same_as<T, Trim> || std::same_as<T, std::array<double, 2>>;
+concept Pair =
+    std::same_as<T, Trim> || std::same_as<T, ShapePrior> || std::same_as<T, std::array<double, 2>>;
 
 /// Such a struct has the fields of an `Estimate` after those of its own table.
 template <class T>
@@ -83,20 +84,27 @@ void in_field(std::string_view name, const auto& read) {
   }
 }
 
+/// The enumerator with that name, among those up to `last`.
+template <class Enum>
+Enum named(std::string_view name, Enum last) {
+  std::vector<Enum> all;
+  for (int i = 0; i <= static_cast<int>(last); ++i) {
+    if (name_of(all.emplace_back(static_cast<Enum>(i))) == name) {
+      return all.back();
+    }
+  }
+  fail("must be one of ", list_of(all, [](Enum each) { return name_of(each); }));
+}
+
 inline void decode(const Record& from, bool& to) { to = from.flag(); }
 inline void decode(const Record& from, std::uint64_t& to) { to = from.whole(); }
 inline void decode(const Record& from, double& to) { to = from.number(); }
 inline void decode(const Record& from, std::string& to) { to = from.text(); }
 inline void decode(const Record& from, Method& to) { to = parse_method(from.text()); }
 inline void decode(const Record& from, IntervalMethod& to) {
-  using enum IntervalMethod;
-  for (const IntervalMethod method : {none, implicit_bootstrap, asymptotic}) {
-    if (to = method; from.text() == name_of(method)) {
-      return;
-    }
-  }
-  fail("names no method that this version has");
+  to = named(from.text(), IntervalMethod::asymptotic);
 }
+inline void decode(const Record& from, Side& to) { to = named(from.text(), Side::upper); }
 
 /// Null will do only for what can be empty or NaN.
 template <class T>
@@ -110,7 +118,8 @@ T decoded(const Record& from) {
     decode(from, value);
   } else if constexpr (Pair<T>) {
     if (from.list().size() != 2) {
-      fail("must be two numbers, a low and a high one");
+      fail("must be two numbers, ",
+           std::same_as<T, ShapePrior> ? "a mean and an sd" : "a low and a high one");
     }
     value = {from.list()[0].number(), from.list()[1].number()};
   } else if constexpr (is_a<T, std::vector>) {

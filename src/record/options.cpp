@@ -11,7 +11,11 @@ std::span<const Field<Options>> OptionTable<Options>::rows() {
 
 template <class Options>
 Record OptionTable<Options>::get(const Options& options) {
-  return detail::encode(options);
+  Record record;
+  for (const Field<Options>& row : rows()) {
+    record.set(row.name, row.get(options));
+  }
+  return record;
 }
 
 template <class Options>

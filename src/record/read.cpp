@@ -122,6 +122,14 @@ void read_inference_options(const Record& record, Inference& inference,
     (quantile.return_period ? options.return_periods : options.quantiles)
         .push_back(quantile.return_period.value_or(quantile.probability));
   }
+  for (const ProbabilityEstimate& probability : inference.probabilities) {
+    options.at.push_back(probability.value);
+  }
+  detail::in_field("corrected_distribution", [&] {
+    if (auto knots = decoded<std::optional<detail::Knots>>(record["corrected_distribution"])) {
+      inference.distribution = detail::distribution_through(std::move(*knots));
+    }
+  });
   inference.level = options.level;
   check_options(options);
 }

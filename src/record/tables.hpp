@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "inference/corrected_law.hpp"
 #include "record/codec.hpp"
 #include "selection/verdict.hpp"
 
@@ -31,11 +32,15 @@ inline constexpr auto table<InferenceOptions> = std::array{
     row<&InferenceOptions::draws>("draws", 1),
     row<&InferenceOptions::robust>("robust", 1),
     row<&InferenceOptions::seed>("seed", 1),
+    row<&InferenceOptions::intervals>("intervals", 2),
+    row<&InferenceOptions::at>("at"),
+    row<&InferenceOptions::side>("side", 2),
+    row<&InferenceOptions::shape_prior>("shape_prior", 0, true),
 };
 
 /// The options that a fit's record leaves out, since its lists of estimates state them.
 inline constexpr auto listed_options =
-    std::to_array<std::string_view>({"quantiles", "return_periods"});
+    std::to_array<std::string_view>({"quantiles", "return_periods", "at"});
 
 template <>
 inline constexpr auto table<CompareOptions> = std::array{
@@ -70,6 +75,17 @@ inline constexpr auto table<QuantileEstimate> = std::array{
 };
 
 template <>
+inline constexpr auto table<ProbabilityEstimate> = std::array{
+    row<&ProbabilityEstimate::value>("value"),
+    row<&ProbabilityEstimate::exceedance>("exceedance"),
+    row<&ProbabilityEstimate::return_period>("return_period"),
+};
+
+template <>
+inline constexpr auto table<Knots> =
+    std::array{row<&Knots::logits>("logits"), row<&Knots::values>("values")};
+
+template <>
 inline constexpr auto table<Warning> =
     std::array{row<&Warning::code>("code"), row<&Warning::message>("message")};
 
@@ -79,8 +95,10 @@ inline constexpr auto table<Inference> = std::array{
     row<&Inference::mean>("mean"),
     row<&Inference::sd>("sd"),
     row<&Inference::quantiles>("quantiles"),
+    row<&Inference::probabilities>("probabilities", 2),
     row<&Inference::p_value>("p_value"),
     row<&Inference::interval_method>("interval_method"),
+    row<&Inference::interval_estimator>("interval_estimator", 0, true),
     row<&Inference::covariance>("covariance", 1),
     row<&Inference::notes>("notes"),
 };

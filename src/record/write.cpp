@@ -67,7 +67,11 @@ Record record_of(const Fit& fit, const Provenance& provenance) {
 }
 
 Record record_of(const Fit& fit, const Inference& inference, const Provenance& provenance) {
-  return fit_record(fit, inference, true, provenance);
+  Record record = fit_record(fit, inference, true, provenance);
+  if (inference.distribution) {
+    record.set("corrected_distribution", encode(detail::knots_of(*inference.distribution)));
+  }
+  return record;
 }
 
 Record record_of(const SavedFit& saved) {

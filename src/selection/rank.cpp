@@ -65,10 +65,13 @@ std::string obstacle_in_data(const Fit& fit) {
 std::string why_untested(const Problem& problem, const RankOptions& options) {
   const Estimator& estimator = estimator_of(options.fit.method);
   if (estimator.equations == nullptr) {
-    return "it comes only with `method` wasserstein";
+    return join("`method` ", name_of(options.fit.method), " has none");
   }
   const std::string why =
-      options.inference.draws == 0 ? "`draws` is 0" : estimator.why_no_equations(problem);
+      options.inference.draws == 0
+          ? "`draws` is 0"
+          : (options.inference.intervals == Method::efficient ? efficient_estimator : estimator)
+                .why_no_equations(problem);
   return why.empty() ? "it needs more distinct values than parameters" : why;
 }
 
@@ -124,8 +127,20 @@ void recommend(const Problem& problem, const RankOptions& options, Ranking& rank
 }  // namespace
 }  // namespace detail
 
+Ranking without_distributions(Ranking ranking) {
+  for (Candidate& each : ranking.fits) {
+    if (each.inference) {
+      each.inference->distribution.reset();
+    }
+  }
+  return ranking;
+}
+
 void check_options(const RankOptions& options) {
   check_options(options.inference);
+  if (options.inference.shape_prior) {
+    detail::fail("`shape_prior` belongs to one family's shape; use it with `fit`");
+  }
   const std::vector<Family> all = detail::entrants(options);
   for (const auto& entry : options.fit.fixed) {
     const auto has_it = [&](const Family& each) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "estimation/estimator.hpp"
 #include "numerics/text.hpp"
 
 namespace wasserfit::detail {
@@ -40,7 +41,13 @@ Verdict verdict_of(const FitOptions& options, const Inference& inference, bool i
     verdict.use = "corrected";
     verdict.advice.emplace_back(
         "Use the corrected values: each is as likely to be too low as too high.");
-  } else if (inferred && inference.options.draws == 0 && options.method == Method::wasserstein) {
+    if (inference.interval_estimator.value_or(options.method) != options.method) {
+      verdict.advice.emplace_back(
+          "They, the intervals and the test rest on the efficient estimator. The estimate and its "
+          "standard error are the Wasserstein fit's.");
+    }
+  } else if (inferred && inference.options.draws == 0 &&
+             estimator_of(options.method).equations != nullptr) {
     verdict.advice.emplace_back(
         "These are plain estimates: `draws` 0 gives no corrected values or intervals.");
   }
@@ -50,7 +57,7 @@ Verdict verdict_of(const FitOptions& options, const Inference& inference, bool i
   }
   if (options.log) {
     verdict.units = {"Parameters, mean, sd and distance describe the natural logarithms."};
-    if (!inference.quantiles.empty()) {
+    if (!inference.quantiles.empty() || !inference.probabilities.empty()) {
       verdict.units.emplace_back("Quantiles and return levels are in the data's own unit.");
     }
   }

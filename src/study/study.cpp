@@ -21,6 +21,7 @@ constexpr std::uint64_t max_repetitions = 100'000;
 /// On the values that are drawn and fitted, and on those that the intervals simulate.
 constexpr double max_fitted_values = 2e8;
 constexpr double max_simulated_values = 2e10;
+constexpr std::uint64_t most_marks = 200;
 
 void check_study(const StudyOptions& options) {
   check_options(InferenceOptions{
@@ -39,7 +40,7 @@ void check_study(const StudyOptions& options) {
     }
     const auto values = static_cast<double>(n * options.repetitions);
     fitted += values;
-    simulated += n <= max_simulated_n ? values * static_cast<double>(options.draws) : 0;
+    simulated += static_cast<double>(std::min(n, most_marks) * options.repetitions * options.draws);
   }
   if (fitted > max_fitted_values) {
     fail("this study would fit ", fitted, " values, and the limit is ", max_fitted_values,
@@ -53,7 +54,8 @@ void check_study(const StudyOptions& options) {
 
 /// Those that were asked for, which must be offered, or else all that are.
 std::vector<FitOptions> study_methods(const Model& model, const StudyOptions& options, bool log) {
-  const std::vector all{Method::wasserstein, Method::score, Method::mle, Method::lmoments};
+  const std::vector all{Method::wasserstein, Method::score, Method::mle,
+                        Method::lmoments, Method::efficient};
   std::vector<FitOptions> offered;
   std::exception_ptr first_refusal;
   for (const Method method : options.methods.empty() ? all : options.methods) {
@@ -159,13 +161,15 @@ class Study {
     }
     const Params nearest =
         wasserstein_variances(truth, model_, methods_.front(), options.quantile, !right, execution);
+    const bool window_is_whole = options.trim.low == 0 && options.trim.high == 0;
     // Under the model, the score estimator differs from the nearest by less than 1 / sqrt(n).
     for (const FitOptions& method : methods_) {
-      theory_.push_back(method.method == Method::wasserstein ||
-                                (method.method == Method::score && right)
-                            ? nearest
-                        : method.method == Method::mle ? bounds_
-                                                       : Params());
+      theory_.push_back(
+          method.method == Method::wasserstein || (method.method == Method::score && right)
+              ? nearest
+          : method.method == Method::mle || (method.method == Method::efficient && window_is_whole)
+              ? bounds_
+              : Params());
     }
   }
 

@@ -23,13 +23,13 @@ StudyRow only_theory(std::string_view model, StudyOptions options = {}) {
 TEST(Study, NormalAgreesWithExactResults) {
   const auto rows =
       study(parse_model("normal(loc=5, scale=2)"), {.n = {10}, .repetitions = 1000, .draws = 39});
-  ASSERT_EQ(rows.size(), 4);
+  ASSERT_EQ(rows.size(), 5);
   for (const StudyRow& row : rows) {
     EXPECT_EQ(row.failures, 0);
     EXPECT_NEAR(*row.quantities["loc"].n_variance, 4, 0.55);
     EXPECT_NEAR(*row.quantities["sd"].cramer_rao, 2, 1e-4);
     EXPECT_GE(*row.mean_cost, *rows[0].mean_cost);
-    EXPECT_EQ(row.quantities["sd"].coverage.has_value(), row.method == Method::wasserstein);
+    EXPECT_EQ(row.quantities["sd"].coverage.has_value(), row.method != Method::score && row.method != Method::mle);
   }
   const Performance& quantile = rows[0].quantities["quantile"];
   EXPECT_NEAR(*quantile.truth, 5 + 2 * 2.326347874, 1e-8);
@@ -77,7 +77,7 @@ TEST(Study, TheoryHoldsForTrimmedAndWrongFits) {
     sized.n = {300};
     sized.draws = 0;
     const auto rows = study(parse_model(model), sized);
-    ASSERT_EQ(rows.size(), 1);
+    ASSERT_EQ(rows[0].method, Method::wasserstein);
     const Performance& scale = rows[0].quantities["scale"];
     EXPECT_NEAR(*scale.n_variance / scale.theory.value(), 1, 0.15) << model;
     EXPECT_EQ(scale.truth.has_value(), !options.family);
@@ -89,12 +89,12 @@ TEST(Study, CountsFailuresAndIgnoresThreads) {
   const Member truth = parse_model("weibull(c=1.2)");
   StudyOptions options{.n = {12, 20}, .repetitions = 12, .draws = 0};
   const auto rows = study(truth, options, {.threads = 1});
-  ASSERT_EQ(rows.size(), 6);
+  ASSERT_EQ(rows.size(), 8);
   EXPECT_EQ(rows[1].method, Method::mle);
   EXPECT_GT(rows[1].failures, 0);
   options.n = {20};
   EXPECT_EQ(study(truth, options, {.threads = 3})[0].quantities["c"].rmse,
-            rows[3].quantities["c"].rmse);
+            rows[4].quantities["c"].rmse);
   options.seed = 1;
   EXPECT_NE(study(truth, options)[0].mean_cost, rows[3].mean_cost);
 }
@@ -104,7 +104,7 @@ TEST(Study, RefusesBadRequests) {
   EXPECT_ERROR(study(gev, {.n = {}}), "`n`");
   EXPECT_ERROR(study(gev, {.n = {1}}), "`n`");
   EXPECT_ERROR(study(gev, {.n = {10'000'000}}), "limit");
-  EXPECT_ERROR(study(gev, {.n = {10'000}, .draws = 100'000}), "`draws`");
+  EXPECT_ERROR(study(gev, {.n = {10'000}, .draws = 200'000}), "`draws`");
   EXPECT_ERROR(study(gev, {.repetitions = 1}), "`repetitions`");
   EXPECT_ERROR(study(gev, {.quantile = 1}), "between 0 and 1");
   EXPECT_ERROR(study(gev, {.methods = {Method::mle, Method::score}}), "not offered");

@@ -42,7 +42,7 @@ def test_json_has_the_estimator_under_the_fixed_names(wasserfit, potomac, peaks)
     assert level["return_period"] == 100
     assert level["estimate"] == approx(statistics.NormalDist(mean, sd).inv_cdf(0.99), rel=1e-12)
     assert level["lower"] < level["corrected"] < level["upper"]
-    assert fit["p_value"] == 0.001
+    assert fit["p_value"] == 0.0001
     assert "sd_bounds" not in fit
 
 
@@ -54,9 +54,11 @@ def test_text_and_csv_agree_with_json(wasserfit, potomac):
     assert [float(row["return_level_100" + s]) for s in suffixes] == [level[k] for k in ESTIMATE]
     text, _ = wasserfit(*command)
     order = ["corrected", "lower", "upper", "estimate", "standard_error"]
-    assert figures(text, "return period 100") == approx([level[k] for k in order], abs=0.5)
+    assert figures(text, "return period 100") == approx([level[k] for k in order], rel=0.1)
+    assert figures(text, "return period 100")[3:] == [round(level[k]) for k in order[3:]]
+    assert all(figure % 10_000 == 0 for figure in figures(text, "return period 100")[:3])
     assert "Use the corrected values" in text
-    assert "implicit bootstrap, 199 draws" in text
+    assert "implicit bootstrap of the efficient estimate, 199 draws" in text
     assert len({len(line) for line in text.split("\n\n")[1].splitlines()}) == 1
 
 
@@ -164,6 +166,19 @@ def test_family_from_a_reference(wasserfit, peaks, log):
 )
 def test_bad_data_is_named(wasserfit, command, rows, options):
     assert "error: standard input" in wasserfit.fails(1, *command, "-", *options, stdin=rows)
+
+
+def test_the_probability_of_a_value_is_shown_three_ways(wasserfit, potomac):
+    command = "fit", *potomac, "--family", "gev", "--at", 480000, "--side", "lower", "--draws", 999
+    (found,) = wasserfit.json(*command)["probabilities"]
+    assert (found["value"], found["upper"]) == (480000, 1)
+    assert found["exceedance"]["upper"] == approx(1 - found["lower"])
+    assert found["return_period"]["corrected"] == approx(1 / (1 - found["corrected"]))
+    (row,) = wasserfit.csv(*command)
+    assert float(row["exceedance_480000_upper"]) == found["exceedance"]["upper"]
+    text, _ = wasserfit(*command)
+    assert "one-sided" in text
+    assert re.search(r"^return period of 480000 +2\d0 +\d0 to inf", text, re.MULTILINE)
 
 
 def test_rank(wasserfit, potomac):

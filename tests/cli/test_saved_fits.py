@@ -25,7 +25,7 @@ def test_a_fit_says_how_it_was_made(wasserfit, potomac):
     options = "--seed", 2**64 - 1, "--draws", 39, "--robust"
     fit = wasserfit.json("fit", *potomac, "--family", "gumbel", *options)
     made = [fit[name] for name in ("format_version", "seed", "draws", "robust")]
-    assert made == [1, 2**64 - 1, 39, True]
+    assert made == [2, 2**64 - 1, 39, True]
     errors = [one["standard_error"] for one in (*fit["params"].values(), fit["mean"], fit["sd"])]
     assert [math.sqrt(row[i]) for i, row in enumerate(fit["covariance"])] == approx(errors)
     assert fit["verdict"]["use"] == "corrected"

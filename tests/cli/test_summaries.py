@@ -46,7 +46,9 @@ def test_rank_and_compare_accept_a_summary(wasserfit, potomac):
 
 def test_rank_calls_nothing_corrected_that_is_not(wasserfit, potomac):
     wasserfit("summarize", *potomac, "--output", "s")
-    output, _ = wasserfit("rank", "s", "--families", "normal,gumbel", "--quantile", 0.99)
+    output, _ = wasserfit(
+        "rank", "s", "--families", "normal,gumbel", "--quantile", 0.99, "--draws", 0
+    )
     assert "Quantiles are plain estimates." in output
     assert "*" not in output
 

@@ -13,16 +13,9 @@ using samples::model;
 
 // Michelson's pearson3 row, where doubles lose digits at a gamma shape of 74,000, is from mpmath.
 TEST(Fit, MatchesAnIndependentImplementation) {
-  std::ifstream table(SOURCE_DIR "/tests/estimation/expected.tsv");
-  std::string line;
-  int rows = 0;
-  for (std::getline(table, line); std::getline(table, line); ++rows) {
-    SCOPED_TRACE(line);
-    std::vector<std::string> cells;
-    std::istringstream row(line);
-    for (std::string cell; std::getline(row, cell, '\t');) {
-      cells.push_back(cell);
-    }
+  const auto rows = samples::rows("tests/estimation/expected.tsv");
+  for (const auto& cells : rows) {
+    SCOPED_TRACE(cells[0] + " " + cells[2]);
     const auto params_in = [&](std::size_t i) {
       return cells[i].empty() ? Params{} : parse_params(cells[i]);
     };
@@ -40,7 +33,7 @@ TEST(Fit, MatchesAnIndependentImplementation) {
     }
     EXPECT_NEAR(result.distance / std::stod(cells[9]), 1, 1e-8);
   }
-  EXPECT_EQ(rows, 41);
+  EXPECT_EQ(rows.size(), 41);
 }
 
 TEST(Fit, UniformHasTheTextbookCoefficients) {
@@ -254,7 +247,7 @@ TEST(Fit, RefusesWhatItCannotFitAndSaysWhy) {
   EXPECT_ERROR(attempt({3}, "normal"), "only one value");
   EXPECT_ERROR(attempt({3, 3, 3}, "gev"), "all 3 values are equal");
   EXPECT_ERROR(attempt(values, "normal", {.trim = {0.2, 0.2}}), "trim less");
-  EXPECT_ERROR(attempt(values, "normal", {.trim = {0.5, 0}}), "under 0.5");
+  EXPECT_ERROR(attempt(values, "normal", {.trim = {0.5, 0.5}}), "under 1");
   EXPECT_ERROR(attempt(values, "cauchy"), "cut both tails");
   EXPECT_ERROR(attempt(values, "cauchy", {.trim = {0, 0.1}}), "cut both tails");
   EXPECT_ERROR(attempt(values, "gev", {.fixed = {{"xi", 0.7}}}), "cut the upper tail");

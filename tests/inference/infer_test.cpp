@@ -200,7 +200,7 @@ TEST(Intervals, TurnAsymptoticWhereNothingIsSimulated) {
   const std::vector weights(50, 0.5);
   for (const Sample& sample :
        {Sample(values), Sample(std::span(values).first(50), {.weights = weights})}) {
-    const Inference result = inferred(sample, family("normal"));
+    const Inference result = inferred(sample, family("normal"), {.intervals = Method::wasserstein});
     EXPECT_EQ(result.interval_method, IntervalMethod::asymptotic);
     EXPECT_NEAR(*result.mean.upper - result.mean.estimate,
                 1.959963984540054 * result.sd.estimate / std::sqrt(sample.n()), 1e-12);

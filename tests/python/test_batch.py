@@ -136,3 +136,23 @@ def test_no_series_and_no_values():
     assert wf.fit_many(np.empty((0, 5)), "gev").sd.shape == (0,)
     assert wf.fit_many([], "gev", groups=[]).sd.shape == (0,)
     assert wf.fit_many(np.empty((2, 0)), "gev").status.tolist() == ["empty"] * 2
+
+
+def test_many_series_get_the_intervals_of_single_fits():
+    grid = wf.distribution("gev(xi=0.1, loc=10)").draw(120 * 30).reshape(4, 30, 30)
+    asked = {"return_periods": [100], "draws": 999}
+    batch = pickle.loads(pickle.dumps(wf.fit_many(grid, "gev", warn=False, **asked)))
+    single = wf.fit(grid[2, 7], "gev").infer(**asked)
+    for many, one in [
+        (batch.inference.return_levels[100], single.return_levels[100]),
+        (batch.inference.params["scale"], single.params["scale"]),
+    ]:
+        found = {name: array[2, 7] for name, array in vars(many).items()}
+        assert found == pytest.approx(one.to_dict(), rel=0.01)
+    assert batch.inference.p_value[2, 7] == pytest.approx(single.p_value, abs=0.02)
+
+
+def test_many_series_give_the_probability_of_a_value():
+    grid = wf.distribution("normal").draw(3 * 400).reshape(3, 400)
+    columns = wf.fit_many(grid, "normal", at=0, draws=99).to_dict()
+    assert columns["probability_0_corrected"] == pytest.approx(0.5, abs=0.07)

@@ -218,7 +218,7 @@ def test_a_masked_count_is_an_error_unless_its_value_is_missing():
         ({"counts": []}, "but 0 `counts`"),
         ({"weights": 2}, "`weights`"),
         ({"trim": 0.1}, "`trim`"),
-        ({"trim": (0, 0.5)}, "`trim`"),
+        ({"trim": (0.5, 0.5)}, "`trim`"),
         ({"fixed": {"mu": 0}}, "no parameter 'mu'"),
         ({"fixed": {"loc": "0"}}, "`loc`"),
         ({"fixed": "loc=0"}, "`fixed`"),

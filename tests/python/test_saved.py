@@ -47,7 +47,7 @@ def test_a_loaded_result_is_the_saved_one(name, inferred, gumbel, path):
         assert type(other) is type(result)
         assert json.dumps(other.to_dict()) == json.dumps(result.to_dict())
         assert (other.n, other.missing, other.warnings) == (fit.n, fit.missing, fit.warnings)
-        assert other.distribution.quantile(0.9) == fit.distribution.quantile(0.9)
+        assert other.distribution.quantile(0.9) == result.distribution.quantile(0.9)
         other.save(path)
         assert path.read_text() == text
 
@@ -103,7 +103,7 @@ def test_a_loaded_fit_says_that_it_has_no_data(gumbel, path):
     [
         (lambda text: text[:200], "cut short"),
         (lambda text: "", "cut short"),
-        (lambda text: text.replace('"format_version": 1', '"format_version": 99'), "upgrade"),
+        (lambda text: text.replace('"format_version": 2', '"format_version": 99'), "upgrade"),
         (lambda text: text.replace('"scale"', '"size"'), "damaged"),
         (lambda text: text.replace('"log": false', '"log": "no"'), "'log'"),
         (lambda text: f"[{text}]", "not one fit"),
@@ -128,3 +128,17 @@ def test_the_verdict_is_shown(rng):
     assert (result.p_value, result.verdict.rejected) == (0.01, True)
     assert "rejected at 5%" in repr(result)
     assert wf.compare(x, x + 5, draws=99).verdict.rejected
+
+
+def test_a_saved_result_keeps_the_corrected_distribution(gumbel, path):
+    fit = wf.fit(gumbel, "gev")
+    result = fit.infer(return_periods=100, at=20, draws=999)
+    result.save(path)
+    for each in (
+        result,
+        wf.load(path),
+        wf.rank(gumbel, ["gev"], return_periods=100, at=20, draws=999)["gev"].inference,
+    ):
+        assert each.distribution.cdf(result.return_levels[100].corrected) == pytest.approx(0.99)
+        assert each.distribution.cdf(20) == pytest.approx(result.probabilities[20].corrected)
+        assert wf.distance(each, fit) == 0

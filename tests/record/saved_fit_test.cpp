@@ -109,7 +109,7 @@ TEST(SavedFit, InventsNothingThatAnOldFileLacks) {
   const Record again = record_of(read_fit(frozen("fit_v0.json")));
   EXPECT_TRUE(again["seed"].is_null());
   EXPECT_THAT(reread(again).unstated,
-              UnorderedElementsAre("seed", "draws", "robust", "covariance"));
+              UnorderedElementsAre("seed", "draws", "robust", "covariance", "probabilities", "intervals", "side"));
 }
 
 TEST(SavedFit, OfAnOwnModelNeedsThatModelWhateverItsName) {

@@ -17,7 +17,7 @@ FROZEN = HERE / "frozen"
 PROGRAM = Path(os.environ.get("WASSERFIT", ROOT / "build/release/bin/wasserfit")).resolve()
 
 #: Under these flags, corrected values, bounds and p-values too are those of the release.
-RELEASED_INFERENCE = "--draws 999"
+RELEASED_INFERENCE = "--draws 999 --intervals wasserstein"
 
 PEAKS = "potomac.csv --column peak_cfs"
 SPEEDS = "michelson.csv --column speed_km_s"

@@ -131,10 +131,9 @@ TEST(FitReport, LeadsWithTheCorrectedValue) {
   const QuantileEstimate& level = inference.quantiles[0];
   const std::string page = fit_report({"floods.csv", "peak", 3}, sample, fitted, inference);
   expect_sound(page, 4);
-  EXPECT_THAT(page, HasSubstr("return period 100 is <b>" +
-                              number_text(*level.corrected, *level.standard_error) + "</b>"));
-  EXPECT_THAT(page, HasSubstr(number_text(*level.lower, *level.standard_error) + " to " +
-                              number_text(*level.upper, *level.standard_error)));
+  const auto steady = [&](double figure) { return rounded_text(figure, last_steady_digit(level, figure, 99)); };
+  EXPECT_THAT(page, HasSubstr("return period 100 is <b>" + steady(*level.corrected) + "</b>"));
+  EXPECT_THAT(page, HasSubstr(steady(*level.lower) + " to " + steady(*level.upper)));
   EXPECT_THAT(page, HasSubstr("corrected (use this)"));
   EXPECT_THAT(page, HasSubstr("50 values from floods.csv</li><li>3 missing"));
 }

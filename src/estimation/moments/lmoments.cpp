@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "estimation/estimator.hpp"
+#include "estimation/mark_equations.hpp"
 #include "numerics/parallel.hpp"
 #include "numerics/solve.hpp"
 #include "numerics/sum.hpp"
@@ -82,6 +83,13 @@ double mean_above_loc(const Problem& problem, const LMoments& data, bool shape_i
   return mean;
 }
 
+bool is_symmetric(const Problem& problem) {
+  const ShapeSpace space = problem.space(0);
+  const LawPointer typical = space.base(space.ordinary_shapes());
+  const auto quartile = Probability::from_lower(0.25);
+  return typical->quantile(quartile) == -typical->quantile(quartile.mirrored());
+}
+
 /// The shape whose ratio of L-moments is the data's: the L-CV above a fixed lower end, else the
 /// L-skewness, or the L-kurtosis if the family is symmetric.
 double matching_coordinate(const Problem& problem, const ShapeSpace& space, const LMoments& data) {
@@ -94,8 +102,7 @@ double matching_coordinate(const Problem& problem, const ShapeSpace& space, cons
   const double start = axis.coordinate(free.at(0.4));
   const LawPointer typical = base_at(start);
   const bool resting = rests_on_loc(problem, *typical);
-  const auto quartile = Probability::from_lower(0.25);
-  const bool symmetric = typical->quantile(quartile) == -typical->quantile(quartile.mirrored());
+  const bool symmetric = is_symmetric(problem);
   const auto ratio = [&](const LMoments& of, double mean) {
     return resting ? of.second / mean : (symmetric ? of.fourth : of.third) / of.second;
   };
@@ -156,9 +163,55 @@ Solution lmoment_estimate(const Problem& problem) {
   return with_distance(problem, space.values_at(t, {loc, scale}));
 }
 
+/// The sample L-moments that the estimate matches: polynomials in the rank, orthogonal over the
+/// marks.
+class LMomentEquations final : public MarkEquations {
+ public:
+  LMomentEquations(const Problem& problem, const Vector& values)
+      : MarkEquations(problem, problem.space(1), values) {
+    const Index count = index_of(marks().size());
+    Column masses(count);
+    Matrix powers(count, 4);
+    for (std::size_t j = 0; j < marks().size(); ++j) {
+      const double u = marks().position(j).lower - 0.5;
+      masses[index_of(j)] = marks().step(j) + marks().step(j + 1);
+      powers.row(index_of(j)) << 1, u, u * u, u * u * u;
+    }
+    const Matrix moments =
+        orthonormal_basis(powers, masses).vectors.transpose() * masses.asDiagonal();
+    const bool resting = rests_on_loc(problem, *local().base());
+    std::vector<Index> used;
+    const auto use_if = [&](bool free, Index order) {
+      if (free && order < moments.rows()) {
+        used.push_back(order);
+      }
+    };
+    use_if(!problem.fixed_loc(), 0);
+    use_if(!problem.fixed_scale(), resting ? 0 : 1);
+    use_if(!local().t().empty(), resting ? 1 : is_symmetric(problem) ? 3 : 2);
+    Matrix rows = moments(used, Eigen::all);
+    const Matrix response = rows * tangents();
+    // The shape's equation must rise with its coordinate.
+    if (const Index k = response.rows() - 1;
+        !local().t().empty() && k == response.cols() - 1 &&
+        response(k, k) * response(k - 1, k - 1) < response(k, k - 1) * response(k - 1, k)) {
+      rows.row(k) *= -1;
+    }
+    set_rows(rows, Matrix::Identity(response.cols(), response.rows()));
+  }
+};
+
+std::unique_ptr<Equations> lmoment_equations(const Problem& problem, const Vector& values) {
+  return std::make_unique<LMomentEquations>(problem, values);
+}
+
 }  // namespace
 
-constinit const Estimator lmoment_estimator{
-    .name = "lmoments", .moment_order = 1, .check = check_lmoments, .estimate = lmoment_estimate};
+constinit const Estimator lmoment_estimator{.name = "lmoments",
+                                            .moment_order = 1,
+                                            .check = check_lmoments,
+                                            .estimate = lmoment_estimate,
+                                            .equations = lmoment_equations,
+                                            .why_no_equations = why_no_marks};
 
 }  // namespace wasserfit::detail

@@ -12,17 +12,21 @@ namespace {
 
 class CellEquations final : public Equations {
  public:
-  CellEquations(const Problem& problem, const LocalModel& local)
-      : Equations(local), window_(problem.window), n_(problem.sample.n()) {
+  CellEquations(const Problem& problem, const Vector& values)
+      : Equations({problem, problem.space(wasserstein_estimator.moment_order), values}),
+        window_(problem.window),
+        n_(problem.sample.n()) {
+    const LocalModel& local = Equations::local();
     const Vector data = find_cells(problem.sample);
     const Restriction inside = local.base()->restricted(window_);
     base_ = {inside.mean, inside.sd};
     standardised_ = cell_means(inside) / inside.sd;
 
     const Matrix tangents = local.tangents(
-        [&](const Law& law, double origin) {
-          const Restriction seen = &law == local.base().get() ? inside : law.restricted(window_);
-          return Column((cell_means(seen).array() + (seen.mean - origin)) / inside.sd);
+        [&](const Deviation& q) {
+          const Restriction seen =
+              &q.law() == local.base().get() ? inside : q.law().restricted(window_);
+          return Column((cell_means(seen).array() + (seen.mean - q.origin())) / inside.sd);
         },
         1 / inside.sd);
     const Basis basis = orthonormal_basis(tangents, as_column(masses_));
@@ -47,7 +51,7 @@ class CellEquations final : public Equations {
   double observed_misfit() const override { return observed_misfit_; }
 
   /// The share of y's variance that the best loc and scale leave, once y has the data's ties.
-  double misfit(std::span<double> y, Normalisation unit) const override {
+  double misfit(std::span<double> y, const Sums& /*sums*/, Normalisation unit) const override {
     copy_ties(y);
     const auto masses = as_column(masses_).array();
     const double mean = (masses * as_column(y).array()).sum();
@@ -127,8 +131,8 @@ class CellEquations final : public Equations {
 
 }  // namespace
 
-std::unique_ptr<Equations> cell_equations(const Problem& problem, const LocalModel& local) {
-  return std::make_unique<CellEquations>(problem, local);
+std::unique_ptr<Equations> cell_equations(const Problem& problem, const Vector& values) {
+  return std::make_unique<CellEquations>(problem, values);
 }
 
 std::string why_no_cells(const Problem& problem) {

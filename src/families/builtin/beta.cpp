@@ -21,6 +21,13 @@ class Beta final : public Law {
     }
     return times_log(a_ - 1, x) + (b_ == 1 ? 0 : (b_ - 1) * std::log1p(-x)) - function_.log_beta();
   }
+  double density_at(Probability p) const override {
+    const auto x = Probability::from_logit(function_.quantile(p));
+    return std::exp(times_log(a_ - 1, x.lower) + times_log(b_ - 1, x.upper) - function_.log_beta());
+  }
+  double shifted_quantile(Probability p, bool upper_end) const override {
+    return upper_end ? -Probability::from_logit(function_.quantile(p)).upper : quantile(p);
+  }
   double mean() const override { return a_ / sum(); }
   double sd() const override { return std::sqrt(a_ * b_ / (sum() + 1)) / sum(); }
   double skewness() const override {

@@ -43,6 +43,12 @@ class Gev final : public Law {
     const double y = inverse_box_cox(x, xi_);
     return -(1 + xi_) * y - std::exp(-y);
   }
+  double density_at(Probability p) const override {
+    return std::pow(-p.log_lower(), 1 + xi_) * p.lower;
+  }
+  double shifted_quantile(Probability p, bool upper_end) const override {
+    return upper_end && xi_ < -0.5 ? std::pow(std::abs(p.log_lower()), -xi_) / xi_ : quantile(p);
+  }
 
   double mean() const override { return mean_; }
   double sd() const override {

@@ -20,6 +20,10 @@ class Gpd final : public Law {
     }
     return -(1 + xi_) * inverse_box_cox(x, xi_);
   }
+  double density_at(Probability p) const override { return std::pow(p.upper, 1 + xi_); }
+  double shifted_quantile(Probability p, bool upper_end) const override {
+    return upper_end && xi_ < -0.5 ? std::pow(p.upper, -xi_) / xi_ : quantile(p);
+  }
   double mean() const override { return xi_ < 1 ? 1 / (1 - xi_) : infinity; }
   double sd() const override { return xi_ < 0.5 ? mean() / std::sqrt(1 - 2 * xi_) : infinity; }
   double skewness() const override {

@@ -18,6 +18,7 @@ class Weibull final : public AffineLaw {
   double log_density(double x) const override {
     return x < 0 ? -infinity : std::log(c_) + times_log(c_ - 1, x) - std::pow(x, c_);
   }
+  double shifted_quantile(Probability p, bool /*upper_end*/) const override { return quantile(p); }
   Restriction restricted(Window window) const override {
     // NOLINTNEXTLINE(bugprone-parent-virtual-call): only the general way uses this `quantile`.
     return c_ < 1 ? Law::restricted(window) : AffineLaw::restricted(window);

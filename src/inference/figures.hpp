@@ -1,0 +1,28 @@
+#pragma once
+
+#include "inference/draws.hpp"
+
+namespace wasserfit::detail {
+
+/// A quantity with its figures. Quantiles are in the data's own unit; a probability's are logits,
+/// but for its standard error.
+struct Figure {
+  Quantity quantity;
+  Estimate estimate = {};
+  /// What the quantity can be, and so where an open side ends.
+  Interval range = {-infinity, infinity};
+};
+
+/// The quantiles and probabilities that the options ask for, without figures.
+std::vector<Figure> requested_figures(const InferenceOptions& options);
+
+/// With the plain estimate that a distribution gives.
+void estimate_from(const Law& law, Figure& figure);
+
+/// The figures, with an open side at the end of the range.
+Estimate within_range(const Figure& figure);
+
+/// Fills in `quantiles`, `probabilities` and, if there are draws, `distribution`.
+void add_requested(std::span<const Figure> figures, const DrawsRecipe& draws, Inference& inference);
+
+}  // namespace wasserfit::detail
