@@ -4,76 +4,13 @@
 #include <string_view>
 
 #include "calibration.hpp"
+#include "coverage.hpp"
+#include "power.hpp"
 #include "search.hpp"
+#include "table.hpp"
 
 namespace wasserfit::validation {
 namespace {
-
-constexpr std::uint64_t default_draws = 999;
-
-/// A figure outside its target is set in bold.
-void print_share(const char* label, double share, double least, double most) {
-  const char* const mark = share < least - 1e-9 || share > most + 1e-9 ? "**" : "";
-  std::printf(" %s%s%.1f%s", label, mark, 100 * share, mark);
-}
-
-std::vector<Setting> interval_settings() {
-  std::vector<Setting> settings;
-  for (const char* model : {"normal", "gumbel", "exponential"}) {
-    settings.insert(settings.end(), {{model, 10}, {model, 100}});
-  }
-  for (const char* model : {"gev(xi=-0.2)", "gev(xi=0.1)", "gev(xi=0.3)"}) {
-    settings.insert(settings.end(), {{model, 30}, {model, 100}});
-  }
-  settings.push_back({"gpd(xi=0.1)", 50});
-  for (const char* model : {"weibull(c=1.5)", "gamma(a=2)", "lognormal(s=0.5)"}) {
-    settings.insert(settings.end(), {{model, 50}, {model, 50, {.fixed = {{"loc", 0}}}}});
-  }
-  settings.push_back({"gev(xi=0.1)", 100, {.trim = {0.05, 0.05}}});
-  settings.push_back({"pearson3(skew=0.4)", 50, {.log = true}});
-  return settings;
-}
-
-void intervals(std::uint64_t repetitions) {
-  std::puts(
-      "| model | n | options | coverage, % | plain q99 low, % | corrected q99 low, % | rejected, % "
-      "|\n| --- | --- | --- | --- | --- | --- | --- |");
-  for (const Setting& setting : interval_settings()) {
-    const Calibration found = calibrate(setting, repetitions, default_draws);
-    const FitOptions& options = setting.options;
-    std::printf("| %s | %zu | %s%s%s |", setting.model.c_str(), setting.n,
-                options.fixed.empty() ? "" : "loc fixed", options.trim.low > 0 ? "5% trimmed" : "",
-                options.log ? "log" : "");
-    for (const auto& [name, share] : found.coverage) {
-      print_share((name + " ").c_str(), share, 0.93, 0.97);
-    }
-    print_share("| ", found.plain_below, 0, 1);
-    print_share("| ", found.corrected_below, 0.44, 0.56);
-    print_share("| ", found.rejected, 0.03, 0.07);
-    std::puts(" |");
-  }
-  std::printf("\nRejected, of normal samples of 1,000 rounded to 0.25 sd:");
-  print_share("", calibrate({"normal", 1000, {}, 0.25}, repetitions, 199).rejected, 0, 0.07);
-  std::puts("%");
-}
-
-void approximations(std::uint64_t repetitions) {
-  std::puts("| model | n | coverage, % | rejected, % |\n| --- | --- | --- | --- |");
-  for (const Setting& setting : {Setting{"gev(xi=0.1)", 20'000}, Setting{"beta(a=2,b=3)", 100},
-                                 Setting{"beta(a=2,b=3)", 1000}, Setting{"beta(a=1,b=30)", 100}}) {
-    const Calibration found = calibrate(setting, repetitions / 4, 199);
-    std::printf("| %s | %zu |", setting.model.c_str(), setting.n);
-    for (const auto& [name, share] : found.coverage) {
-      print_share((name + " ").c_str(), share, 0, 1);
-    }
-    if (setting.n <= max_simulated_n) {
-      print_share("| ", found.rejected, 0, 1);
-    } else {
-      std::printf(" | no test");
-    }
-    std::puts(" |");
-  }
-}
 
 void variances(std::uint64_t repetitions) {
   std::puts(
@@ -157,7 +94,10 @@ int main(int argc, char** argv) {
   for (const auto& [name, run] :
        std::initializer_list<std::pair<const char*, void (*)(std::uint64_t)>>{
            {"intervals", &v::intervals},
+           {"singles", &v::singles},
+           {"large", &v::large},
            {"approximations", &v::approximations},
+           {"power", &v::power},
            {"variances", &v::variances},
            {"warnings", &v::warnings},
            {"recommendations", &v::recommendations},
@@ -170,8 +110,8 @@ int main(int argc, char** argv) {
   }
   if (!known) {
     std::fputs(
-        "usage: validate [all|intervals|approximations|variances|warnings|recommendations|search "
-        "[REPETITIONS >= 20]]\n",
+        "usage: validate [all|intervals|singles|large|approximations|power|variances|warnings|"
+        "recommendations|search [REPETITIONS >= 20]]\n",
         stderr);
   }
   return known ? 0 : 2;
