@@ -23,6 +23,15 @@ Array<std::uint8_t> codes_of(const std::vector<Enum>& items) {
   return array_of(std::move(codes));
 }
 
+nb::dict arrays_of(Named<std::vector<double>> columns) {
+  nb::dict arrays;
+  for (const auto& [name, column] : columns) {
+    // A `Named` lends its values only as constants, but this one is about to go.
+    arrays[nb::cast(name)] = array_of(std::move(const_cast<std::vector<double>&>(column)));
+  }
+  return arrays;
+}
+
 /// Adds `figures(i)` for each i of the quantiles and then the return periods, keyed by those.
 nb::dict with_quantiles(nb::dict fields, const InferenceOptions& options, const auto& figures) {
   std::size_t next = 0;
@@ -77,25 +86,21 @@ nb::dict batch_arrays(const Values& values, const OptionalValues& counts,
                              .intervals = inferring ? std::optional(asked) : std::nullopt};
   Batch batch = without_gil(
       [&] { return fit_many(span_of(values), owned.layout, model, options, execution); });
-  nb::dict params;
-  for (const auto& [name, column] : batch.params) {
-    params[nb::cast(name)] = array_of(column);
-  }
-  const nb::dict fields =
-      dict_of({{"inference", inferring ? nb::object(inference_arrays(batch, asked)) : nb::none()},
-               {"log", options.fit.log},
-               {"status", codes_of(batch.status)},
-               {"params", params},
-               {"mean", array_of(std::move(batch.mean))},
-               {"sd", array_of(std::move(batch.sd))},
-               {"distance", array_of(std::move(batch.distance))},
-               {"unexplained", array_of(std::move(batch.unexplained))},
-               {"n", array_of(std::move(batch.n))},
-               {"missing", array_of(std::move(batch.missing))},
-               {"excluded", array_of(std::move(batch.excluded))},
-               {"warning_flags", array_of(std::move(batch.warning_flags))},
-               {"errors", batch.errors},
-               {"error_index", array_of(std::move(batch.error_index))}});
+  const nb::object inference = inferring ? nb::object(inference_arrays(batch, asked)) : nb::none();
+  const nb::dict fields = dict_of({{"inference", inference},
+                                   {"log", options.fit.log},
+                                   {"status", codes_of(batch.status)},
+                                   {"params", arrays_of(std::move(batch.params))},
+                                   {"mean", array_of(std::move(batch.mean))},
+                                   {"sd", array_of(std::move(batch.sd))},
+                                   {"distance", array_of(std::move(batch.distance))},
+                                   {"unexplained", array_of(std::move(batch.unexplained))},
+                                   {"n", array_of(std::move(batch.n))},
+                                   {"missing", array_of(std::move(batch.missing))},
+                                   {"excluded", array_of(std::move(batch.excluded))},
+                                   {"warning_flags", array_of(std::move(batch.warning_flags))},
+                                   {"errors", batch.errors},
+                                   {"error_index", array_of(std::move(batch.error_index))}});
   return with_quantiles(fields, asked,
                         [&](std::size_t i) { return array_of(std::move(batch.quantiles[i])); });
 }

@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numeric>
+#include <ranges>
 
 #include "batch/lanes.hpp"
 #include "batch/length_plan.hpp"
@@ -45,10 +47,10 @@ class BatchJob {
         index_(layout, values.size()),
         model_(model),
         options_(options),
-        execution_(execution),
-        recorder_(model, options, index_.size()) {}
+        execution_(execution) {}
 
   Batch run() && {
+    survey();
     std::vector<std::uint32_t> singles;
     for (const auto& [length, series] : by_length()) {
       if (const auto plan =
@@ -67,7 +69,7 @@ class BatchJob {
       parallel_for(singles.size(), outer,
                    [&](std::size_t i, const Execution& inner) { fit_singly(singles[i], inner); });
     }
-    return std::move(recorder_).finish();
+    return std::move(*recorder_).finish();
   }
 
  private:
@@ -86,20 +88,27 @@ class BatchJob {
     return part;
   }
 
-  /// Counts the values of a series. A plain one needs no check by `Sample`.
-  Kind survey(std::size_t series) {
-    const double floor = options_.fit.log ? 0 : -infinity;
-    std::uint64_t items = 0;
-    std::uint64_t usable = 0;
-    index_.for_each(series, [&](std::size_t i) {
-      ++items;
-      usable += static_cast<unsigned>(values_[i] > floor) & (values_[i] < infinity ? 1U : 0U);
-    });
-    const auto weights = options_.counts.empty() ? options_.weights : options_.counts;
-    if (usable == items && items > 0 && weights.empty()) {
-      recorder_.count(series, items, 0);
-      return Kind::plain;
+  double floor() const { return options_.fit.log ? 0 : -infinity; }
+  std::span<const double> weights() const {
+    return options_.counts.empty() ? options_.weights : options_.counts;
+  }
+
+  std::size_t usable(std::size_t series) const {
+    if (const auto items = index_.in_place(series, values_);
+        !items.empty() && lanes::all_above(items, floor())) {
+      return items.size();
     }
+    std::size_t count = 0;
+    index_.for_each(series, [&, least = floor()](std::size_t i) {
+      count += static_cast<unsigned>(values_[i] > least) & (values_[i] < infinity ? 1U : 0U);
+    });
+    return count;
+  }
+
+  /// Counts the values of a series that may have gaps. A plain one needs no check by `Sample`.
+  Kind count_with_gaps(std::size_t series) {
+    const std::size_t items = index_.length(series);
+    const auto weights = this->weights();
     std::uint64_t missing = 0;
     double n = 0;
     index_.for_each(series, [&](std::size_t i) {
@@ -109,30 +118,61 @@ class BatchJob {
         n += options_.counts.empty() ? 1 : weights[i];
       }
     });
-    recorder_.count(series, static_cast<std::uint64_t>(std::min(n, 1e18)), missing);
+    recorder_->count(series, static_cast<std::uint64_t>(std::min(n, 1e18)), missing);
     if (missing > 0 && options_.nan_policy == NanPolicy::raise) {
       return Kind::other;
     }
     if (missing == items) {
       return Kind::empty;
     }
-    return usable + missing == items && weights.empty() ? Kind::plain : Kind::other;
+    return weights.empty() && usable(series) + missing == items ? Kind::plain : Kind::other;
+  }
+
+  /// Makes the recorder, and finds each series' kind and counts.
+  void survey() {
+    constexpr std::size_t per_task = 1024;
+    kinds_.resize(index_.size());
+    const std::size_t tasks = (kinds_.size() + per_task - 1) / per_task;
+    const auto series_of = [&](std::size_t task) {
+      return std::views::iota(task * per_task, std::min((task + 1) * per_task, kinds_.size()));
+    };
+    const auto find_whole = [&](std::size_t task, const Execution&) {
+      // The results' memory takes as long to get as the values take to read, so the two overlap.
+      if (task == 0) {
+        recorder_.emplace(model_, options_, index_.size());
+      }
+      for (const std::size_t series : series_of(task)) {
+        lanes::prefetch(index_.in_place(std::min(series + tile_width, kinds_.size() - 1), values_));
+        const std::size_t items = index_.length(series);
+        const bool whole = items > 0 && weights().empty() && usable(series) == items;
+        kinds_[series] = whole ? Kind::plain : Kind::other;
+      }
+    };
+    parallel_for(std::max<std::size_t>(tasks, 1), stage(0), find_whole);
+    parallel_for(tasks, stage(0), [&](std::size_t task, const Execution&) {
+      for (const std::size_t series : series_of(task)) {
+        if (kinds_[series] == Kind::plain) {
+          recorder_->count(series, index_.length(series), 0);
+        } else {
+          kinds_[series] = count_with_gaps(series);
+        }
+      }
+    });
   }
 
   /// The plain series by their number of values, and all others under 0.
-  std::map<std::size_t, std::vector<std::uint32_t>> by_length() {
-    constexpr std::size_t per_task = 1024;
-    kinds_.resize(index_.size());
-    parallel_for((kinds_.size() + per_task - 1) / per_task, stage(0),
-                 [&](std::size_t task, const Execution&) {
-                   const std::size_t end = std::min((task + 1) * per_task, kinds_.size());
-                   for (std::size_t series = task * per_task; series < end; ++series) {
-                     kinds_[series] = survey(series);
-                   }
-                 });
+  std::map<std::size_t, std::vector<std::uint32_t>> by_length() const {
     std::map<std::size_t, std::vector<std::uint32_t>> lists;
-    for (std::uint32_t series = 0; series < kinds_.size(); ++series) {
-      lists[kinds_[series] == Kind::plain ? recorder_.n(series) : 0].push_back(series);
+    const auto key = [&](std::uint32_t series) {
+      return kinds_[series] == Kind::plain ? recorder_->n(series) : 0;
+    };
+    for (std::uint32_t first = 0, end = 0; first < kinds_.size(); first = end) {
+      while (end < kinds_.size() && key(end) == key(first)) {
+        ++end;
+      }
+      std::vector<std::uint32_t>& list = lists[key(first)];
+      list.resize(list.size() + (end - first));
+      std::iota(list.end() - (end - first), list.end(), first);
     }
     return lists;
   }
@@ -142,7 +182,7 @@ class BatchJob {
     if (kinds_[series] != Kind::empty) {
       return false;
     }
-    recorder_.record_failure(series, SeriesStatus::empty, message);
+    recorder_->record_failure(series, SeriesStatus::empty, message);
     ++done_;
     return true;
   }
@@ -153,17 +193,17 @@ class BatchJob {
       const Vector weights = index_.gather(series, options_.weights);
       const Sample sample(index_.gather(series, values_), {counts, weights, options_.nan_policy},
                           execution);
-      recorder_.count(series, sample.n(), sample.missing());
-      recorder_.record(series, sample, fit(sample, model_, options_.fit, execution), execution);
+      recorder_->count(series, sample.n(), sample.missing());
+      recorder_->record(series, sample, fit(sample, model_, options_.fit, execution), execution);
     } catch (const Error& error) {
-      recorder_.record_failure(series, SeriesStatus::failed, error.what());
+      recorder_->record_failure(series, SeriesStatus::failed, error.what());
     }
   }
 
   void fit_by_plan(const LengthPlan& plan, std::size_t length, SeriesList series) {
     const auto network = length <= lanes::max_network_length ? lanes::sorting_network(length)
                                                              : std::vector<lanes::Exchange>();
-    const IntervalTable* table = recorder_.table_for(model_, length, series.size());
+    const IntervalTable* table = recorder_->table_for(model_, length, series.size());
     const std::size_t per_task =
         options_.inference || (options_.intervals && table == nullptr) ? 1 : 32 * tile_width;
     const auto task = [&](std::size_t i, const Execution& inner) {
@@ -173,16 +213,18 @@ class BatchJob {
                                 !options_.quantiles.empty() || !options_.return_periods.empty());
       // One row more, where a gap at the end of a series is written.
       lanes::Lines tile((length + 1) * tile_width);
-      Vector sorted(length);
+      Vector columns(length * tile_width);
       while (!left.empty()) {
         const SeriesList group = left.first(std::min(tile_width, left.size()));
         left = left.subspan(group.size());
-        load(group, tile);
+        load(group, length, tile);
         lanes::sort_columns(tile, network);
+        lanes::read_columns(tile, columns);
         for (std::size_t column = 0; column < group.size(); ++column) {
-          for (std::size_t row = 0; row < length; ++row) {
-            sorted[row] = tile[row * tile_width + column];
+          if (column < left.size()) {
+            lanes::prefetch(index_.in_place(left[column], values_));
           }
+          const auto sorted = std::span(columns).subspan(column * length, length);
           if (network.empty()) {
             sort_finite(sorted);
           }
@@ -194,7 +236,16 @@ class BatchJob {
   }
 
   /// Puts each series, without its gaps, in a column of the tile.
-  void load(SeriesList group, std::span<double> tile) const {
+  void load(SeriesList group, std::size_t length, std::span<double> tile) const {
+    std::array<const double*, tile_width> whole{};
+    for (std::size_t column = 0; column < group.size(); ++column) {
+      const auto items = index_.in_place(group[column], values_);
+      whole[column] = items.size() == length ? items.data() : nullptr;
+    }
+    if (std::ranges::count(whole, nullptr) == 0) {
+      lanes::write_columns(whole, tile.first(length * tile_width));
+      return;
+    }
     for (std::size_t column = 0; column < group.size(); ++column) {
       double* place = &tile[column];
       index_.for_each(group[column], [&place, values = values_](std::size_t i) {
@@ -205,7 +256,7 @@ class BatchJob {
     }
   }
 
-  void fit_sorted(std::size_t series, Vector& sorted, LengthPlan::Solver& solver,
+  void fit_sorted(std::size_t series, std::span<double> sorted, LengthPlan::Solver& solver,
                   const IntervalTable* table, const Execution& execution) {
     if (options_.fit.log) {
       std::ranges::transform(sorted, sorted.begin(), [](double x) { return std::log(x); });
@@ -213,19 +264,20 @@ class BatchJob {
     try {
       const QuickFit* quick = solver.solve(sorted);
       if (quick != nullptr && table != nullptr) {
-        recorder_.record_intervals(series, *table, sorted, quick->solution.values, execution);
+        recorder_->record_intervals(series, *table, sorted, quick->solution.values, execution);
       }
       if (quick == nullptr) {
         fit_singly(series, execution);
-      } else if (!recorder_.record_quickly(series, sorted, *quick)) {
-        const Sample sample(options_.fit.log ? index_.gather(series, values_) : sorted,
+      } else if (!recorder_->record_quickly(series, sorted, *quick)) {
+        const Sample sample(options_.fit.log ? index_.gather(series, values_)
+                                             : Vector(sorted.begin(), sorted.end()),
                             {.nan_policy = NanPolicy::omit}, execution);
         const Problem problem(sample, model_, options_.fit, execution);
-        recorder_.record(series, sample, complete_fit(problem, options_.fit, quick->solution),
-                         execution);
+        recorder_->record(series, sample, complete_fit(problem, options_.fit, quick->solution),
+                          execution);
       }
     } catch (const Error& error) {
-      recorder_.record_failure(series, SeriesStatus::failed, error.what());
+      recorder_->record_failure(series, SeriesStatus::failed, error.what());
     }
   }
 
@@ -234,7 +286,7 @@ class BatchJob {
   const Model& model_;
   const BatchOptions& options_;
   const Execution& execution_;
-  Recorder recorder_;
+  std::optional<Recorder> recorder_;
   std::vector<Kind> kinds_;
   std::size_t done_ = 0;
 };

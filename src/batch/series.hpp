@@ -15,6 +15,19 @@ class SeriesIndex {
 
   std::size_t size() const { return grid_.series; }
 
+  std::size_t length(std::size_t series) const {
+    return offsets_.empty() ? grid_.length : offsets_[series + 1] - offsets_[series];
+  }
+
+  /// The items of a series if they lie side by side in `all`; otherwise none.
+  std::span<const double> in_place(std::size_t series, std::span<const double> all) const {
+    if (length(series) == 0 || (offsets_.empty() ? grid_.value_stride != 1 : !order_.empty())) {
+      return {};
+    }
+    return all.subspan(offsets_.empty() ? series * grid_.series_stride : offsets_[series],
+                       length(series));
+  }
+
   /// Calls `visit` with the index of each item of a series, in order.
   void for_each(std::size_t series, auto visit) const {
     if (offsets_.empty()) {

@@ -16,7 +16,8 @@ using chebyshev::in_powers;
 using chebyshev::order;
 using chebyshev::polynomial_at;
 using lanes::block_width;
-static_assert(order == block_width);
+using lanes::rough_block_width;
+static_assert(order + 2 <= block_width);
 
 /// A piece is halved until its last Chebyshev terms are this small, relatively, or are the noise of
 /// L. A series whose peak lies where they exceed `noise_allowed` is left to a single fit.
@@ -34,8 +35,13 @@ chebyshev::Values derivative(const chebyshev::Values& powers) {
   return result;
 }
 
-std::size_t in_whole_blocks(std::size_t columns) {
-  return (columns + block_width - 1) / block_width * block_width;
+std::size_t in_whole_blocks(std::size_t columns, std::size_t width = block_width) {
+  return (columns + width - 1) / width * width;
+}
+
+std::size_t place_in_blocks(std::size_t row, std::size_t rows, std::size_t column,
+                            std::size_t width = block_width) {
+  return (column / width * rows + row) * width + column % width;
 }
 
 }  // namespace
@@ -87,6 +93,7 @@ double ShapeTable::Piece::interpolate(const Sampler& sampler) {
     const auto powers =
         polynomial_of([i](const Entry& entry) { return entry.coefficients[i]; }, largest);
     coefficients.insert(coefficients.end(), powers.begin(), powers.end());
+    coefficients.resize((i + 1) * block_width);
   }
   return error;
 }
@@ -111,21 +118,39 @@ bool ShapeTable::add_pieces(const Sampler& sampler, Interval span, int halvings_
 }
 
 void ShapeTable::tabulate_knots() {
-  const std::size_t gaps = pieces_[0].coefficients.size() / order;
-  knot_values_.resize(in_whole_blocks(pieces_.size() + 1) * gaps);
+  knot_values_.resize(in_whole_blocks(pieces_.size() + 1) * gaps());
   knot_slopes_.resize(knot_values_.size());
+  // The columns to spare fall.
+  rough_slopes_.resize(in_whole_blocks(pieces_.size() + 1, rough_block_width) * gaps(), -1);
+  Vector slopes(gaps());
   for (std::size_t knot = 0; knot <= pieces_.size(); ++knot) {
     const bool last = knot == pieces_.size();
     const Piece& piece = pieces_[last ? knot - 1 : knot];
     const double x = last ? 1 : -1;
     knots_.push_back(last ? piece.span.upper : piece.span.lower);
     knot_moments_.push_back(piece.overlap(x, 0));
-    for (std::size_t i = 0; i < gaps; ++i) {
+    for (std::size_t i = 0; i < gaps(); ++i) {
       chebyshev::Values powers{};
-      std::copy_n(&piece.coefficients[i * order], order, powers.begin());
-      const std::size_t place = (knot / block_width * gaps + i) * block_width + knot % block_width;
-      knot_values_[place] = polynomial_at(powers, x);
-      knot_slopes_[place] = polynomial_at(derivative(powers), x) / piece.half_width();
+      std::copy_n(&piece.coefficients[i * block_width], order, powers.begin());
+      knot_values_[place_in_blocks(i, gaps(), knot)] = polynomial_at(powers, x);
+      slopes[i] = polynomial_at(derivative(powers), x) / piece.half_width();
+    }
+    add_slopes(knot, slopes);
+  }
+}
+
+void ShapeTable::add_slopes(std::size_t knot, const Vector& slopes) {
+  const auto [least, most] = std::ranges::minmax(slopes);
+  const double largest = std::max(-least, most);
+  for (std::size_t i = 0; i < gaps(); ++i) {
+    knot_slopes_[place_in_blocks(i, gaps(), knot)] = slopes[i];
+    rough_slopes_[place_in_blocks(i, gaps(), knot, rough_block_width)] =
+        largest > 0 ? static_cast<float>(slopes[i] / largest) : 0;
+    if (knot < pieces_.size()) {
+      pieces_[knot].coefficients[i * block_width + order] = slopes[i];
+    }
+    if (knot > 0) {
+      pieces_[knot - 1].coefficients[i * block_width + order + 1] = slopes[i];
     }
   }
 }
@@ -136,18 +161,26 @@ Overlap ShapeTable::Piece::overlap(double x, double correlation) const {
 }
 
 ShapeTable::View::View(const ShapeTable& table)
-    : table_(table), values_(in_whole_blocks(table.knots_.size())), slopes_(values_.size()) {}
+    : table_(table),
+      gaps_(table.gaps()),
+      gap_shares_(table.gaps()),
+      values_(in_whole_blocks(table.knots_.size())),
+      slopes_(values_.size()) {}
 
 void ShapeTable::View::look_at(std::span<const double> sorted, double sd) {
-  sorted_ = sorted;
+  lanes::take_gaps(sorted, gaps_, gap_shares_);
   sd_ = sd;
   has_values_ = false;
   piece_.reset();
 }
 
 std::optional<double> ShapeTable::View::clear_peak() {
-  lanes::gap_products(sorted_, table_.knot_slopes_, slopes_);
   const std::size_t knots = table_.knots_.size();
+  if (const auto count = lanes::leading_positive_products(gap_shares_, table_.rough_slopes_);
+      count > 0 && count < knots) {
+    return peak_inside(count - 1);
+  }
+  lanes::gap_products(gaps_, table_.knot_slopes_, slopes_);
   // Without branches, since the peak's place cannot be predicted.
   std::size_t rising = 0;
   std::size_t last_rising = 0;
@@ -171,7 +204,7 @@ std::optional<double> ShapeTable::View::peak_inside(std::size_t piece) {
   const chebyshev::Values slope = derivative(polynomial(piece));
   const chebyshev::Values second = derivative(slope);
   const Piece& where = table_.pieces_[piece];
-  double x = 2 * slopes_[piece] / (slopes_[piece] - slopes_[piece + 1]) - 1;
+  double x = 2 * end_slopes_[0] / (end_slopes_[0] - end_slopes_[1]) - 1;
   for (int iteration = 0; iteration < 8; ++iteration) {
     const double bend = polynomial_at(second, x);
     if (!(bend < -1e-6 * sd_ * square(where.half_width()))) {
@@ -207,7 +240,7 @@ Overlap ShapeTable::View::scanned(double t) {
     return exact(t);
   }
   if (!std::exchange(has_values_, true)) {
-    lanes::gap_products(sorted_, table_.knot_values_, values_);
+    lanes::gap_products(gaps_, table_.knot_values_, values_);
   }
   return {table_.knot_moments_[knot].mean, table_.knot_moments_[knot].sd, values_[knot] / sd_};
 }
@@ -223,7 +256,10 @@ std::size_t ShapeTable::View::piece_at(double t) const {
 
 const chebyshev::Values& ShapeTable::View::polynomial(std::size_t piece) {
   if (std::exchange(piece_, piece) != piece) {
-    lanes::gap_products(sorted_, table_.pieces_[piece].coefficients, polynomial_);
+    std::array<double, block_width> sums;
+    lanes::gap_products(gaps_, table_.pieces_[piece].coefficients, sums);
+    std::copy_n(sums.begin(), order, polynomial_.begin());
+    end_slopes_ = {sums[order], sums[order + 1]};
   }
   return polynomial_;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <optional>
 #include <span>
@@ -56,22 +57,24 @@ class ShapeTable {
     std::optional<double> peak_inside(std::size_t piece);
 
     const ShapeTable& table_;
-    std::span<const double> sorted_;
+    Vector gaps_;
+    std::vector<float> gap_shares_;
     double sd_ = 0;
     /// sigma and its slope at the knots.
     Vector values_;
     Vector slopes_;
     bool has_values_ = false;
-    /// sigma on the piece that was last asked for.
+    /// sigma on the piece that was last asked for, and its slope at the two ends.
     std::optional<std::size_t> piece_;
     chebyshev::Values polynomial_{};
+    std::array<double, 2> end_slopes_{};
   };
 
  private:
   /// Polynomials in powers of x, which runs from -1 to 1 across the piece.
   struct Piece {
     Interval span;
-    /// One for each gap.
+    /// A block with a row for each gap: its polynomial, and then its slopes at the two knots.
     lanes::Lines coefficients = {};
     /// The shape, Q0's mean / sd, and the logarithm of its sd.
     chebyshev::Values shape{};
@@ -90,6 +93,8 @@ class ShapeTable {
   static bool add_pieces(const Sampler& sampler, Interval span, int halvings_left,
                          double outer_error, std::vector<Piece>& pieces);
   void tabulate_knots();
+  void add_slopes(std::size_t knot, const Vector& slopes);
+  std::size_t gaps() const { return pieces_[0].coefficients.size() / lanes::block_width; }
 
   std::vector<Piece> pieces_;
   /// The ends of the pieces, and at each Q0's moments, the c_i and their slopes.
@@ -97,6 +102,8 @@ class ShapeTable {
   std::vector<Overlap> knot_moments_;
   lanes::Lines knot_values_;
   lanes::Lines knot_slopes_;
+  /// The slopes over the largest at their knot, which is enough to tell nearly every sign.
+  lanes::RoughLines rough_slopes_;
 };
 
 }  // namespace wasserfit::detail
