@@ -201,8 +201,9 @@ class BatchJob {
   }
 
   void fit_by_plan(const LengthPlan& plan, std::size_t length, SeriesList series) {
-    const auto network = length <= lanes::max_network_length ? lanes::sorting_network(length)
-                                                             : std::vector<lanes::Exchange>();
+    const bool by_network = length <= lanes::max_network_length;
+    const auto network =
+        by_network ? lanes::sorting_network(length) : std::vector<lanes::Exchange>();
     const IntervalTable* table = recorder_->table_for(model_, length, series.size());
     const std::size_t per_task =
         options_.inference || (options_.intervals && table == nullptr) ? 1 : 32 * tile_width;
@@ -218,14 +219,16 @@ class BatchJob {
         const SeriesList group = left.first(std::min(tile_width, left.size()));
         left = left.subspan(group.size());
         load(group, length, tile);
-        lanes::sort_columns(tile, network);
+        if (by_network) {
+          lanes::sort_columns(std::span(tile).first(columns.size()), network);
+        }
         lanes::read_columns(tile, columns);
         for (std::size_t column = 0; column < group.size(); ++column) {
           if (column < left.size()) {
             lanes::prefetch(index_.in_place(left[column], values_));
           }
           const auto sorted = std::span(columns).subspan(column * length, length);
-          if (network.empty()) {
+          if (!by_network) {
             sort_finite(sorted);
           }
           fit_sorted(group[column], sorted, solver, table, inner);

@@ -37,8 +37,49 @@ bool all_above(std::span<const double> values, double floor) {
   return all;
 }
 
+void sort_eight_rows(double* first) {
+  using Tag = hn::CappedTag<double, tile_width>;
+  using Row = hn::Vec<Tag>;
+  const Tag d;
+  const auto order = [](Row& low, Row& high) HWY_ATTR {
+    const Row least = hn::Min(low, high);
+    high = hn::Max(low, high);
+    low = least;
+  };
+  const auto order_pairs = [&](Row& a, Row& b, Row& c, Row& e) HWY_ATTR {
+    order(a, b);
+    order(c, e);
+  };
+  for (double* top = first; top < first + tile_width; top += hn::Lanes(d)) {
+    const auto row = [&](std::size_t i) HWY_ATTR { return hn::LoadU(d, top + i * tile_width); };
+    Row r0 = row(0), r1 = row(1), r2 = row(2), r3 = row(3);
+    Row r4 = row(4), r5 = row(5), r6 = row(6), r7 = row(7);
+    order_pairs(r0, r1, r2, r3);
+    order_pairs(r4, r5, r6, r7);
+    order_pairs(r0, r2, r1, r3);
+    order_pairs(r4, r6, r5, r7);
+    order_pairs(r1, r2, r5, r6);
+    order_pairs(r0, r4, r1, r5);
+    order_pairs(r2, r6, r3, r7);
+    order_pairs(r2, r4, r3, r5);
+    order_pairs(r1, r2, r3, r4);
+    order(r5, r6);
+    const auto store = [&](std::size_t i, Row low, Row high) HWY_ATTR {
+      hn::StoreU(low, d, top + i * tile_width);
+      hn::StoreU(high, d, top + (i + 1) * tile_width);
+    };
+    store(0, r0, r1);
+    store(2, r2, r3);
+    store(4, r4, r5);
+    store(6, r6, r7);
+  }
+}
+
 void sort_columns(std::span<double> tile, std::span<const Exchange> network) {
   const hn::CappedTag<double, tile_width> d;
+  for (std::size_t first = 0; first + 8 * tile_width <= tile.size(); first += 8 * tile_width) {
+    sort_eight_rows(&tile[first]);
+  }
   for (const Exchange exchange : network) {
     double* const low = &tile[exchange.low];
     double* const high = &tile[exchange.high];
@@ -182,7 +223,7 @@ std::vector<Exchange> sorting_network(std::size_t length) {
     for (std::size_t step = run; step > 0; step /= 2) {
       for (std::size_t start = step % run; start + step < length; start += 2 * step) {
         for (std::size_t i = start; i < start + step && i + step < length; ++i) {
-          if (i / (2 * run) == (i + step) / (2 * run)) {
+          if (i / (2 * run) == (i + step) / (2 * run) && (run >= 8 || i >= length / 8 * 8)) {
             network.push_back({static_cast<std::uint16_t>(i * tile_width),
                                static_cast<std::uint16_t>((i + step) * tile_width)});
           }

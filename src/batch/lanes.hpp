@@ -37,7 +37,8 @@ struct Exchange {
   std::uint16_t high = 0;
 };
 
-/// Batcher's odd-even merge sort of `length` rows.
+/// Batcher's odd-even merge sort of `length` rows, less the exchanges inside each whole run of
+/// eight, which is sorted in registers.
 std::vector<Exchange> sorting_network(std::size_t length);
 
 /// Asks for the start of some values that will soon be read. The processor follows a longer run.

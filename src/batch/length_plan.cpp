@@ -142,9 +142,9 @@ double LengthPlan::Solver::search() {
 bool LengthPlan::Solver::find_shape(std::span<const double> kept) {
   view_->look_at(kept, fit_.moments.sd);
   // With loc or scale fixed, the least cost is not where sigma is greatest.
-  const std::optional<double> peak =
-      plan_.space_.free_count() < 3 ? std::nullopt : view_->clear_peak();
-  const double t = peak ? *peak : search();
+  const double found = plan_.space_.free_count() < 3 ? not_a_number : view_->clear_peak();
+  const bool peak = !std::isnan(found);
+  const double t = peak ? found : search();
   if (!view_->reliable(t)) {
     return false;
   }

@@ -174,7 +174,7 @@ void ShapeTable::View::look_at(std::span<const double> sorted, double sd) {
   piece_.reset();
 }
 
-std::optional<double> ShapeTable::View::clear_peak() {
+double ShapeTable::View::clear_peak() {
   const std::size_t knots = table_.knots_.size();
   if (const auto count = lanes::leading_positive_products(gap_shares_, table_.rough_slopes_);
       count > 0 && count < knots) {
@@ -190,17 +190,17 @@ std::optional<double> ShapeTable::View::clear_peak() {
     last_rising = std::max(last_rising, rises * (knot + 1));
   }
   if (last_rising != rising) {
-    return std::nullopt;
+    return not_a_number;
   }
   if (rising > 0 && rising < knots) {
     return peak_inside(rising - 1);
   }
   const std::size_t end = rising == 0 ? 0 : knots - 1;
-  return std::abs(slopes_[end]) > 1e-6 * sd_ ? std::optional(table_.knots_[end]) : std::nullopt;
+  return std::abs(slopes_[end]) > 1e-6 * sd_ ? table_.knots_[end] : not_a_number;
 }
 
 // Newton's method on the slope, from where its chord crosses zero.
-std::optional<double> ShapeTable::View::peak_inside(std::size_t piece) {
+double ShapeTable::View::peak_inside(std::size_t piece) {
   const chebyshev::Values slope = derivative(polynomial(piece));
   const chebyshev::Values second = derivative(slope);
   const Piece& where = table_.pieces_[piece];
@@ -216,10 +216,10 @@ std::optional<double> ShapeTable::View::peak_inside(std::size_t piece) {
       // A search takes a peak this near an end for the end itself.
       const double t = where.span.lower + (1 + x) * where.half_width();
       const bool inside = t > table_.knots_.front() + 1e-4 && t < table_.knots_.back() - 1e-4;
-      return inside ? std::optional(t) : std::nullopt;
+      return inside ? t : not_a_number;
     }
   }
-  return std::nullopt;
+  return not_a_number;
 }
 
 Overlap ShapeTable::View::exact(double t) {

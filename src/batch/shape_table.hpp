@@ -40,8 +40,8 @@ class ShapeTable {
     /// The values that the window keeps, and their sd.
     void look_at(std::span<const double> sorted, double sd);
 
-    /// Where sigma is greatest. Empty unless there is one peak, too plain for any search to miss.
-    std::optional<double> clear_peak();
+    /// Where sigma is greatest. NaN unless there is one peak, too plain for any search to miss.
+    double clear_peak();
     Overlap exact(double t);
     /// Faster at the points that a search scans.
     Overlap scanned(double t);
@@ -54,7 +54,7 @@ class ShapeTable {
    private:
     std::size_t piece_at(double t) const;
     const chebyshev::Values& polynomial(std::size_t piece);
-    std::optional<double> peak_inside(std::size_t piece);
+    double peak_inside(std::size_t piece);
 
     const ShapeTable& table_;
     Vector gaps_;
