@@ -16,11 +16,16 @@ import warnings
 from pathlib import Path
 
 import peers_command_line
+import peers_inference
 import peers_library
 import wasserfit as wf
 from peers_timing import Row
 
-CASES = {case.__name__: case for case in (*peers_library.CASES, *peers_command_line.CASES)}
+CASES = {
+    case.__name__: case
+    for part in (peers_library, peers_inference, peers_command_line)
+    for case in part.CASES
+}
 
 
 def seconds(value: float) -> str:
@@ -47,7 +52,8 @@ def machine() -> str:
     cpuinfo = Path("/proc/cpuinfo")
     name = re.search(r"model name\s*: (.*)", cpuinfo.read_text()) if cpuinfo.exists() else None
     peers = "numpy", "scipy", "pandas", "polars", "lmoments3", "POT"
-    versions = ", ".join(f"{peer} {importlib.metadata.version(peer)}" for peer in peers)
+    installed = {each.name: each.version for each in importlib.metadata.distributions()}
+    versions = ", ".join(f"{peer} {installed[peer]}" for peer in peers if peer in installed)
     return (
         f"{name[1] if name else platform.machine()}, {os.cpu_count()} cores; "
         f"Python {platform.python_version()}, wasserfit {wf.__version__}, {versions}."

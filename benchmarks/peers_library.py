@@ -1,6 +1,6 @@
 """The rows of peers.py for the Python package. Each case takes a divisor for its sizes."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from scipy import special, stats
@@ -11,7 +11,11 @@ from peers_timing import Row, best, near, power, same, with_either_sort
 
 def gev_values(*shape: int) -> np.ndarray:
     """xi = 0.1 in the standard unit, where SciPy's search does not go astray."""
-    return (np.random.default_rng(1).exponential(size=shape) ** -0.1 - 1) / 0.1
+    x = np.random.default_rng(1).exponential(size=shape)
+    x **= -0.1  # In place, so that no copy raises the process's peak memory.
+    x -= 1
+    x /= 0.1
+    return x
 
 
 def normal_values(n: int, seed: int = 1) -> np.ndarray:
@@ -64,24 +68,6 @@ def gev_large(divisor: int) -> Iterator[Row]:
     )
     theirs, other = with_either_sort(lmoments3_fit, n)
     yield Row(task, "lmoments3", ours, theirs, 30, *near("xi", xi, other, chance))
-
-
-def gev_intervals(divisor: int) -> Iterator[Row]:
-    x = gev_values(100)
-    ours, result = best(lambda: wf.fit(x, "gev").infer(return_periods=[100], draws=999))
-    theirs, other = best(lambda: -stats.genextreme.fit(x)[0])
-    xi = result.params["xi"]
-    answers = f"its xi, {other:.3f}, against {xi.lower:.3f} to {xi.upper:.3f}"
-    task = "GEV fit of 100 values, with intervals from 999 draws"
-    yield Row(
-        task,
-        "one `scipy.stats.genextreme.fit`",
-        ours,
-        theirs,
-        1,
-        answers,
-        xi.lower < other < xi.upper,
-    )
 
 
 def gumbel_test(divisor: int) -> Iterator[Row]:
@@ -150,10 +136,8 @@ def vectorised_lmoments(series: int) -> tuple[float, np.ndarray]:
     return time, xi
 
 
-def many_series(divisor: int) -> Iterator[Row]:
-    from lmoments3 import distr
-
-    series = 10**6 // divisor
+def series_rows(series: int) -> tuple[np.ndarray, Callable[..., Row]]:
+    """Times `fit_many`. Gives its grid, and what makes a row from a peer's time and shapes."""
     grid = gev_values(series, 50)
     ours, xi = best(lambda: wf.fit_many(grid, "gev").params["xi"])
 
@@ -163,12 +147,24 @@ def many_series(divisor: int) -> Iterator[Row]:
         task = f"GEV fits of {power(series)} series of 50, time for each"
         return Row(task, peer, ours / series, theirs / len(other), target, *answers)
 
+    return grid, row
+
+
+def many_series(divisor: int) -> Iterator[Row]:
+    from lmoments3 import distr
+
+    grid, row = series_rows(10**6 // divisor)
     some = grid[: max(5000 // divisor, 50)]
     loop = best(lambda: [-distr.gev.lmom_fit(x)["c"] for x in some])
     yield row(f"a loop of lmoments3 over {len(some):,}", *loop, 20)
     few = grid[: max(100 // divisor, 10)]
     loop = best(lambda: [-stats.genextreme.fit(x)[0] for x in few])
     yield row(f"a loop of SciPy over {len(few)}", *loop, 5000)
+
+
+def many_lmoments(divisor: int) -> Iterator[Row]:
+    series = 10**6 // divisor
+    _, row = series_rows(series)
     yield row("L-moments vectorised in NumPy", *with_either_sort(vectorised_lmoments, series), 1)
 
 
@@ -198,9 +194,9 @@ CASES = [
     normal_small,
     normal_large,
     gev_large,
-    gev_intervals,
     gumbel_test,
     distance,
     many_series,
+    many_lmoments,
     summary,
 ]

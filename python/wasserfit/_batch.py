@@ -93,12 +93,14 @@ def fit_many(
         asked,
         thread_count(threads),
     )
+    for name in "n", "missing", "excluded":
+        counted = fields[name].view(np.int64)
+        # Fresh zeros take no memory until they are written to.
+        fields[name] = counted if counted.any() else np.zeros(counted.size, np.int64)
     flags = fields.pop("warning_flags")
     fields["warnings"] = {code: flags & (1 << k) != 0 for k, code in enumerate(_core.warning_codes)}
     fields["status"] = np.array(_core.statuses).take(fields["status"])
     fields["error"] = np.array(fields.pop("errors"), object).take(fields.pop("error_index"))
-    for name in "n", "missing", "excluded":
-        fields[name] = fields[name].view(np.int64)
     inference = fields["inference"] and _inference_of(fields.pop("inference"), arranged.shape)
     fields = with_arrays(fields, lambda _, array: array.reshape(arranged.shape))
     batch = build(Batch, fields, family=model.name, groups=arranged.groups, inference=inference)
