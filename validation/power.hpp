@@ -30,17 +30,17 @@ inline double power_singly(const Misfit& misfit, std::size_t n, std::uint64_t re
 }
 
 inline void power(std::uint64_t repetitions) {
-  const Distribution two_humps = Distribution::from_density(
-      [](double x) { return std::exp(-(x - 2) * (x - 2) / 2) + std::exp(-(x + 2) * (x + 2) / 2); });
+  const auto hump = [](double x) { return std::exp(-x * x / 2); };
+  const Distribution two_humps =
+      Distribution::from_density([=](double x) { return hump(x - 1.75) + hump(x + 1.75); });
   std::puts(
       "| family | data | rejected, %: n = 50 | 100 | `intervals` wasserstein: n = 50 | 100 |\n"
       "| --- | --- | --- | --- | --- | --- |");
   for (const Misfit& misfit :
-       {Misfit{
-            .family = "weibull", .label = "lognormal(s=0.5)", .options = {.fixed = {{"loc", 0}}}},
+       {Misfit{.family = "weibull", .label = "lognormal(s=1)", .options = {.fixed = {{"loc", 0}}}},
         {"gpd", "gev(xi=0.1)"},
         {"exponential", "weibull(c=1.5)"},
-        {"gev", "two normals, 4 sd apart", two_humps},
+        {"gev", "two normals, 3.5 sd apart", two_humps},
         {"normal", "student_t(df=4)"}}) {
     std::printf("| %s%s | %s", misfit.family, misfit.options.fixed.empty() ? "" : ", loc fixed",
                 misfit.label);
