@@ -1,7 +1,6 @@
 """Turns what users hold into the arrays of doubles that the library reads."""
 
 import decimal
-import math
 import numbers
 import sys
 from collections.abc import Callable, Sequence
@@ -80,17 +79,28 @@ def _elements(values: Any) -> Any:
     return values.astype(object) if hasattr(values, "astype") else values
 
 
-def _check_integers(values: Any, doubles: Array, name: str) -> None:
-    """Above 2**53 doubles skip integers. That is harmless unless it blurs their spread."""
-    low, high = (float(end.reduce(doubles, None)) for end in (np.fmin, np.fmax))
-    size = max(-low, high)
-    if 2**53 <= size < math.inf and math.ulp(size) > 1e-6 * (high - low):
-        exact = np.array(_elements(values), object)[~np.isnan(doubles)]
-        if any(
-            isinstance(x, numbers.Integral | decimal.Decimal) and float(x) != int(x) for x in exact
-        ):
+def check_integers(values: Any, doubles: Array, name: str, series: ArrayLike = 0) -> None:
+    """Above 2**53 doubles skip integers. That is harmless unless it blurs a series' spread.
+
+    `series` numbers the series of each element, and is broadcast.
+    """
+    if doubles.size == 0 or (isinstance(values, np.ndarray) and values.dtype.kind == "f"):
+        return
+    if not max(-np.fmin.reduce(doubles, None), np.fmax.reduce(doubles, None)) >= 2**53:
+        return
+    places = np.broadcast_to(series, doubles.shape)
+    low, high = np.full((2, places.max() + 1), np.nan)
+    with np.errstate(all="ignore"):
+        np.fmin.at(low, places, doubles)
+        np.fmax.at(high, places, doubles)
+        size = np.maximum(-low, high)
+        blurred = (size >= 2**53) & (np.spacing(size) > 1e-6 * (high - low))
+    if not blurred.any():
+        return
+    for x in np.array(_elements(values), object)[blurred[places] & ~np.isnan(doubles)]:
+        if isinstance(x, numbers.Integral | decimal.Decimal) and float(x) != int(x):
             raise Error(
-                f"`{name}` holds integers near {size:.3g} that are too close together for "
+                f"`{name}` holds integers near {abs(float(x)):.3g} that are too close together for "
                 "doubles to tell apart; subtract an offset first"
             )
 
@@ -110,8 +120,8 @@ def reals(values: ArrayLike, name: str) -> Array:
         with np.errstate(over="ignore", invalid="ignore"):
             doubles = array.astype(_DOUBLE, copy=False)
     doubles = np.where(mask, np.nan, doubles) if mask.any() else doubles
-    if array.ndim > 0 and array.size > 0 and not (kind == "f" and isinstance(values, np.ndarray)):
-        _check_integers(values if kind == "f" else array, doubles, name)
+    if array.ndim > 0:
+        check_integers(values if kind == "f" else array, doubles, name)
     return doubles
 
 

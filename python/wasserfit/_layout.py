@@ -10,7 +10,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._arrays import Array, array_and_mask, companion, flat, in_memory, is_missing, reals, vector
+from ._arrays import (
+    Array,
+    array_and_mask,
+    check_integers,
+    companion,
+    flat,
+    in_memory,
+    is_missing,
+    reals,
+    vector,
+)
 from ._core import Error
 
 
@@ -46,6 +56,7 @@ def _shape(values: Array | list[Array]) -> object:
 
 
 def along_axis(data: Any, axis: int) -> Arrangement:
+    data = in_memory(data)
     values = _nested(data, "values")
     if isinstance(values, list):
         if checked_axis(axis, 2) != 1:
@@ -57,6 +68,8 @@ def along_axis(data: Any, axis: int) -> Arrangement:
         axis = checked_axis(axis, values.ndim)
         shape = values.shape[:axis] + values.shape[axis + 1 :]
         series, length = math.prod(shape), values.shape[axis]
+        places = np.expand_dims(np.arange(series).reshape(shape), axis)
+        check_integers(data, values, "values", places)
         # Values that lie time first in memory are read where they are.
         first = axis == 0 and values.flags.c_contiguous and series > 1
         layout = _core.Layout.grid(series, length, *((1, series) if first else (length, 1)))
@@ -110,8 +123,10 @@ def _labels(groups: Any, size: int) -> tuple[NDArray[Any], NDArray[np.uintp]]:
 
 
 def by_group(data: Any, groups: Any) -> Arrangement:
+    data = in_memory(data)
     values = vector(data)
     distinct, places = _labels(groups, len(values))
+    check_integers(data, values, "values", places)
     return Arrangement(
         values,
         _core.Layout.groups(len(distinct), places),

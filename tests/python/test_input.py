@@ -130,6 +130,18 @@ def test_a_null_does_not_hide_large_integers(column):
         assert batch.missing.item() == 1
 
 
+def test_large_integers_are_judged_within_each_series():
+    rows = np.array([[2**62 + k for k in (1, 9, 700, 1500)], [1, 2, 5, 9]])
+    for values, options in (
+        (rows, {}),
+        (rows.T.tolist(), {"axis": 0}),
+        (pd.DataFrame({"a": rows[0], "b": rows[1] / 2}), {"axis": 0}),
+        (rows.ravel(), {"groups": np.repeat(["a", "b"], 4)}),
+    ):
+        with pytest.raises(wf.Error, match="subtract an offset"):
+            wf.fit_many(values, "normal", **options)
+
+
 def test_large_floats_are_taken_as_they_are():
     values = 2.0**62 + 1024 * DOUBLES
     for column in pd.Series(values), pl.Series(values), values.tolist(), xr.DataArray(values):
