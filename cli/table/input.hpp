@@ -1,12 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
-
-struct gzFile_s;  // NOLINT(readability-identifier-naming): zlib names it.
 
 namespace wasserfit::cli {
 
@@ -26,16 +24,20 @@ class Input {
   std::string_view peek(std::size_t count);
   /// Consumes bytes that were peeked at.
   void skip(std::size_t count);
+  /// The same, and puts them in `bytes`: without a copy, if they are most of those at hand.
+  void take(std::size_t count, std::string& bytes);
 
   std::uint64_t bytes_read() const { return bytes_read_; }
   /// Unknown for a pipe and for gzip.
   std::optional<std::uint64_t> size() const { return size_; }
 
  private:
+  struct Gzip;
+
   Input() = default;
 
   std::string name_;
-  std::shared_ptr<gzFile_s> file_;  // Null once its end is reached.
+  std::function<std::size_t(char*, std::size_t)> read_;  // Empty once the end is reached.
   std::string buffer_;
   std::size_t start_ = 0;  // The bytes from here to `end_` are not yet consumed.
   std::size_t end_ = 0;

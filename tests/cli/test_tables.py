@@ -98,7 +98,8 @@ def test_gzip_is_read_from_files_and_pipes(wasserfit):
 def test_damaged_gzip_is_an_error(wasserfit, rows):
     packed = gzip.compress("".join(f"{i}\n" for i in range(rows)).encode(), 1)
     wrong_checksum = packed[:-8] + bytes([packed[-8] ^ 1]) + packed[-7:]
-    for damaged in packed[: len(packed) // 2], packed[:-1], packed[:-8], wrong_checksum:
+    appended = packed + b"7\n8\n"
+    for damaged in packed[: len(packed) // 2], packed[:-1], packed[:-8], wrong_checksum, appended:
         (wasserfit.folder / "x.gz").write_bytes(damaged)
         assert "gzip is damaged" in wasserfit.fails(1, "fit", "x.gz", *NORMAL)
         assert "gzip is damaged" in wasserfit.fails(1, "fit", "-", *NORMAL, stdin=damaged)
