@@ -1,47 +1,61 @@
 #include "table/block.hpp"
 
 namespace wasserfit::cli::table {
+namespace {
 
-[[gnu::flatten]] void Block::convert_plain_rows(const std::vector<char>& marks, char separator,
-                                                const Selection& selection, const Sieve& sieve,
-                                                const TableOptions& options) {
-  // A plain row has a byte for each column, so these are long enough.
-  rows.resize(selection, text.size() / selection.width + 1);
-  Place place = {0, 0, 0};
-  const auto convert = [&](const Row& row) {
-    for (std::size_t i = 0; i < marks.size(); ++i) {
-      const Column& column = selection.columns[i];
-      const std::string_view cell = row.cells[column.index];
-      const double number = parse_exactly(cell, marks[i]);
-      // Another spelling of a number is evidence on the decimal mark.
-      const bool telling = !(std::abs(number) < exact_integers) && !cell.empty() && spell(cell);
-      if (telling ||
-          !column.convert(cell, number, marks[i], options, rows.numbers[i][place.converted])) {
-        return false;
+[[gnu::flatten, gnu::noinline]] void convert(const Grid& grid, const Column& column, char mark,
+                                             const TableOptions& options, double* numbers) {
+  const bool any_number = options.missing.empty() && column.type.allows == nullptr;
+  grid.check(column.index, [=, &column, &options](std::string_view cell, std::size_t i) {
+    numbers[i] = parse_exactly(cell, mark);
+    const bool exact = std::abs(numbers[i]) < exact_integers;
+    // Another spelling of a number is evidence on the decimal mark.
+    return (exact && any_number) || ((exact || cell.empty() || !spell(cell)) &&
+                                     column.convert(cell, numbers[i], mark, options, numbers[i]));
+  });
+}
+
+}  // namespace
+
+void Block::convert_plain_rows(const std::vector<char>& marks, const Layout& layout,
+                               const Selection& selection, const Sieve& sieve,
+                               const TableOptions& options) {
+  const std::size_t width = layout.width + (layout.kinds.size() == layout.width + 1 ? 1 : 0);
+  const std::size_t most_rows = 1024 / width + 1;
+  std::vector<std::string_view> cells(most_rows * width);
+  std::vector<std::uint32_t> found(most_rows);
+  rows.numbers.resize(marks.size());
+  rows.wanted.clear();
+  for (splitter.emplace(text, layout.separator, 0); splitter->offset() < text.size();) {
+    const std::size_t first = ends.size();
+    const std::size_t count = splitter->next_simple_rows(cells, width, found.data());
+    ends.insert(ends.end(), found.data(), found.data() + count);
+    plain.resize(ends.size(), 1);
+    if (count < most_rows && splitter->next() != nullptr) {
+      ends.push_back(static_cast<std::uint32_t>(splitter->offset()));
+      plain.push_back(0);
+    }
+    const Grid grid = {cells, width, std::span(plain).subspan(first, count)};
+    sieve.check_plain(grid);
+    for (std::size_t c = 0; c < marks.size(); ++c) {
+      rows.numbers[c].resize(std::max(rows.numbers[c].size(), ends.size()));
+      convert(grid, selection.columns[c], marks[c], options, &rows.numbers[c][first]);
+    }
+    const std::size_t by = selection.by.size();
+    rows.labels.resize(std::max(rows.labels.size(), by * ends.size()));
+    for (std::size_t c = 0; c < by; ++c) {
+      for (std::size_t i = 0; i < count; ++i) {
+        rows.labels[(first + i) * by + c] = cells[i * width + selection.by[c]];
       }
     }
-    return true;
-  };
-  Splitter splitter(text, separator, 0);
-  Run run = {};
-  bool in_run = false;
-  while (const Row* row = splitter.next()) {
-    const bool plain = sieve.is_plain(*row) && convert(*row);
-    if (in_run && plain) {
-      run.end = place;
-    } else if (in_run) {
-      runs.push_back(run);
+    rows.wanted.resize(selection.where.empty() ? 0 : ends.size(), true);
+    for (std::size_t i = 0; !selection.where.empty() && i < count; ++i) {
+      if (!selection.wants(grid.row(i))) {
+        rows.wanted[first + i] = false;
+        rows.numbers[0][first + i] = not_a_number;
+      }
     }
-    if (plain && selection.wants(*row)) {
-      rows.place(place.converted++, *row, selection);
-    }
-    place = {splitter.offset(), splitter.lines(), place.converted};
-    if (plain && !in_run) {
-      run = {place, place};
-    }
-    in_run = plain;
   }
-  runs.push_back(run);
 }
 
 }  // namespace wasserfit::cli::table

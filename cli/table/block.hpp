@@ -11,46 +11,27 @@ struct Converted {
   /// For each of `Selection::columns`. A missing value is NaN.
   std::vector<std::vector<double>> numbers;
   /// A row after the other, each with its cells in `Selection::by`.
-  std::vector<std::string_view> labels = {};
-  std::vector<std::uint64_t> lines = {};
-
-  void resize(const Selection& selection, std::size_t rows) {
-    numbers.resize(selection.columns.size());
-    std::ranges::for_each(numbers, [&](auto& column) { column.resize(rows); });
-    labels.resize(rows * selection.by.size());
-    lines.resize(rows);
-  }
-  void place(std::size_t at, const Row& row, const Selection& selection) {
-    for (std::size_t i = 0; i < selection.by.size(); ++i) {
-      labels[at * selection.by.size() + i] = row.cell(selection.by[i]);
-    }
-    lines[at] = row.line;
-  }
+  std::vector<std::string_view> labels;
+  /// Whether each row meets the conditions; empty if there are none. If not, its value is NaN.
+  std::vector<bool> wanted = {};
 };
 
 /// Whole lines of a table, in which a thread converts the plain rows ahead of the reader. That
-/// decides nothing: the reader takes every other row, and the one on each side of it, on its own.
+/// decides nothing: the reader takes every other row on its own, with the row after it and
+/// `tail_lines` before it.
 struct Block {
-  /// A place between two rows.
-  struct Place {
-    std::size_t offset;
-    std::uint64_t lines;
-    std::size_t converted;
-  };
-  struct Run {
-    Place begin;
-    Place end;
-  };
-
   /// `marks` has the `safe_mark` of each column.
-  void convert_plain_rows(const std::vector<char>& marks, char separator,
+  void convert_plain_rows(const std::vector<char>& marks, const Layout& layout,
                           const Selection& selection, const Sieve& sieve,
                           const TableOptions& options);
 
   std::string text;
+  std::optional<Splitter> splitter;
+  /// These three have an entry for each row. They hold only from an end that the reader finds too,
+  /// since `text` may start inside quotes. A plain row has a 1, and is one line.
+  std::vector<std::uint32_t> ends;
+  std::string plain;
   Converted rows;
-  /// Each holds only if a row starts where it begins, since `text` may start inside quotes.
-  std::vector<Run> runs;
   std::future<void> ready;  // Last, so that it is waited for before the rest is destroyed.
 };
 

@@ -4,7 +4,6 @@
 
 #include "table/number.hpp"
 #include "table/text.hpp"
-#include "table/wording.hpp"
 
 namespace wasserfit::cli::table {
 namespace {
@@ -36,7 +35,8 @@ bool collect_rows(Head& head, Splitter rows, const std::string& file, const Tabl
         row->fault == Fault::too_wide ? head.too_wide.value_or(row->line) : head.too_wide;
     if (row->comment) {
       if (!number_seen && !contains_any(row->text, "\"")) {
-        Splitter names(trim(row->text).substr(1), head.separator, row->line - 1);
+        const std::string text(trim(row->text).substr(1));
+        Splitter names(text, head.separator, row->line - 1);
         const Row* split = names.next();
         head.comment = split != nullptr ? copy_of(*split, options) : HeadRow();
       }
@@ -113,8 +113,8 @@ bool breaks_pattern(const HeadRow& row, const std::vector<Kind>& usual) {
 Head::Head(Input& input, std::uint64_t lines_before, char cut_at, const TableOptions& options)
     : separator(cut_at) {
   for (std::size_t bytes = longest_row / 16;; bytes *= 4) {
-    if (collect_rows(*this, {peek_lines(input, bytes), separator, lines_before}, input.name(),
-                     options) ||
+    const std::string text(peek_lines(input, bytes));
+    if (collect_rows(*this, {text, separator, lines_before}, input.name(), options) ||
         rows.size() >= 100 || bytes > longest_row || input.peek(bytes).size() < bytes) {
       break;
     }

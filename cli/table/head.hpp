@@ -11,6 +11,17 @@ namespace wasserfit::cli::table {
 enum class Kind : std::uint8_t { missing, number, code, word };
 Kind kind_of(std::string_view cell, const TableOptions& options);
 
+enum class Statistic : std::uint8_t { sum, mean, other };
+
+/// How a cell names a statistic.
+struct Wording {
+  Statistic statistic;
+  /// Whether it says more than the name, as "North total" does.
+  bool phrase;
+};
+
+std::optional<Wording> wording_of(std::string_view cell);
+
 struct HeadRow {
   std::uint64_t line = 0;
   std::uint64_t last_line = 0;

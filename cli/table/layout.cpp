@@ -17,7 +17,8 @@ void refuse_foreign_format(Input& input) {
       throw Error(input.name() + " is " + what);
     }
   };
-  refuse("UTF-16 or UTF-32 text; save it as CSV in UTF-8", {"\xff\xfe", "\xfe\xff"});
+  refuse("UTF-16 or UTF-32 text; save it in UTF-8 (from a spreadsheet, as CSV UTF-8)",
+         {"\xff\xfe", "\xfe\xff"});
   refuse("a workbook or a zip archive; save the sheet as CSV", {"PK\x03\x04", "\xd0\xcf\x11\xe0"});
   refuse("compressed; unpack it, or pipe it in and give - as the file",
          {"\x1f\x8b", "\x28\xb5\x2f\xfd", "\xfd\x37zXZ", "BZh91AY"});

@@ -4,6 +4,8 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <bit>
+#include <cstring>
 
 #include "table/text.hpp"
 
@@ -25,7 +27,7 @@ std::string plain_spelling(std::string_view cell) {
   std::string text;
   while (!cell.empty()) {
     std::pair<std::string_view, char> found = {cell.substr(0, 1), cell.front()};
-    if (!is_digit(cell.front())) {
+    if (cell.front() == '\'' || (cell.front() & 0x80) != 0) {
       for (const auto& sign : signs) {
         found = cell.starts_with(sign.first) ? sign : found;
       }
@@ -74,15 +76,41 @@ std::optional<Spelling> spell_unsigned(std::string_view text) {
   return std::nullopt;
 }
 
+[[gnu::flatten, gnu::noinline]] double parse_any(std::string_view text, char mark) {
+  double value = not_a_number;
+  const char* end = text.data() + text.size();
+  const fast_float::parse_options options(fast_float::chars_format::general, mark);
+  const bool whole = fast_float::from_chars_advanced(text.data(), end, value, options).ptr == end;
+  return whole ? value : not_a_number;
+}
+
 }  // namespace
 
-[[gnu::flatten]] double parse_exactly(std::string_view text, char mark) {
-  double value = not_a_number;
-  const char* start = text.data();
-  const char* end = start + text.size();
-  const fast_float::parse_options options(fast_float::chars_format::general, mark);
-  const bool whole = fast_float::from_chars_advanced(start, end, value, options).ptr == end;
-  return whole ? value : not_a_number;
+// Most numbers are four to eight digits and marks, which fit one word and need no loop. The
+// quotient of two exact doubles is rounded correctly.
+double parse_exactly(std::string_view text, char mark) {
+  static constexpr std::array divisors = {1e7, 1e6, 1e5, 1e4, 1e3, 1e2, 1e1, 1e0};
+  constexpr std::uint64_t each_byte = 0x0101010101010101;
+  if (text.size() < 4 || text.size() > 8) {
+    return parse_any(text, mark);
+  }
+  std::uint32_t front = 0;
+  std::uint32_t back = 0;
+  std::memcpy(&front, text.data(), 4);
+  std::memcpy(&back, text.data() + text.size() - 4, 4);
+  const std::uint64_t zeros = '0' * each_byte;
+  std::uint64_t digits = (front ^ zeros >> 32) << 8 * (8 - text.size()) | (back ^ zeros) << 32;
+  const std::uint64_t others = ((digits + (0x80 - 10) * each_byte) | digits) & 0x80 * each_byte;
+  if (others == 0) {
+    return fast_float::parse_eight_digits_unrolled(digits + zeros);
+  }
+  const auto place = static_cast<unsigned>(std::countr_zero(others)) / 8;
+  if ((others & (others - 1)) != 0 || text[place + text.size() - 8] != mark) {
+    return parse_any(text, mark);
+  }
+  const std::uint64_t before = (others >> 7) - 1;
+  digits = (digits & before) << 8 | (digits & ~before << 8);
+  return fast_float::parse_eight_digits_unrolled(digits + zeros) / divisors[place];
 }
 
 [[gnu::noinline]] std::optional<Spelling> spell(std::string_view cell) {

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <numeric>
+
 #include "table/block.hpp"
 #include "table/text.hpp"
 
@@ -69,15 +71,16 @@ class Reader {
     std::vector<Block> blocks(std::clamp(options_.threads, 1U, most_blocks));
     std::ranges::for_each(blocks, [&](Block& block) { fill(block); });
     for (std::size_t i = 0; !blocks[i].text.empty(); i = (i + 1) % blocks.size()) {
-      batch_.resize(selection_, 0);
+      std::ranges::for_each(batch_, &std::vector<double>::clear);
+      batch_lines_.clear();
       groups_.clear();
       take(blocks[i]);
       fill(blocks[i]);
-      const std::span numbers = batch_.numbers;
+      const std::span numbers = batch_;
       const std::size_t others = options_.others.size();
-      if (!batch_.lines.empty()) {
+      if (!batch_lines_.empty()) {
         consume({numbers[0], numbers.size() > others + 1 ? numbers.back() : std::span<double>(),
-                 groups_, numbers.subspan(1, others), batch_.lines});
+                 groups_, numbers.subspan(1, others), batch_lines_});
       }
     }
     return {finish(), std::move(index_.groups)};
@@ -88,9 +91,11 @@ class Reader {
 
   // The first blocks are small, since they show the decimal marks that the later ones need.
   void fill(Block& block) {
-    block.text = peek_lines(input_, std::clamp<std::uint64_t>(input_.bytes_read(), 256, 1 << 20));
-    input_.skip(block.text.size());
-    block.runs.clear();
+    const auto bytes = std::clamp<std::uint64_t>(input_.bytes_read(), 256, 1 << 20);
+    input_.take(peek_lines(input_, bytes).size(), block.text);
+    block.splitter.reset();
+    block.ends.clear();
+    block.plain.clear();
     std::vector<char> marks;
     for (const Column& column : selection_.columns) {
       if (const auto mark = column.numbers.safe_mark()) {
@@ -101,9 +106,7 @@ class Reader {
       const bool worth_a_thread = options_.threads > 1 && block.text.size() > 1 << 16;
       block.ready = std::async(
           worth_a_thread ? std::launch::async | std::launch::deferred : std::launch::deferred,
-          [&, marks] {
-            block.convert_plain_rows(marks, layout_.separator, selection_, sieve_, options_);
-          });
+          [&, marks] { block.convert_plain_rows(marks, layout_, selection_, sieve_, options_); });
     }
   }
 
@@ -113,25 +116,32 @@ class Reader {
     }
     const std::size_t carried = open_row_.size();
     const std::string joined = carried > 0 ? std::exchange(open_row_, "") + block.text : "";
-    const std::string_view text = carried > 0 ? joined : block.text;
-    Splitter splitter(text, layout_.separator, lines_);
-    for (auto run = block.runs.begin(); const Row* row = splitter.next();) {
-      if (const auto rest = text.substr(static_cast<std::size_t>(row->text.data() - text.data()));
+    const std::string& text = carried > 0 ? joined : block.text;
+    Splitter& splitter = carried == 0 && block.splitter
+                             ? *block.splitter
+                             : block.splitter.emplace(text, layout_.separator, 0);
+    splitter.seek(0, lines_);
+    for (std::size_t i = 0; const Row* row = splitter.next(); lines_ = splitter.lines()) {
+      if (const auto rest = std::string_view(row->text.data(), text.data() + text.size());
           row->fault == Fault::open_quote && rest.size() <= longest_row) {
         open_row_ = rest;
         return;
       }
       take(*row);
-      while (run != block.runs.end() && carried + run->begin.offset < splitter.offset()) {
-        ++run;
+      while (i < block.ends.size() && carried + block.ends[i] < splitter.offset()) {
+        ++i;
       }
-      if (run != block.runs.end() && carried + run->begin.offset == splitter.offset() &&
-          sieve_.trusts_plain_rows()) {
-        const std::uint64_t above = splitter.lines() - run->begin.lines;
-        add(block.rows, run->begin.converted, run->end.converted, above);
-        splitter.seek(carried + run->end.offset, above + run->end.lines);
+      if (i == block.ends.size() || carried + block.ends[i] != splitter.offset() ||
+          !sieve_.trusts_plain_rows()) {
+        continue;
       }
-      lines_ = splitter.lines();
+      const std::size_t end = std::min(block.plain.find('\0', i), block.plain.size());
+      if (end > i + 1 + tail_lines) {
+        const std::size_t count = end - tail_lines - (i + 1);
+        add(block.rows, i + 1, i + 1 + count, splitter.lines() + 1);
+        i += count;
+        splitter.seek(carried + block.ends[i], splitter.lines() + count);
+      }
     }
   }
 
@@ -140,7 +150,6 @@ class Reader {
       return;
     }
     const bool wanted = selection_.wants(row);
-    row_.resize(selection_, 1);
     double value = not_a_number;
     for (std::size_t i = 0; i < selection_.columns.size(); ++i) {
       Column& column = selection_.columns[i];
@@ -159,8 +168,8 @@ class Reader {
       remarks_.unwanted = true;
       return;
     }
-    row_.place(0, row, selection_);
-    add(row_, 0, 1, 0);
+    std::ranges::transform(selection_.by, row_.labels.begin(), [&](auto i) { return row.cell(i); });
+    add(row_, 0, 1, row.line);
     if (!std::isnan(value)) {
       remarks_.see_row(row, selection_, groups_.empty() ? 0 : groups_.back());
     }
@@ -185,31 +194,37 @@ class Reader {
     return index_.find(label_, layout_.file, line);
   }
 
-  // Moves the rows that have a value to the batch, a stretch between missing ones at a time.
-  void add(const Converted& rows, std::size_t begin, std::size_t end, std::uint64_t lines_above) {
-    const std::size_t held = batch_.lines.size();
+  // Moves the wanted rows that have a value to the batch, a stretch at a time.
+  void add(const Converted& rows, std::size_t begin, std::size_t end, std::uint64_t first_line) {
+    const std::size_t held = batch_lines_.size();
     const std::size_t by = selection_.by.size();
+    const std::uint64_t above = first_line - begin;
+    const auto group = [&](std::size_t i) {
+      return group_of({&rows.labels[i * by], by}, above + i);
+    };
     for (std::size_t i = begin; i < end; begin = ++i) {
-      for (; i < end && !std::isnan(rows.numbers[0][i]); ++i) {
-        batch_.lines.push_back(lines_above + rows.lines[i]);
+      const double* values = rows.numbers[0].data();
+      i = static_cast<std::size_t>(
+          std::find_if(values + i, values + end, [](double x) { return std::isnan(x); }) - values);
+      batch_lines_.resize(batch_lines_.size() + i - begin);
+      std::iota(batch_lines_.end() - static_cast<std::ptrdiff_t>(i - begin), batch_lines_.end(),
+                above + begin);
+      for (std::size_t row = begin; by > 0 && row < i; ++row) {
+        groups_.push_back(group(row));
+      }
+      for (std::size_t c = 0; c < batch_.size(); ++c) {
+        const double* column = rows.numbers[c].data();
+        batch_[c].insert(batch_[c].end(), column + begin, column + i);
+      }
+      if (i < end && (rows.wanted.empty() || rows.wanted[i])) {
+        remarks_.missing.add(above + i);
         if (by > 0) {
-          groups_.push_back(group_of({&rows.labels[i * by], by}, batch_.lines.back()));
+          const std::uint32_t index = group(i);
+          ++index_.groups[index].missing;
         }
       }
-      for (std::size_t c = 0; c < rows.numbers.size(); ++c) {
-        const double* column = rows.numbers[c].data();
-        batch_.numbers[c].insert(batch_.numbers[c].end(), column + begin, column + i);
-      }
-      if (i < end) {
-        remarks_.missing.add(lines_above + rows.lines[i]);
-      }
-      if (i < end && by > 0) {
-        const std::uint32_t group =
-            group_of({&rows.labels[i * by], by}, lines_above + rows.lines[i]);
-        ++index_.groups[group].missing;
-      }
     }
-    remarks_.see(std::span(batch_.numbers[0]).subspan(held), std::span(batch_.lines).subspan(held),
+    remarks_.see(std::span(batch_[0]).subspan(held), std::span(batch_lines_).subspan(held),
                  std::span(groups_).subspan(by > 0 ? held : 0));
   }
 
@@ -224,7 +239,7 @@ class Reader {
           "{}: none of its {} meets --where, which compares text exactly, leading zeros included",
           file, counted(lines_ - layout_.lines_above, "row")));
     }
-    sieve_.finish();
+    sieve_.finish(report.notes);
     if (remarks_.values.count == 0) {
       throw Error(fmt::format("{}: {} has no values{}", file, shown(report.column),
                               report.missing > 0 ? "; all its cells are missing" : ""));
@@ -257,7 +272,10 @@ class Reader {
   GroupIndex index_;
   std::uint64_t lines_;
   std::string open_row_;  // The start of a row whose quotes reach into the next block.
-  Converted row_, batch_;
+  Converted row_ = {std::vector(selection_.columns.size(), std::vector<double>(1)),
+                    std::vector<std::string_view>(selection_.by.size())};
+  std::vector<std::vector<double>> batch_{selection_.columns.size()};
+  std::vector<std::uint64_t> batch_lines_;
   std::vector<std::uint32_t> groups_;
   std::string label_;
 };

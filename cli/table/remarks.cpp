@@ -9,7 +9,7 @@ namespace wasserfit::cli::table {
 void Remarks::see(std::span<const double> seen, std::span<const std::uint64_t> lines,
                   std::span<const std::uint32_t> groups) {
   constexpr std::array usual_sentinels = {-999.0, -9999.0, -99999.0, -999.9, -999.99, -9999.9};
-  Range all = ranges_[0];
+  Range all = all_;
   double total = values.total;
   for (std::size_t i = 0; i < seen.size(); ++i) {
     const double value = seen[i];
@@ -21,7 +21,7 @@ void Remarks::see(std::span<const double> seen, std::span<const std::uint64_t> l
     total += value;
     all = {std::min(all.low, value), std::max(all.high, value)};
   }
-  ranges_[0] = groups.empty() ? all : ranges_[0];
+  all_ = all;
   for (std::size_t i = 0; i < groups.size(); ++i) {
     ranges_.resize(std::max(ranges_.size(), std::size_t{groups[i]} + 1));
     Range& range = ranges_[groups[i]];
@@ -51,7 +51,7 @@ void Remarks::see_row(const Row& row, const Selection& selection, std::uint32_t 
 void Remarks::write(const Layout& layout, std::size_t column,
                     std::vector<std::string>& notes) const {
   for (const auto& [group, rounded] : rounded_) {
-    const auto [low, high] = ranges_[group];
+    const auto [low, high] = ranges_.empty() ? all_ : ranges_[group];
     const double size = std::max(-low, high);
     const double spacing = std::nextafter(size, HUGE_VAL) - size;
     if (spacing > 1e-6 * (high - low) && (high > low || rounded.count > 1)) {
@@ -87,8 +87,7 @@ void Remarks::write(const Layout& layout, std::size_t column,
     // Among a few values, small counts or values of both signs, it may well be chance.
     const bool small_count =
         number == std::floor(number) && number <= static_cast<double>(values.count);
-    if (values.count > 5 && !small_count && !cell.empty() &&
-        std::ranges::min(ranges_, {}, &Range::low).low >= 0) {
+    if (values.count > 5 && !small_count && !cell.empty() && low() >= 0) {
       throw Error(
           layout.doubt(line, column, cell, "is the sum of the other values, so it may be a total"));
     }

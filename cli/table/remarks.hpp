@@ -32,6 +32,8 @@ class Remarks {
   /// Whether some row has failed a condition.
   bool unwanted = false;
   Sum values;
+  double low() const { return all_.low; }
+  double high() const { return all_.high; }
 
   /// Takes values that are not missing. `groups` is empty if there are none.
   void see(std::span<const double> seen, std::span<const std::uint64_t> lines,
@@ -53,7 +55,8 @@ class Remarks {
     std::string cell = {};  // Empty if it is unknown or beyond doubt.
   };
 
-  std::vector<Range> ranges_ = {{}};        // Of each group.
+  Range all_;
+  std::vector<Range> ranges_;               // Of each group.
   std::map<std::uint32_t, Tally> rounded_;  // The integers of each group that a double changes.
   Tally sentinels_;
   double sentinel_ = 0;

@@ -15,14 +15,24 @@ bool hides_a_number(std::string_view text) {
 
 }  // namespace
 
-bool Sieve::is_plain(const Row& row) const {
-  const auto empty = [&](std::size_t column) { return row.cells[column].empty(); };
-  const std::size_t cells = row.cells.size();
-  const bool fits = cells == layout_.width || (cells == layout_.width + 1 &&
-                                               cells == layout_.kinds.size() && empty(cells - 1));
-  return fits && !row.comment && row.ended && row.fault == Fault::none && row.rewritten.empty() &&
-         !(empty(0) && empty(selection_.value())) &&
-         std::ranges::all_of(selection_.rivals, empty) && !summaries_.suspects(row);
+void Sieve::check_plain(const Grid& grid) const {
+  const auto empty = [](std::string_view cell, std::size_t) { return cell.empty(); };
+  for (const std::size_t rival : selection_.rivals) {
+    grid.check(rival, empty);
+  }
+  if (grid.width > layout_.width) {
+    grid.check(layout_.width, empty);
+  }
+  // The header again, which may be a number; and a blank row.
+  const std::string name = layout_.name(selection_.value());
+  if (spell(name)) {
+    grid.check(selection_.value(),
+               [&](std::string_view cell, std::size_t) { return cell != name; });
+  }
+  grid.check(selection_.value(), [&](std::string_view cell, std::size_t i) {
+    return !cell.empty() || !grid.row(i).cells[0].empty();
+  });
+  summaries_.check_plain(grid);
 }
 
 bool Sieve::is_data(const Row& row) {
@@ -62,6 +72,7 @@ bool Sieve::is_data(const Row& row) {
   }
   remarks_.blank.add(recent_blanks_.line, recent_blanks_.count);
   recent_blanks_ = {};
+  last_line_ = row.line;
   return true;
 }
 
@@ -186,11 +197,11 @@ void Sieve::check_commas(const Row& row) {
   }
 }
 
-void Sieve::finish() const {
+void Sieve::finish(std::vector<std::string>& notes) const {
   if (remarks_.values.count == 0 && !footer_fault_.empty()) {
     throw Error(footer_fault_);
   }
-  summaries_.finish();
+  summaries_.finish(last_line_, notes);
 }
 
 }  // namespace wasserfit::cli::table

@@ -20,11 +20,11 @@ class Sieve {
   /// Whether the row is a record of the table, though perhaps not one that `NAME=TEXT` wants.
   bool is_data(const Row& row);
   /// To be called at the end, where a doubt may be left.
-  void finish() const;
+  void finish(std::vector<std::string>& notes) const;
 
-  /// Whether `is_data` would pass a row with a sound value without a remark, if the row above it
-  /// was plain too. Any thread may call it.
-  bool is_plain(const Row& row) const;
+  /// Checks that `is_data` would pass each row with a sound value without a remark, if the row
+  /// above it was plain too. Any thread may call it.
+  void check_plain(const Grid& grid) const;
   /// False once a short row has shown that all later rows need `is_data`.
   bool trusts_plain_rows() const {
     return fewest_cells_ >= layout_.width || layout_.separator != ',';
@@ -42,9 +42,10 @@ class Sieve {
   const TableOptions& options_;
   Remarks& remarks_;
   SummaryRows summaries_;
-  Tally recent_blanks_;       // Since the last row of data.
-  std::string footer_fault_;  // Thrown if data follows.
-  std::string comma_doubt_;   // Thrown if some row has fewer than `doubted_cells_`.
+  std::uint64_t last_line_ = 0;  // Of the last row of data.
+  Tally recent_blanks_;          // Since then.
+  std::string footer_fault_;     // Thrown if data follows.
+  std::string comma_doubt_;      // Thrown if some row has fewer than `doubted_cells_`.
   std::size_t doubted_cells_ = 0;
   std::size_t fewest_cells_ = most_columns;
 };

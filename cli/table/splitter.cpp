@@ -9,14 +9,25 @@
 namespace wasserfit::cli::table {
 namespace {
 
-std::uint64_t eight_bytes(const char* first) {
+// A bit for each of 64 bytes: is it the separator, or at most a quote? Compilers turn the
+// comparisons into vector instructions.
+std::uint64_t special_bits(const char* first, char separator) {
   static_assert(std::endian::native == std::endian::little);
-  std::uint64_t word = 0;
-  std::memcpy(&word, first, sizeof word);
-  return word;
+  std::array<char, 64> flags;
+#pragma GCC unroll 4
+  for (std::size_t i = 0; i < flags.size(); ++i) {
+    flags[i] =
+        static_cast<char>((first[i] == separator) | (static_cast<unsigned char>(first[i]) <= '"'));
+  }
+  std::uint64_t bits = 0;
+#pragma GCC unroll 8
+  for (const std::uint64_t word : std::bit_cast<std::array<std::uint64_t, 8>>(flags)) {
+    bits = bits >> 8 | (word * 0x0102040810204080 & 0xff00000000000000);
+  }
+  return bits;
 }
 
-[[gnu::noinline]] std::string_view unescape(std::string_view cell, Row& row) {
+[[gnu::noinline, gnu::cold]] std::string_view unescape(std::string_view cell, Row& row) {
   std::string& plain = row.rewritten.emplace_front();
   for (std::size_t i = 0; i < cell.size(); ++i) {
     plain += cell[i] == '\r' ? '\n' : cell[i];
@@ -24,6 +35,107 @@ std::uint64_t eight_bytes(const char* first) {
   }
   return plain;
 }
+
+// Reads on from the start of a row. It visits only the special bytes, each once and in order, and
+// stops at the latest at the zero that closes the text.
+class Cursor {
+ public:
+  Cursor(const char* text, const char* first, const char* last, const std::uint64_t* specials,
+         char separator, Row& row)
+      : window_(text + (first - text) / 64 * 64),
+        specials_(specials + (first - text) / 64),
+        bits_(*specials_ >> (first - window_) << (first - window_)),
+        last_(last),
+        separator_(separator),
+        row_(row) {}
+
+  // Returns the end of the row, and moves `cell` past its cells. Null if there is a zero byte, or
+  // no room before `limit`.
+  const char* read_row(const char* first, std::string_view*& cell, const std::string_view* limit) {
+    for (const std::string_view* row_start = cell; cell != limit;) {
+      const char* at = next();
+      if (*at == cutter_) [[likely]] {
+        *cell++ = {first, at};
+      } else if ((*at == '\n' || *at == '\r') && at != first) [[likely]] {
+        *cell++ = {first, at};
+        return at;
+      } else {
+        at = read_cell(first, at, *cell);
+        const bool ends_row = *at == '\n' || *at == '\r' || at == last_;
+        if (!ends_row && *at == '\0') {
+          return nullptr;
+        }
+        cell += separator_ != ' ' || at != first || (ends_row && cell == row_start) ? 1 : 0;
+        if (ends_row) {
+          return at;
+        }
+      }
+      first = at + 1;
+    }
+    return nullptr;
+  }
+
+  const char* after_line_end(const char* end) {
+    return (*end == '\r' && end[1] == '\n' ? next() : end) + 1;
+  }
+
+ private:
+  const char* next() {
+    while (bits_ == 0) {
+      window_ += 64;
+      bits_ = *++specials_;
+    }
+    return window_ + __builtin_ctzll(std::exchange(bits_, bits_ & (bits_ - 1)));
+  }
+
+  bool ends_cell(char c) const {
+    return c == separator_ || c == '\n' || c == '\r' || c == '\0' ||
+           (c == '\t' && separator_ == ' ');
+  }
+
+  // Both return the byte after the cell. `at` is the first special byte from `first` on.
+  const char* read_cell(const char* first, const char* at, std::string_view& cell) {
+    for (; !ends_cell(*at); at = next()) {
+      if (at == first && *at == '"') {
+        return read_quoted_cell(at + 1, cell);
+      }
+      first += at == first && is_blank(*at) ? 1 : 0;
+    }
+    cell = trim({first, at});
+    return at;
+  }
+
+  const char* read_quoted_cell(const char* first, std::string_view& cell) {
+    bool escaped = false;
+    const char* at = next();
+    for (; *at != '"' || at[1] == '"'; at = next()) {
+      if (*at == '\0' || (row_.comment && (*at == '\n' || *at == '\r'))) {
+        row_.fault = *at == '\0' && at != last_ ? Fault::zero_byte : Fault::open_quote;
+        return last_;
+      }
+      row_.last_line += *at == '\n' || (*at == '\r' && at[1] != '\n') ? 1 : 0;
+      escaped = escaped || *at == '"' || *at == '\r';
+      at = *at == '"' ? next() : at;
+    }
+    cell = trim(escaped ? unescape({first, at}, row_) : std::string_view(first, at));
+    for (++at; !ends_cell(*at); ++at, next()) {
+      if (!is_blank(*at)) {
+        row_.fault = Fault::stray_quote;
+        return last_;
+      }
+    }
+    return next();
+  }
+
+  const char* window_;
+  const std::uint64_t* specials_;
+  std::uint64_t bits_;  // Those of the window that are still ahead.
+  const char* last_;
+  char separator_;
+  // The separator, if it ends a cell without more ado; else a byte that is never special.
+  char cutter_ = separator_ == ' ' || separator_ == no_separator ? 'x' : separator_;
+  Row& row_;
+};
 
 }  // namespace
 
@@ -64,140 +176,80 @@ std::string describe(Fault fault) {
   return causes.at(static_cast<std::size_t>(fault));
 }
 
-// Compilers turn the comparisons into vector instructions. The end of the text is special too.
-[[gnu::noinline]] void Splitter::mark_specials(std::size_t window) {
-  window_ = window;
-  std::array<char, window_bytes + 64> flags;
-  const auto copied =
-      text_.copy(flags.data(), flags.size(), std::min(window * window_bytes, text_.size()));
-  std::fill(flags.begin() + copied, flags.end(), '\0');
-  for (const char separator = separator_; char& c : flags) {
-    c = static_cast<char>((c == separator) | (c == '"') | (static_cast<unsigned char>(c) <= '\r'));
+Splitter::Splitter(const std::string& text, char separator, std::uint64_t lines_before)
+    : first_(text.c_str()),
+      last_(first_ + text.size()),
+      separator_(separator),
+      specials_(text.size() / 64 + 1) {
+  for (std::size_t i = 0; i + 1 < specials_.size(); ++i) {
+    specials_[i] = special_bits(&text[64 * i], separator);
   }
-  for (std::size_t i = 0; i < specials_.size(); ++i) {
-    specials_[i] = static_cast<char>(eight_bytes(&flags[8 * i]) * 0x0102040810204080 >> 56);
-  }
-}
-
-Splitter::Specials Splitter::specials_from(std::size_t at) {
-  if (at / window_bytes != window_) [[unlikely]] {
-    mark_specials(at / window_bytes);
-  }
-  return {at, eight_bytes(&specials_[at % window_bytes / 8]) >> (at % 8) << 8 >> 8};
-}
-
-std::size_t Splitter::take_next(Specials& ahead) {
-  while (ahead.bits == 0) [[unlikely]] {
-    ahead = specials_from(ahead.first + 56);
-  }
-  const std::uint64_t bits = std::exchange(ahead.bits, ahead.bits & (ahead.bits - 1));
-  return ahead.first + static_cast<unsigned>(std::countr_zero(bits));
-}
-
-std::size_t Splitter::after_padding(std::size_t at) const {
-  while (byte(at) == ' ' || (byte(at) == '\t' && separator_ != '\t')) {
-    ++at;
-  }
-  return at;
-}
-
-// Both return the place after what they have read.
-std::size_t Splitter::read_quoted_cell(std::size_t quote, std::string_view& cell) {
-  bool escaped = false;
-  Specials ahead = specials_from(quote + 1);
-  std::size_t at = take_next(ahead);
-  for (; byte(at) != '"' || byte(at + 1) == '"'; at = take_next(ahead)) {
-    const char c = byte(at);
-    if (at == text_.size() || c == '\0' || (row_.comment && (c == '\n' || c == '\r'))) {
-      row_.fault = c == '\0' ? Fault::zero_byte : Fault::open_quote;
-      return at;
-    }
-    row_.last_line += c == '\n' || (c == '\r' && byte(at + 1) != '\n') ? 1 : 0;
-    escaped = escaped || c == '"' || c == '\r';
-    if (c == '"') {
-      take_next(ahead);
-    }
-  }
-  const std::string_view inside(text_.data() + quote + 1, at - quote - 1);
-  cell = trim(escaped ? unescape(inside, row_) : inside);
-  at = separator_ == ' ' ? at + 1 : after_padding(at + 1);
-  row_.fault = ends_cell(byte(at)) ? Fault::none : Fault::stray_quote;
-  return at;
-}
-
-std::size_t Splitter::add_cells(std::size_t at) {
-  // Copies stay in registers.
-  const std::string_view text = text_;
-  const char separator = separator_;
-  const auto byte = [text](std::size_t i) { return i < text.size() ? text[i] : '\n'; };
-  std::string_view* cell = cells_.data();
-  for (Specials ahead = specials_from(at);; ++at) {
-    if (byte(at) <= ' ') [[unlikely]] {
-      at = after_padding(at);
-      ahead = specials_from(at);
-    }
-    if (const std::size_t start = at; byte(start) == '"') {
-      at = read_quoted_cell(start, *cell++);
-      if (row_.fault != Fault::none) {
-        return at;
-      }
-      ahead = specials_from(at + 1);
-    } else {
-      do {
-        at = take_next(ahead);
-      } while (byte(at) != separator && !ends_cell(byte(at)));
-      *cell = {text.data() + start, at - start};
-      if (at > start && text[at - 1] <= ' ') [[unlikely]] {
-        *cell = trim(*cell);
-      }
-      ++cell;
-    }
-    if (byte(at) == separator && separator > ' ' && cell != &cells_.back()) [[likely]] {
-      continue;
-    }
-    const auto count = static_cast<std::size_t>(cell - cells_.data());
-    const std::size_t next = separator == ' ' ? after_padding(at) : at;
-    if (const char c = byte(next); c == '\n' || c == '\r') {
-      row_.cells = {cells_.data(), count};
-      return next;
-    }
-    if (byte(next) == '\0' || count == most_columns) {
-      row_.fault = byte(next) == '\0' ? Fault::zero_byte : Fault::too_wide;
-      return at;
-    }
-    cells_.resize(std::max(cells_.size(), count + 2));
-    cell = &cells_[count];
-  }
+  std::array<char, 64> rest = {};
+  text.copy(rest.data(), rest.size(), text.size() / 64 * 64);
+  specials_.back() = special_bits(rest.data(), separator);
+  seek(0, lines_before);
 }
 
 const Row* Splitter::next() {
-  const std::size_t start = offset_;
-  if (start >= text_.size()) {
+  const std::string_view rest(next_, last_);
+  if (rest.empty()) {
     return nullptr;
   }
-  if (!row_.rewritten.empty()) {
-    row_.rewritten.clear();
+  row_ = {.line = lines() + 1, .last_line = lines() + 1, .comment = is_comment(rest)};
+  std::string_view* cell = cells_.data();
+  const char* end = Cursor(first_, next_, last_, specials_.data(), separator_, row_)
+                        .read_row(next_, cell, cell + cells_.size());
+  row_.cells = {cells_.data(), cell};
+  const bool full = end == nullptr && row_.cells.size() == cells_.size();
+  if (full && cells_.size() < most_columns) {
+    cells_.resize(std::min(4 * cells_.size(), most_columns));
+    seek(offset(), row_.line - 1);
+    return next();
   }
-  row_.fault = Fault::none;
-  row_.line = ++row_.last_line;
-  row_.comment = (text_[start] <= '#' || text_[start] == '`') && is_comment(text_.substr(start));
-  std::size_t end = add_cells(start);
-  if (row_.fault != Fault::none) {
-    end = std::min(text_.find_first_of("\r\n", start), text_.size());
+  if (end != nullptr && row_.fault == Fault::none) {
+    row_.text = {next_, end};
+  } else {
+    row_.text = rest.substr(0, rest.find_first_of("\r\n"));
     row_.cells = {};
     row_.last_line = row_.line;
-    row_.fault = text_.substr(start, end - start).find('\0') != std::string_view::npos
-                     ? Fault::zero_byte
-                 : row_.comment ? Fault::none
-                                : row_.fault;
+    row_.fault = row_.text.find('\0') != std::string_view::npos ? Fault::zero_byte
+                 : row_.comment                                 ? Fault::none
+                 : full                                         ? Fault::too_wide
+                 : row_.fault == Fault::none                    ? Fault::zero_byte
+                                                                : row_.fault;
   }
-  if (end - start > longest_row && row_.fault != Fault::zero_byte) {
+  if (row_.text.size() > longest_row && row_.fault != Fault::zero_byte) {
     row_.fault = Fault::too_long;
   }
-  row_.text = {text_.data() + start, end - start};
-  row_.ended = end < text_.size();
-  offset_ = std::min(end + (byte(end) == '\r' && byte(end + 1) == '\n' ? 2 : 1), text_.size());
+  row_.ended = row_.text.size() < rest.size();
+  next_ += row_.text.size() + (rest.substr(row_.text.size(), 2) == "\r\n" ? 2 : row_.ended ? 1 : 0);
   return &row_;
+}
+
+[[gnu::flatten, gnu::noinline]] std::size_t Splitter::next_simple_rows(
+    std::span<std::string_view> cells, std::size_t width, std::uint32_t* ends) {
+  Row row;
+  Cursor cursor(first_, next_, last_, specials_.data(), separator_, row);
+  const std::uint32_t* const first_end = ends;
+  const char* const text = first_;
+  const char* at = next_;
+  for (std::string_view* cell = cells.data(); cell != std::to_address(cells.end());) {
+    if ((*at <= '#' || *at == '`') && *at != '"' && is_comment({at, last_})) [[unlikely]] {
+      break;
+    }
+    const std::string_view* full = cell + width;
+    const char* end = cursor.read_row(at, cell, full);
+    if (end == nullptr || end == last_ || cell != full || row.last_line > 0 ||
+        !row.rewritten.empty() || end - at > std::ptrdiff_t{longest_row}) [[unlikely]] {
+      break;
+    }
+    at = cursor.after_line_end(end);
+    *ends++ = static_cast<std::uint32_t>(at - text);
+  }
+  const auto count = static_cast<std::size_t>(ends - first_end);
+  next_ = at;
+  row_.last_line += count;
+  return count;
 }
 
 }  // namespace wasserfit::cli::table

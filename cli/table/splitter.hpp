@@ -30,9 +30,9 @@ std::string describe(Fault fault);
 
 struct Row {
   /// Without quotes and padding. Empty if the row cannot be split.
-  std::span<const std::string_view> cells;
+  std::span<const std::string_view> cells = {};
   /// As written, without the line end.
-  std::string_view text;
+  std::string_view text = {};
   std::uint64_t line = 0;
   std::uint64_t last_line = 0;
   /// A row with a fault ends with its first line.
@@ -40,57 +40,58 @@ struct Row {
   bool comment = false;
   bool ended = false;
   /// The cells that differ from their text, which has `""` or CR in it.
-  std::forward_list<std::string> rewritten;
+  std::forward_list<std::string> rewritten = {};
 
   std::string_view cell(std::size_t i) const { return i < cells.size() ? cells[i] : ""; }
+};
+
+/// Rows of one width, to be checked a column at a time in short loops.
+struct Grid {
+  std::span<const std::string_view> cells;
+  std::size_t width;
+  /// 1 for each row that has passed every check so far.
+  std::span<char> passed;
+
+  Row row(std::size_t i) const { return {cells.subspan(i * width, width)}; }
+  /// `passes` is given a cell and the index of its row.
+  void check(std::size_t column, auto passes) const {
+    const std::string_view* first = &cells[column];
+    for (std::size_t i = 0, rows = passed.size(), step = width; i < rows; ++i) {
+      if (!passes(first[i * step], i)) [[unlikely]] {
+        passed[i] = 0;
+      }
+    }
+  }
 };
 
 /// Cuts text into rows, which end in LF, CRLF or CR, and rows into cells.
 class Splitter {
  public:
-  /// A space as the separator stands for any run of spaces and tabs.
-  Splitter(std::string_view text, char separator, std::uint64_t lines_before)
-      : text_(text), separator_(separator) {
-    seek(0, lines_before);
-  }
+  /// A space as the separator stands for any run of spaces and tabs. `text` must outlive this.
+  Splitter(const std::string& text, char separator, std::uint64_t lines_before);
 
   /// Null at the end of the text. The row lasts until the next call.
   const Row* next();
+  /// Fills `cells` with rows while they have `width` cells as written and
+  /// are one ended line that is no comment. Sets the offset after each, and returns their number.
+  std::size_t next_simple_rows(std::span<std::string_view> cells, std::size_t width,
+                               std::uint32_t* ends);
   /// Where the next row starts.
-  std::size_t offset() const { return offset_; }
+  std::size_t offset() const { return static_cast<std::size_t>(next_ - first_); }
   std::uint64_t lines() const { return row_.last_line; }
   void seek(std::size_t offset, std::uint64_t lines_before) {
-    offset_ = offset;
+    next_ = first_ + offset;
     row_.last_line = lines_before;
   }
 
  private:
-  static constexpr std::size_t window_bytes = 2048;
-  /// The bits of 56 bytes.
-  struct Specials {
-    std::size_t first;
-    std::uint64_t bits;
-  };
-
-  char byte(std::size_t at) const { return at < text_.size() ? text_[at] : '\n'; }
-  bool ends_cell(char c) const {
-    return c == '\n' || c == separator_ || c == '\r' || c == '\0' ||
-           (c == '\t' && separator_ == ' ');
-  }
-  void mark_specials(std::size_t window);
-  Specials specials_from(std::size_t at);
-  std::size_t take_next(Specials& ahead);
-  std::size_t after_padding(std::size_t at) const;
-  std::size_t read_quoted_cell(std::size_t quote, std::string_view& cell);
-  std::size_t add_cells(std::size_t at);
-
-  std::string_view text_;
+  const char* first_;
+  const char* last_;
+  const char* next_ = nullptr;
   char separator_;
-  std::vector<std::string_view> cells_ = std::vector<std::string_view>(2);
-  std::size_t offset_ = 0;
-  // A bit for each byte in a window of the text: is it the separator, a quote, or at most CR?
-  std::size_t window_ = ~std::size_t{0};
-  std::array<char, window_bytes / 8 + 8> specials_ = {};
+  std::vector<std::uint64_t>
+      specials_;  // A bit for each byte, and for the zero that ends the text.
+  std::vector<std::string_view> cells_ = std::vector<std::string_view>(16);
   Row row_;
 };
 

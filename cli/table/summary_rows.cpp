@@ -71,8 +71,16 @@ SummaryRows::SummaryRows(const Layout& layout, const Selection& selection,
     }
     // SD may be a state and N a flag, and a phrase after the value a remark on it.
     const bool unkeyed = row.cell(0).empty() && !labels_[0].ordinary.contains("");
-    const bool code = cell.size() <= 2 && has_codes[cell.size()];
-    const bool remark = wording->phrase && column > selection_.value();
+    const bool after_value = column > selection_.value();
+    const bool dated = labels_[0].numeric && !row.cell(labels_[0].column).empty();
+    const bool code =
+        cell.size() <= 2 && (has_codes[cell.size()] || (dated && after_value && !numeric));
+    const bool remark = wording->phrase && after_value;
+    // Statistics beside the table have their own numbers.
+    if (after_value && !layout_.names.empty() && !layout_.named(column) &&
+        spell(row.cell(column + 1))) {
+      continue;
+    }
     if (unkeyed ||
         (column == labels_[0].column ? !code || set_apart || numeric : !code && !remark)) {
       return Found{column, *wording, code};
@@ -95,35 +103,86 @@ SummaryRows::SummaryRows(const Layout& layout, const Selection& selection,
   return std::nullopt;
 }
 
-// Whether the value, to its last digit, is that statistic of all above it or of the last block.
-bool SummaryRows::equals(const Row& row, Statistic statistic, std::uint64_t least_values) const {
-  const std::string_view cell = row.cell(selection_.value());
-  const auto spelling = spell(cell);
-  if (!spelling || statistic == Statistic::other) {
-    return false;
+[[gnu::flatten]] void SummaryRows::check_plain(const Grid& grid) const {
+  for (const Labels& labels : labels_) {
+    const unsigned char last_usual = labels.numeric ? '9' : 0xff;
+    grid.check(labels.column, [&, last_usual](std::string_view cell, std::size_t i) {
+      const bool needs_a_look =
+          cell.empty() ? labels.column == 0
+                       : static_cast<unsigned char>(cell[0]) > last_usual || wording_of(cell);
+      return !needs_a_look || !(find_label(grid.row(i), false) || odd_cell(grid.row(i)));
+    });
+  }
+}
+
+std::optional<SummaryRows::Value> SummaryRows::value_of(std::string_view cell) {
+  const auto number = spell(cell);
+  if (!number) {
+    return std::nullopt;
   }
   const std::size_t decimals =
-      cell.size() - 1 - std::min(cell.rfind(spelling->mark), cell.size() - 1);
-  const double slack = 0.5 * std::pow(0.1, decimals) + 1e-9 * std::abs(spelling->value);
+      cell.size() - 1 - std::min(cell.rfind(number->mark), cell.size() - 1);
+  return Value{*number, 0.5 * std::pow(0.1, decimals) + 1e-9 * std::abs(number->value)};
+}
+
+// Whether a value, to its last digit, is that statistic of all above it or of the last block.
+bool SummaryRows::equals(const Value& value, Statistic statistic,
+                         std::uint64_t least_values) const {
   const Sum& all = remarks_.values;
   const Sum block = {all.count - before_block_.count, all.total - before_block_.total};
-  return std::ranges::any_of(std::array{all, block}, [&](const Sum& sum) {
-    const double expected =
-        sum.total / (statistic == Statistic::mean ? static_cast<double>(sum.count) : 1);
-    const bool thousands = spelling->form == Spelling::Form::doubtful &&
-                           std::abs(expected / 1000 - spelling->value) <= slack;
-    return sum.count >= least_values &&
-           (std::abs(expected - spelling->value) <= slack || thousands);
-  });
+  return statistic != Statistic::other &&
+         std::ranges::any_of(std::array{all, block}, [&](const Sum& sum) {
+           const double expected =
+               sum.total / (statistic == Statistic::mean ? static_cast<double>(sum.count) : 1);
+           const bool thousands = value.form == Spelling::Form::doubtful &&
+                                  std::abs(expected / 1000 - value.value) <= value.slack;
+           return sum.count >= least_values &&
+                  (std::abs(expected - value.value) <= value.slack || thousands);
+         });
+}
+
+// In the last rows, a label that is not known may still be that of a statistic.
+void SummaryRows::doubt_unknown_label(const Row& row, const Value& value, bool set_apart) {
+  const bool labelled = !labels_.empty();
+  const bool apart = set_apart && remarks_.blank.count < 2 && remarks_.values.count > 3;
+  const bool sum = remarks_.low() >= 0 && equals(value, Statistic::sum, 5);
+  // About how often a value of data would match as well.
+  const double chance =
+      2 * value.slack / (sum ? 10 * value.value : remarks_.high() - remarks_.low());
+  const bool matches = chance < (labelled || apart ? 0.02 : 0.001) && value.value != 0 &&
+                       (sum || equals(value, Statistic::mean, 4));
+  if (!matches && !(apart && labelled)) {
+    return;
+  }
+  const std::size_t column = labelled ? labels_[0].column : selection_.value();
+  const std::string_view cell = row.cell(column);
+  // "Gauge 12" is like a "Gauge 3" above it.
+  const auto stem = [](std::string_view text) {
+    return text.substr(0, text.find_first_of(" 0123456789"));
+  };
+  const auto alike = [&](const HeadRow& other) {
+    return other.line < row.line ? stem(other.cell(column)) == stem(cell)
+                                 : other.line > row.line && other.cell(column) == cell;
+  };
+  if (labelled && (labels_[0].numeric ? kind_of(cell, options_) <= layout_.kinds[column]
+                                      : selection_.groups_by(column) ||
+                                            std::ranges::any_of(layout_.rows, alike))) {
+    return;
+  }
+  const char* why = !matches ? "starts a few rows that stand apart at the end, as statistics do"
+                    : sum    ? "is in a row that has the sum of the values above"
+                             : "is in a row that has the mean of the values above";
+  doubts_.push_back({row.line, rows_ + (remarks_.values.count - 1) / 2,
+                     layout_.doubt(row.line, column, cell, why),
+                     !apart && (chance > 0.001 || !(labelled || sum))});
 }
 
 bool SummaryRows::passes_over(const Row& row, bool after_blank) {
-  const bool first = remarks_.values.count + remarks_.missing.count == 0;
+  const std::string_view cell = row.cell(selection_.value());
+  const std::optional<Value> value = value_of(cell);
   const bool set_apart = after_blank || after_summary_;
-  const auto label = find_label(row, set_apart);
-  const bool valued = !is_missing(row.cell(selection_.value()), options_.missing);
   const bool asked = selection_.wants(row) && !selection_.keeps(row);
-  if (label && asked) {
+  if (const auto label = asked ? find_label(row, set_apart) : std::nullopt) {
     const auto& [column, wording, code] = *label;
     const bool out_of_place = layout_.holds_numbers_or_dates(column) &&
                               !selection_.groups_by(column) &&
@@ -131,13 +190,17 @@ bool SummaryRows::passes_over(const Row& row, bool after_blank) {
     // No table gives one statistic twice running, unless another column tells them apart.
     const bool again = after_summary_ && labels_.size() == 1 && last_label_ == row.cells[column];
     const bool placed = !wording.phrase && !again && (out_of_place || (after_summary_ && !code));
-    if (valued && !placed &&
-        !equals(row, wording.statistic, wording.statistic == Statistic::sum ? 1 : 2)) {
-      if (!spell(row.cell(selection_.value()))) {
+    const bool borne_out =
+        value && equals(*value, wording.statistic, wording.statistic == Statistic::sum ? 1 : 2);
+    if (!placed && !borne_out && !is_missing(cell, options_.missing)) {
+      if (!value) {
         return false;
       }
       throw Error(
           layout_.doubt(row.line, column, row.cell(column), "may label a total or a statistic"));
+    }
+    if (borne_out) {
+      doubts_.clear();
     }
     remarks_.summaries.add(row.line);
     before_block_ = remarks_.values;
@@ -145,32 +208,45 @@ bool SummaryRows::passes_over(const Row& row, bool after_blank) {
     last_label_ = row.cells[column];
     return true;
   }
-  if (!spell(row.cell(selection_.value()))) {
+  if (!value) {
     return false;
   }
-  if (asked && layout_.names.empty() && !layout_.rows.empty() &&
-      row.line == layout_.rows.front().line && starts_with_years(layout_)) {
-    throw Error(layout_.doubt(row.line, selection_.value(), row.cell(selection_.value()),
-                              "may be a year that names the column"));
-  }
-  last_doubt_.clear();
   after_summary_ = false;
-  if (const auto odd = asked ? odd_cell(row) : std::nullopt) {
+  ++rows_;
+  std::erase_if(doubts_, [&](const Doubt& doubt) {
+    return doubt.last_row < rows_ || doubt.line + tail_lines <= row.line;
+  });
+  if (!asked) {
+    return false;
+  }
+  if (layout_.names.empty() && !layout_.rows.empty() && row.line == layout_.rows.front().line &&
+      starts_with_years(layout_)) {
+    throw Error(
+        layout_.doubt(row.line, selection_.value(), cell, "may be a year that names the column"));
+  }
+  if (const auto odd = odd_cell(row)) {
     const std::string doubt =
         layout_.doubt(row.line, *odd, row.cell(*odd),
                       "is unlike the cells around it, so the row may be a total or a statistic");
     const bool key = *odd == 0 && !selection_.groups_by(0);
-    if (equals(row, Statistic::sum, 3) || (key && (set_apart || (first && !row.cell(0).empty())))) {
+    const bool first = remarks_.values.count + remarks_.missing.count == 0;
+    if (equals(*value, Statistic::sum, 3) ||
+        (key && (set_apart || (first && !row.cell(0).empty())))) {
       throw Error(doubt);
     }
-    last_doubt_ = key || equals(row, Statistic::mean, 3) ? doubt : "";
+    if (key || equals(*value, Statistic::mean, 3)) {
+      doubts_.push_back({row.line, rows_, doubt});
+    }
   }
+  doubt_unknown_label(row, *value, set_apart);
   return false;
 }
 
-void SummaryRows::finish() const {
-  if (!last_doubt_.empty()) {
-    throw Error(last_doubt_);
+void SummaryRows::finish(std::uint64_t last_line, std::vector<std::string>& notes) const {
+  for (const Doubt& doubt : doubts_) {
+    if (doubt.line + tail_lines > last_line) {
+      notes.push_back(doubt.may_be_chance ? doubt.message : throw Error(doubt.message));
+    }
   }
 }
 

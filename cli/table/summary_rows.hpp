@@ -2,11 +2,12 @@
 
 #include <set>
 
-#include "table/columns.hpp"
 #include "table/remarks.hpp"
-#include "table/wording.hpp"
 
 namespace wasserfit::cli::table {
+
+/// Statistics under a table take at most this many lines.
+inline constexpr std::size_t tail_lines = 12;
 
 /// The part of `Sieve` for rows that have a number and yet are no data: totals, statistics, and a
 /// header of years.
@@ -15,19 +16,12 @@ class SummaryRows {
   SummaryRows(const Layout& layout, const Selection& selection, const TableOptions& options,
               Remarks& remarks);
 
-  /// Whether anything in a full row calls for `passes_over`. Any thread may call it.
-  bool suspects(const Row& row) const {
-    const auto needs_a_look = [&](const Labels& labels) {
-      const std::string_view cell = row.cells[labels.column];
-      return cell.empty() ? labels.column == 0
-                          : (labels.numeric && static_cast<unsigned char>(cell[0]) > '9') ||
-                                wording_of(cell);
-    };
-    return std::ranges::any_of(labels_, needs_a_look) && (find_label(row, false) || odd_cell(row));
-  }
+  /// Checks that nothing in a row calls for `passes_over`. Any thread may call it.
+  void check_plain(const Grid& grid) const;
   /// True if the row is certainly a summary. Throws `Error` if it may be one.
   bool passes_over(const Row& row, bool after_blank);
-  void finish() const;
+  /// Throws `Error` if the table ends, on `last_line`, in rows that may be summaries.
+  void finish(std::uint64_t last_line, std::vector<std::string>& notes) const;
 
  private:
   struct Labels {
@@ -43,10 +37,24 @@ class SummaryRows {
     Wording wording;
     bool code;
   };
+  struct Value : Spelling {
+    /// How far it may be from what was rounded to it.
+    double slack;
+  };
+  /// Holds if the table ends within `tail_lines`, and before `rows_` passes `last_row`.
+  struct Doubt {
+    std::uint64_t line;
+    std::uint64_t last_row;
+    std::string message;
+    /// If so, it is only worth a note.
+    bool may_be_chance = false;
+  };
 
   std::optional<Found> find_label(const Row& row, bool set_apart) const;
   std::optional<std::size_t> odd_cell(const Row& row) const;
-  bool equals(const Row& row, Statistic statistic, std::uint64_t least_values) const;
+  static std::optional<Value> value_of(std::string_view cell);
+  bool equals(const Value& value, Statistic statistic, std::uint64_t least_values) const;
+  void doubt_unknown_label(const Row& row, const Value& value, bool set_apart);
 
   const Layout& layout_;
   const Selection& selection_;
@@ -56,7 +64,8 @@ class SummaryRows {
   Sum before_block_;  // The values above the last summary.
   bool after_summary_ = false;
   std::string last_label_;
-  std::string last_doubt_;  // Thrown if no data follows.
+  std::uint64_t rows_ = 0;  // Those with a number that were seen here, but for summaries.
+  std::vector<Doubt> doubts_;
 };
 
 }  // namespace wasserfit::cli::table

@@ -1,7 +1,6 @@
-#include "table/wording.hpp"
-
 #include <array>
 
+#include "table/head.hpp"
 #include "table/text.hpp"
 
 namespace wasserfit::cli::table {

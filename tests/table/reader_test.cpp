@@ -1,8 +1,10 @@
 #include <cmath>
 #include <numeric>
+#include <random>
 #include <sstream>
 
 #include "reading.hpp"
+#include "table/number.hpp"
 
 namespace wasserfit::cli {
 namespace {
@@ -91,6 +93,19 @@ TEST(Table, ReadsEverySpellingOfANumber) {
       {"x\n1,234\n", {1.234}, "", {.decimal = ','}},
       {"a;x\nu;1.001\n", {1001}, "", {.decimal = ','}},
   });
+}
+
+TEST(Table, ParsesShortNumbersAsTheCLibraryDoes) {
+  std::mt19937 random(1);
+  for (int i = 0; i < 200'000; ++i) {
+    std::string cell(1 + random() % 9, ' ');
+    std::ranges::generate(cell, [&] { return "01234567890123456789..-/:\xb0"[random() % 26]; });
+    char* end = nullptr;
+    const double expected = std::strtod(cell.c_str(), &end);
+    ASSERT_THAT(table::parse_exactly(cell, '.'),
+                testing::NanSensitiveDoubleNear(*end == '\0' ? expected : std::nan(""), 0))
+        << cell;
+  }
 }
 
 TEST(Table, RefusesAmbiguousNumbers) {

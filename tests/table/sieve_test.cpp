@@ -33,6 +33,10 @@ TEST(Sieve, KeepsLabelsThatOnlyLookLikeStatistics) {
       {"year,x,wind\n2001,4,N\n2002,5,SE\n2003,7,NW\n2004,1,S\n", {4, 5, 7, 1}, "", x()},
       {"year,x,note\n2001,4,\n2002,5,mean of two gauges\n2003,7,\n", {4, 5, 7}, "", x()},
       {"part,x\nTotal,4\nSolid,1\nTotal,5\nSolid,2\nTotal,7\n", {4, 1, 5, 2, 7}},
+      {"year,x,wind\n2001,4,NNE\n2002,5,N\n2003,7,WSW\n", {4, 5, 7}, "", x()},
+      {"year,x,,,\n2001,4,,Mean,5.3\n2002,5,,Max,7\n2003,7,,,\n", {4, 5, 7}, "", x()},
+      {"site,x\n\nt,3\n\nu,4\n\nv,5\n\nw,7\n\nz,1\n", {3, 4, 5, 7, 1}, "5 blank rows"},
+      {"site,x\nu,3\nu,4\nu,5\nu,7\nu,2\n\nv,1\nv,9\n", {3, 4, 5, 7, 2, 1, 9}, "blank row"},
       {"model,x\ngumbel_min,4\ngev,5\n", {4, 5}},
       {"site,x\n" + repeat("Max Meadows,1\n", 3) + repeat("Elm,1\n", 7),
        std::vector<double>(10, 1)},
@@ -79,6 +83,32 @@ TEST(Sieve, StopsAtADoubtThatEitherOptionSettles) {
     options.where = {{column, cell, false}};
     EXPECT_EQ(read(text, options).values, kept);
   }
+}
+
+TEST(Sieve, DoubtsUnknownLabelsAtTheEnd) {
+  for (const int rows : {8, 2000}) {
+    std::string sites = "key,x\n";
+    std::string years = sites;
+    for (int i = 0; i < rows; ++i) {
+      const std::string value = i % 2 == 0 ? ",10.5\n" : ",31.5\n";
+      sites += "site " + std::to_string(i) + value;
+      years += std::to_string(1001 + i) + value;
+    }
+    expect_refused({{sites + "Keskiarvo,21.00\nKeskihajonta,11\n", "'key!=Keskiarvo'", x()},
+                    {sites + "Razem," + std::to_string(21 * rows) + "\nP95,31\n", "!=Razem", x()},
+                    {sites + "\nP5,11\nP50,19\nP95,31\n", "'key!=P5'", x()},
+                    {years + "1001-3000,21.00\n", "'key!=1001-3000'", x()},
+                    {years + "min,10.5\n25%,11\n50%,19\n75%,30\nmax,31.5\n", "'key!=25%'", x()}});
+    EXPECT_THAT(read(sites + "All,21.0\n", x()).contents.report.notes,
+                testing::ElementsAre(testing::HasSubstr("the mean of the values above")));
+    EXPECT_EQ(read(sites + "\nP5,11\n", {.keep = {{"key", "P5"}}}).values.back(), 11);
+  }
+  expect_refused({{"x\n10.5\n31.5\n12\n30\n\n21.00\n", "line 7: '21.00'"}});
+}
+
+TEST(Sieve, PassesOverARepeatedHeaderOfYears) {
+  const std::string part = "name,2019,2020\n" + repeat("u,1,2\n", 400);
+  expect_accepted({{part + part, std::vector<double>(800, 2), "repeated", {.column = "2020"}}});
 }
 
 TEST(Sieve, DoubtsThousandsWhereRowsAreShort) {
