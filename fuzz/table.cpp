@@ -97,9 +97,12 @@ std::optional<std::vector<double>> values_copied(const std::string& text,
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   if (size >= 3) {
-    const TableOptions options = options_from(data);
+    TableOptions options = options_from(data);
     const std::string text(data + 3, data + size);
-    check(values_read(text, options) == values_copied(text, options), "reading and copying agree");
+    const auto values = values_read(text, options);
+    check(values == values_copied(text, options), "reading and copying agree");
+    options.convert_ahead = false;
+    check(values == values_read(text, options), "plain rows are read as any others");
   }
   return 0;
 }

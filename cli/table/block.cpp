@@ -17,9 +17,9 @@ namespace {
 
 }  // namespace
 
-void Block::convert_plain_rows(const std::vector<char>& marks, const Layout& layout,
-                               const Selection& selection, const Sieve& sieve,
-                               const TableOptions& options) {
+void Block::convert_plain_rows(const std::vector<char>& marks, const Selection& selection,
+                               const Sieve& sieve) {
+  const Layout& layout = selection.layout;
   const std::size_t width = layout.width + (layout.kinds.size() == layout.width + 1 ? 1 : 0);
   const std::size_t most_rows = 1024 / width + 1;
   std::vector<std::string_view> cells(most_rows * width);
@@ -35,11 +35,14 @@ void Block::convert_plain_rows(const std::vector<char>& marks, const Layout& lay
       ends.push_back(static_cast<std::uint32_t>(splitter->offset()));
       plain.push_back(0);
     }
+    if (count == 0) {
+      continue;
+    }
     const Grid grid = {cells, width, std::span(plain).subspan(first, count)};
     sieve.check_plain(grid);
     for (std::size_t c = 0; c < marks.size(); ++c) {
       rows.numbers[c].resize(std::max(rows.numbers[c].size(), ends.size()));
-      convert(grid, selection.columns[c], marks[c], options, &rows.numbers[c][first]);
+      convert(grid, selection.columns[c], marks[c], selection.options, &rows.numbers[c][first]);
     }
     const std::size_t by = selection.by.size();
     rows.labels.resize(std::max(rows.labels.size(), by * ends.size()));

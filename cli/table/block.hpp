@@ -21,9 +21,8 @@ struct Converted {
 /// `tail_lines` before it.
 struct Block {
   /// `marks` has the `safe_mark` of each column.
-  void convert_plain_rows(const std::vector<char>& marks, const Layout& layout,
-                          const Selection& selection, const Sieve& sieve,
-                          const TableOptions& options);
+  void convert_plain_rows(const std::vector<char>& marks, const Selection& selection,
+                          const Sieve& sieve);
 
   std::string text;
   std::optional<Splitter> splitter;

@@ -145,7 +145,7 @@ std::string Column::complaint(const Layout& layout, std::string_view cell,
                      above_values ? "; --skip passes over lines above the header" : "");
 }
 
-Selection::Selection(const Layout& layout, const TableOptions& options) : width(layout.width) {
+Selection::Selection(const Layout& of, const TableOptions& asked) : layout(of), options(asked) {
   if (!options.counts.empty() && !options.weights.empty()) {
     throw Error("give --counts or --weights, not both");
   }

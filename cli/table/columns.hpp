@@ -36,9 +36,11 @@ struct Test : Condition {
 
 /// The columns in use, from 0.
 struct Selection {
-  Selection(const Layout& layout, const TableOptions& options);
+  /// Both must outlive the selection.
+  Selection(const Layout& of, const TableOptions& asked);
 
-  std::size_t width;
+  const Layout& layout;
+  const TableOptions& options;
   /// The values, then `TableOptions::others`, then any counts or weights.
   std::vector<Column> columns;
   std::vector<std::size_t> by;

@@ -14,6 +14,8 @@ namespace {
 
 using Form = Spelling::Form;
 
+bool may_start_a_sign(char c) { return c == '\'' || (c & 0x80) != 0; }
+
 // Turns the minus sign U+2212 into '-', and every space or apostrophe that may group digits into
 // ' '. The no-break space is taken both as in UTF-8 and as in Latin-1.
 std::string plain_spelling(std::string_view cell) {
@@ -27,7 +29,7 @@ std::string plain_spelling(std::string_view cell) {
   std::string text;
   while (!cell.empty()) {
     std::pair<std::string_view, char> found = {cell.substr(0, 1), cell.front()};
-    if (cell.front() == '\'' || (cell.front() & 0x80) != 0) {
+    if (may_start_a_sign(cell.front())) {
       for (const auto& sign : signs) {
         found = cell.starts_with(sign.first) ? sign : found;
       }
@@ -78,9 +80,10 @@ std::optional<Spelling> spell_unsigned(std::string_view text) {
 
 [[gnu::flatten, gnu::noinline]] double parse_any(std::string_view text, char mark) {
   double value = not_a_number;
-  const char* end = text.data() + text.size();
+  const char* start = text.data();
+  const char* end = start + text.size();
   const fast_float::parse_options options(fast_float::chars_format::general, mark);
-  const bool whole = fast_float::from_chars_advanced(text.data(), end, value, options).ptr == end;
+  const bool whole = fast_float::from_chars_advanced(start, end, value, options).ptr == end;
   return whole ? value : not_a_number;
 }
 
@@ -114,8 +117,8 @@ double parse_exactly(std::string_view text, char mark) {
 }
 
 [[gnu::noinline]] std::optional<Spelling> spell(std::string_view cell) {
-  const std::string plain = plain_spelling(cell);
-  std::string_view text = trim(plain);
+  const std::string plain = std::ranges::any_of(cell, may_start_a_sign) ? plain_spelling(cell) : "";
+  std::string_view text = trim(plain.empty() ? cell : plain);
   const bool negative = text.starts_with('-');
   if (negative || text.starts_with('+')) {
     text.remove_prefix(1);

@@ -59,6 +59,8 @@ struct TableOptions {
   std::optional<std::uint64_t> skip = {};
   /// The most threads that work at a time. The result does not depend on it.
   unsigned threads = 1;
+  /// If false, no row takes the short cut for plain ones. The result is the same.
+  bool convert_ahead = true;
 };
 
 }  // namespace wasserfit::cli

@@ -64,7 +64,7 @@ class Reader {
         visit_(std::move(visit)),
         layout_(read_layout(input, options)),
         selection_(layout_, options),
-        sieve_(layout_, selection_, options, remarks_),
+        sieve_(selection_, remarks_),
         lines_(layout_.lines_above) {}
 
   TableContents read(const std::function<void(const RowBatch&)>& consume) {
@@ -102,11 +102,12 @@ class Reader {
         marks.push_back(*mark);
       }
     }
-    if (marks.size() == selection_.columns.size() && !visit_ && sieve_.trusts_plain_rows()) {
+    if (marks.size() == selection_.columns.size() && options_.convert_ahead &&
+        sieve_.trusts_plain_rows()) {
       const bool worth_a_thread = options_.threads > 1 && block.text.size() > 1 << 16;
       block.ready = std::async(
           worth_a_thread ? std::launch::async | std::launch::deferred : std::launch::deferred,
-          [&, marks] { block.convert_plain_rows(marks, layout_, selection_, sieve_, options_); });
+          [&, marks] { block.convert_plain_rows(marks, selection_, sieve_); });
     }
   }
 
@@ -122,9 +123,9 @@ class Reader {
                              : block.splitter.emplace(text, layout_.separator, 0);
     splitter.seek(0, lines_);
     for (std::size_t i = 0; const Row* row = splitter.next(); lines_ = splitter.lines()) {
-      if (const auto rest = std::string_view(row->text.data(), text.data() + text.size());
-          row->fault == Fault::open_quote && rest.size() <= longest_row) {
-        open_row_ = rest;
+      if (const auto start = static_cast<std::size_t>(row->text.data() - text.data());
+          row->fault == Fault::open_quote && text.size() - start <= longest_row) {
+        open_row_ = text.substr(start);
         return;
       }
       take(*row);
@@ -139,8 +140,14 @@ class Reader {
       if (end > i + 1 + tail_lines) {
         const std::size_t count = end - tail_lines - (i + 1);
         add(block.rows, i + 1, i + 1 + count, splitter.lines() + 1);
+        const std::uint64_t last_line = splitter.lines() + count;
+        for (std::size_t k = i + 1; visit_ && k <= i + count; ++k) {
+          if (const Row& plain = *splitter.next(); selection_.wants(plain)) {
+            visit(plain, block.rows.numbers[0][k]);
+          }
+        }
         i += count;
-        splitter.seek(carried + block.ends[i], splitter.lines() + count);
+        splitter.seek(carried + block.ends[i], last_line);
       }
     }
   }
@@ -173,6 +180,10 @@ class Reader {
     if (!std::isnan(value)) {
       remarks_.see_row(row, selection_, groups_.empty() ? 0 : groups_.back());
     }
+    visit(row, value);
+  }
+
+  void visit(const Row& row, double value) const {
     if (visit_) {
       visit_({layout_, row, selection_.value(), value, selection_.columns[0].numbers.mark()});
     }

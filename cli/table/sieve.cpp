@@ -111,14 +111,14 @@ bool Sieve::is_footer(const Row& row) {
   const std::string_view value = row.cell(selection_.value());
   const bool absent = selection_.value() >= row.cells.size();
   const bool short_row = row.cells.size() < layout_.width;
-  const bool prose = contains_any(first, " :");
-  if (recent_blanks_.count == 0 && footer_fault_.empty() && !(prose && short_row)) {
+  const auto prose = [&] { return contains_any(first, " :"); };
+  if (recent_blanks_.count == 0 && footer_fault_.empty() && !(short_row && prose())) {
     return false;
   }
   const bool missing = is_missing(value, options_.missing);
   if ((missing && !absent && footer_fault_.empty()) || kind_of(first, options_) != Kind::word ||
       hides_a_number(first) || spell(value) || resembles_number(value) ||
-      (!missing && !short_row && !prose && selection_.value() > 0)) {
+      (!missing && !short_row && !prose() && selection_.value() > 0)) {
     return false;
   }
   if (footer_fault_.empty()) {

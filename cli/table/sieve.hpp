@@ -8,14 +8,8 @@ namespace wasserfit::cli::table {
 /// What is doubtful throws an `Error` that names the options which settle it.
 class Sieve {
  public:
-  /// All must outlive the sieve. `remarks` must have seen the values above each row.
-  Sieve(const Layout& layout, const Selection& selection, const TableOptions& options,
-        Remarks& remarks)
-      : layout_(layout),
-        selection_(selection),
-        options_(options),
-        remarks_(remarks),
-        summaries_(layout, selection, options, remarks) {}
+  /// Both must outlive the sieve. `remarks` must have seen the values above each row.
+  Sieve(const Selection& selection, Remarks& remarks) : selection_(selection), remarks_(remarks) {}
 
   /// Whether the row is a record of the table, though perhaps not one that `NAME=TEXT` wants.
   bool is_data(const Row& row);
@@ -37,11 +31,11 @@ class Sieve {
   void check_width(const Row& row);
   void check_commas(const Row& row);
 
-  const Layout& layout_;
   const Selection& selection_;
-  const TableOptions& options_;
+  const Layout& layout_ = selection_.layout;
+  const TableOptions& options_ = selection_.options;
   Remarks& remarks_;
-  SummaryRows summaries_;
+  SummaryRows summaries_{selection_, remarks_};
   std::uint64_t last_line_ = 0;  // Of the last row of data.
   Tally recent_blanks_;          // Since then.
   std::string footer_fault_;     // Thrown if data follows.

@@ -49,8 +49,7 @@ class Cursor {
         separator_(separator),
         row_(row) {}
 
-  // Returns the end of the row, and moves `cell` past its cells. Null if there is a zero byte, or
-  // no room before `limit`.
+  // Returns the end of the row, and moves `cell` past its cells, which must fit before `limit`.
   const char* read_row(const char* first, std::string_view*& cell, const std::string_view* limit) {
     for (const std::string_view* row_start = cell; cell != limit;) {
       const char* at = next();
@@ -63,7 +62,7 @@ class Cursor {
         at = read_cell(first, at, *cell);
         const bool ends_row = *at == '\n' || *at == '\r' || at == last_;
         if (!ends_row && *at == '\0') {
-          return nullptr;
+          return fail(Fault::zero_byte);
         }
         cell += separator_ != ' ' || at != first || (ends_row && cell == row_start) ? 1 : 0;
         if (ends_row) {
@@ -72,7 +71,7 @@ class Cursor {
       }
       first = at + 1;
     }
-    return nullptr;
+    return fail(Fault::too_wide);
   }
 
   const char* after_line_end(const char* end) {
@@ -86,6 +85,11 @@ class Cursor {
       bits_ = *++specials_;
     }
     return window_ + __builtin_ctzll(std::exchange(bits_, bits_ & (bits_ - 1)));
+  }
+
+  const char* fail(Fault fault) {
+    row_.fault = fault;
+    return last_;
   }
 
   bool ends_cell(char c) const {
@@ -110,8 +114,7 @@ class Cursor {
     const char* at = next();
     for (; *at != '"' || at[1] == '"'; at = next()) {
       if (*at == '\0' || (row_.comment && (*at == '\n' || *at == '\r'))) {
-        row_.fault = *at == '\0' && at != last_ ? Fault::zero_byte : Fault::open_quote;
-        return last_;
+        return fail(*at == '\0' && at != last_ ? Fault::zero_byte : Fault::open_quote);
       }
       row_.last_line += *at == '\n' || (*at == '\r' && at[1] != '\n') ? 1 : 0;
       escaped = escaped || *at == '"' || *at == '\r';
@@ -120,8 +123,7 @@ class Cursor {
     cell = trim(escaped ? unescape({first, at}, row_) : std::string_view(first, at));
     for (++at; !ends_cell(*at); ++at, next()) {
       if (!is_blank(*at)) {
-        row_.fault = Fault::stray_quote;
-        return last_;
+        return fail(Fault::stray_quote);
       }
     }
     return next();
@@ -200,22 +202,18 @@ const Row* Splitter::next() {
   const char* end = Cursor(first_, next_, last_, specials_.data(), separator_, row_)
                         .read_row(next_, cell, cell + cells_.size());
   row_.cells = {cells_.data(), cell};
-  const bool full = end == nullptr && row_.cells.size() == cells_.size();
-  if (full && cells_.size() < most_columns) {
+  if (row_.fault == Fault::too_wide && cells_.size() < most_columns) {
     cells_.resize(std::min(4 * cells_.size(), most_columns));
     seek(offset(), row_.line - 1);
     return next();
   }
-  if (end != nullptr && row_.fault == Fault::none) {
-    row_.text = {next_, end};
-  } else {
+  row_.text = {next_, end};
+  if (row_.fault != Fault::none) {
     row_.text = rest.substr(0, rest.find_first_of("\r\n"));
     row_.cells = {};
     row_.last_line = row_.line;
     row_.fault = row_.text.find('\0') != std::string_view::npos ? Fault::zero_byte
                  : row_.comment                                 ? Fault::none
-                 : full                                         ? Fault::too_wide
-                 : row_.fault == Fault::none                    ? Fault::zero_byte
                                                                 : row_.fault;
   }
   if (row_.text.size() > longest_row && row_.fault != Fault::zero_byte) {
@@ -239,8 +237,8 @@ const Row* Splitter::next() {
     }
     const std::string_view* full = cell + width;
     const char* end = cursor.read_row(at, cell, full);
-    if (end == nullptr || end == last_ || cell != full || row.last_line > 0 ||
-        !row.rewritten.empty() || end - at > std::ptrdiff_t{longest_row}) [[unlikely]] {
+    if (end == last_ || cell != full || row.last_line > 0 || !row.rewritten.empty() ||
+        end - at > std::ptrdiff_t{longest_row}) [[unlikely]] {
       break;
     }
     at = cursor.after_line_end(end);

@@ -28,24 +28,23 @@ bool starts_with_years(const Layout& layout) {
 
 }  // namespace
 
-SummaryRows::SummaryRows(const Layout& layout, const Selection& selection,
-                         const TableOptions& options, Remarks& remarks)
-    : layout_(layout), selection_(selection), options_(options), remarks_(remarks) {
-  for (std::size_t i = 0; i < layout.width; ++i) {
+SummaryRows::SummaryRows(const Selection& selection, Remarks& remarks)
+    : selection_(selection), remarks_(remarks) {
+  for (std::size_t i = 0; i < layout_.width; ++i) {
     if (selection.reads(i) || selection.selects_by(i)) {
       continue;
     }
-    Labels& labels = labels_.emplace_back(Labels{i, layout.holds_numbers_or_dates(i)});
+    Labels& labels = labels_.emplace_back(Labels{i, layout_.holds_numbers_or_dates(i)});
     std::map<std::string_view, std::size_t> counts;
-    for (std::size_t r = 0; r < layout.rows.size(); ++r) {
-      const std::string_view cell = layout.rows[r].cell(i);
+    for (std::size_t r = 0; r < layout_.rows.size(); ++r) {
+      const std::string_view cell = layout_.rows[r].cell(i);
       // A name such as "Max Meadows" has several rows running.
-      if (++counts[cell] > 2 && layout.rows[r - 1].cell(i) == cell &&
-          layout.rows[r - 2].cell(i) == cell && wording_of(cell).value_or(Wording{}).phrase) {
+      if (++counts[cell] > 2 && layout_.rows[r - 1].cell(i) == cell &&
+          layout_.rows[r - 2].cell(i) == cell && wording_of(cell).value_or(Wording{}).phrase) {
         labels.ordinary.insert(cell);
       }
     }
-    const std::size_t rows = layout.rows.size();
+    const std::size_t rows = layout_.rows.size();
     const bool all_worded =
         std::ranges::all_of(counts, [](auto& cell) { return wording_of(cell.first).has_value(); });
     const bool sparse = 2 * counts[""] >= rows;
@@ -122,7 +121,8 @@ std::optional<SummaryRows::Value> SummaryRows::value_of(std::string_view cell) {
   }
   const std::size_t decimals =
       cell.size() - 1 - std::min(cell.rfind(number->mark), cell.size() - 1);
-  return Value{*number, 0.5 * std::pow(0.1, decimals) + 1e-9 * std::abs(number->value)};
+  return Value{*number, 0.5 * __builtin_powi(0.1, static_cast<int>(decimals)) +
+                            1e-9 * std::abs(number->value)};
 }
 
 // Whether a value, to its last digit, is that statistic of all above it or of the last block.

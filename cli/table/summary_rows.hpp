@@ -13,8 +13,7 @@ inline constexpr std::size_t tail_lines = 12;
 /// header of years.
 class SummaryRows {
  public:
-  SummaryRows(const Layout& layout, const Selection& selection, const TableOptions& options,
-              Remarks& remarks);
+  SummaryRows(const Selection& selection, Remarks& remarks);
 
   /// Checks that nothing in a row calls for `passes_over`. Any thread may call it.
   void check_plain(const Grid& grid) const;
@@ -56,9 +55,9 @@ class SummaryRows {
   bool equals(const Value& value, Statistic statistic, std::uint64_t least_values) const;
   void doubt_unknown_label(const Row& row, const Value& value, bool set_apart);
 
-  const Layout& layout_;
   const Selection& selection_;
-  const TableOptions& options_;
+  const Layout& layout_ = selection_.layout;
+  const TableOptions& options_ = selection_.options;
   Remarks& remarks_;
   std::vector<Labels> labels_;
   Sum before_block_;  // The values above the last summary.

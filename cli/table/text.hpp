@@ -19,7 +19,7 @@ inline char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 
 inline bool is_letter(char c) { return lower(c) >= 'a' && lower(c) <= 'z'; }
 
 inline bool contains_any(std::string_view text, std::string_view characters) {
-  return text.find_first_of(characters) != std::string_view::npos;
+  return std::ranges::find_first_of(text, characters) != text.end();
 }
 
 inline bool all_digits(std::string_view text) {
@@ -52,12 +52,15 @@ inline std::vector<std::string_view> split_list(std::string_view list) {
 inline void append_cell(std::string& out, std::string_view cell, char separator,
                         bool always = false) {
   const auto special = [&](char c) { return c == separator || c == '"' || c == '\n' || c == '\t'; };
-  const std::size_t quotes = always || std::ranges::any_of(cell, special) ? 1 : 0;
-  out.append(quotes, '"');
+  if (!always && std::ranges::none_of(cell, special)) {
+    out += cell;
+    return;
+  }
+  out += '"';
   for (const char c : cell) {
     out.append(c == '"' ? 2 : 1, c);
   }
-  out.append(quotes, '"');
+  out += '"';
 }
 
 /// The user's text for a message: quoted, short, and without control characters.

@@ -298,8 +298,8 @@ TEST(Table, StreamsManyRowsAndGroups) {
   EXPECT_EQ(result.groups, expected_groups);
 }
 
-// With a visitor, no row takes the short cut for plain ones.
-std::string outcome(const std::string& text, const TableOptions& options, bool row_by_row) {
+std::string outcome(const std::string& text, TableOptions options, bool row_by_row) {
+  options.convert_ahead = !row_by_row;
   Input input = Input::from_memory("t.csv", text);
   std::ostringstream out;
   const auto consume = [&](const RowBatch& batch) {
@@ -308,10 +308,11 @@ std::string outcome(const std::string& text, const TableOptions& options, bool r
           << (batch.groups.empty() ? 0 : batch.groups[i]) << ' ';
     }
   };
+  std::ostringstream visited;
+  const auto visit = [&](const WrittenRow& row) { visited << row.row.text << row.value; };
   try {
-    const auto contents = row_by_row ? read_table(input, options, consume, [](const WrittenRow&) {})
-                                     : read_table(input, options, consume);
-    return out.str() + testing::PrintToString(contents.report.notes);
+    const auto contents = read_table(input, options, consume, visit);
+    return out.str() + visited.str() + testing::PrintToString(contents.report.notes);
   } catch (const Error& error) {
     return error.what();
   }
