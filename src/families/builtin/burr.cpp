@@ -3,12 +3,16 @@
 namespace wasserfit::detail {
 namespace {
 
-/// Q = (x / (1 - x))^k, with k = 1 / c and 1 - x = (1 - u)^(1 / d).
-class Burr final : public Law {
+/// X = (1 - K / c) / d^(1/c) for a kappa value K with xi = -1 / c and h = -1 / d, whose formulas
+/// hold however large c is.
+class Burr final : public AffineLaw {
  public:
   Burr(double c, double d)
-      : k_(1 / c), d_(d), log_mean_(log_moment(1) - k_ * (std::numbers::egamma + digamma(d))) {}
+      : AffineLaw(kappa_law(-1 / c, -1 / d), std::pow(d, -1 / c), -std::pow(d, -1 / c) / c),
+        k_(1 / c),
+        d_(d) {}
 
+  // That difference loses the digits of a small x, which these keep.
   double quantile(Probability p) const override {
     const double t = std::abs(p.log_upper()) / d_;
     return std::exp(k_ * (t + std::log(-std::expm1(-t))));
@@ -23,50 +27,16 @@ class Burr final : public Law {
     const double y = std::log(x) / k_;
     return std::log(d_ / k_) - std::log(x) - softplus(-y) - d_ * softplus(y);
   }
-  double mean() const override { return std::exp(log_mean_); }
-  double sd() const override { return 2 * k_ < d_ ? mean() * variation() : infinity; }
-  double skewness() const override { return variation() < 0.05 ? Law::skewness() : moment(3); }
-  double kurtosis() const override { return variation() < 0.05 ? Law::kurtosis() : moment(4); }
-
-  // mean * (I_x(1 + k, d - k) - u) cancels for a large c, so both forms work from Q / mean - 1.
-  double integral(Probability p) const override {
-    const double t = -p.log_upper() / d_;
-    const Probability x = from_exponent(t).mirrored();
-    double excess = std::expm1(k_ * (t + std::log(x.lower)) - log_mean_);
-    if (x.lower > std::max((k_ + 1) / (d_ + 2), 3 / (d_ + 9))) {
-      const double beyond = k_ * scaled_incomplete_beta(d_ - k_, k_, x.mirrored());
-      return -mean() * p.upper * (excess + (1 + excess) * beyond);
-    }
-    double weight = p.upper;  // These are negative binomial, and from j = 1 add up to u.
-    double sum = 0;
-    for (int j = 1; j == 1 || weight > 1e-17 * p.lower; ++j) {
-      excess = (j * excess - k_) * (1 / (j + k_));
-      weight *= (d_ + (j - 1)) * x.lower / j;
-      sum += weight * excess;
-    }
-    return mean() * sum;
-  }
   // A small c d makes Q overflow inside a window, where quadrature would fail.
   Restriction restricted(Window window) const override {
     const double size = window.to.upper > 0 ? square(quantile(window.to)) : mean();
+    // NOLINTNEXTLINE(bugprone-parent-virtual-call): only the general way uses this `quantile`.
     return std::isfinite(size) ? Law::restricted(window) : Restriction{infinity, infinity, {}};
   }
 
  private:
-  /// ln E[Q^order], less the part that is proportional to the order.
-  double log_moment(int order) const {
-    const double s = order * k_;
-    return s < d_ ? s * s * (log_gamma_remainder(-s) + log_gamma_remainder(d_, s)) : infinity;
-  }
-  double variation() const { return std::sqrt(std::expm1(log_moment(2) - 2 * log_moment(1))); }
-  double moment(int order) const {
-    return order * k_ >= d_ ? diverged(*this)
-                            : moment_from_logs(order, [&](int j) { return log_moment(j); });
-  }
-
   double k_;
   double d_;
-  double log_mean_;
 };
 
 }  // namespace

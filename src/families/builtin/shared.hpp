@@ -16,6 +16,7 @@ LawPointer pearson3_law(double skew);
 LawPointer lognormal_law(double s);
 LawPointer gev_law(double xi);
 LawPointer gpd_law(double xi);
+LawPointer kappa_law(double xi, double h);
 LawPointer weibull_law(double c);
 
 /// Above this a, a series in 1 / sqrt(a) is faster and more accurate than the gamma function.
