@@ -28,6 +28,7 @@
   entry(loglogistic) \
   entry(gennormal) \
   entry(gno) \
+  entry(glo) \
   entry(beta) \
   entry(burr) \
   entry(cauchy)
