@@ -29,6 +29,7 @@
   entry(gennormal) \
   entry(gno) \
   entry(glo) \
+  entry(pareto) \
   entry(beta) \
   entry(burr) \
   entry(cauchy)

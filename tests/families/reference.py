@@ -283,6 +283,14 @@ def glo(xi):
     return affine(loglogistic(1 / abs(xi)), -1 / xi, 1 / xi) if xi else logistic()
 
 
+def pareto(b):
+    def at(u):
+        x = (1 - u) ** (-1 / b)
+        return x, b / (b - 1) * (1 - u) * (1 - x) if b > 1 else mp.nan, b * x ** (-b - 1)
+
+    return Law(at=at, moments=from_raw(lambda k: b / (b - k), b))
+
+
 PLAIN = [normal, uniform, logistic, laplace, exponential, gumbel, gumbel_min, rayleigh, halfnormal]
 XI = [-10, -1, -0.3, -1e-9, 0, 1e-5, 0.09, 0.2, 0.45, 0.8, 3]
 BETA = [(0.1, 0.1), (0.1, 1000), (0.5, 2), (1, 1), (2, 5), (1000, 3), (1000, 1000)]
@@ -303,6 +311,7 @@ MEMBERS = [
     *((gno, {"xi": xi}) for xi in [-5, -1e-9, -0.7, 0, 1e-5, 0.04, 0.5, 2, 5]),
     *((burr, {"c": c, "d": d}) for c, d in BURR),
     *((glo, {"xi": xi}) for xi in [-3, -0.45, -1e-9, -0.2, 0, 1e-5, 0.03, 0.22, 0.3, 0.8, 3]),
+    *((pareto, {"b": b}) for b in [0.3, 1.5, 2.5, 3.5, 8, 1000, 1e6]),
 ]
 
 

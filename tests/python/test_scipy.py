@@ -61,6 +61,7 @@ EXACT_CDF = {
     "student_t": student_t_cdf,
     "pearson3": pearson3_cdf,
     "beta": lambda z, a, b: mpmath.betainc(a, b, 0, z, regularized=True),
+    "pareto": lambda z, b: 1 - z**-b,
 }
 
 
