@@ -30,6 +30,7 @@
   entry(gno) \
   entry(glo) \
   entry(pareto) \
+  entry(invgamma) \
   entry(beta) \
   entry(burr) \
   entry(cauchy)

@@ -291,6 +291,15 @@ def pareto(b):
     return Law(at=at, moments=from_raw(lambda k: b / (b - k), b))
 
 
+def invgamma(a):
+    def at(u):
+        g = gamma_quantile(a, 1 - u)
+        integral = (1 - gamma_cdf(a - 1, g) - u) / (a - 1) if a > 1 else mp.nan
+        return 1 / g, integral, mp.exp((a + 1) * mp.log(g) - g - mp.loggamma(a))
+
+    return Law(at=at, moments=from_raw(lambda k: mp.rf(a, -k), a))
+
+
 PLAIN = [normal, uniform, logistic, laplace, exponential, gumbel, gumbel_min, rayleigh, halfnormal]
 XI = [-10, -1, -0.3, -1e-9, 0, 1e-5, 0.09, 0.2, 0.45, 0.8, 3]
 BETA = [(0.1, 0.1), (0.1, 1000), (0.5, 2), (1, 1), (2, 5), (1000, 3), (1000, 1000)]
@@ -312,6 +321,7 @@ MEMBERS = [
     *((burr, {"c": c, "d": d}) for c, d in BURR),
     *((glo, {"xi": xi}) for xi in [-3, -0.45, -1e-9, -0.2, 0, 1e-5, 0.03, 0.22, 0.3, 0.8, 3]),
     *((pareto, {"b": b}) for b in [0.3, 1.5, 2.5, 3.5, 8, 1000, 1e6]),
+    *((invgamma, {"a": a}) for a in [0.3, 1.5, 2.5, 3.5, 8, 45, 60, 3e5]),
 ]
 
 
