@@ -31,6 +31,7 @@
   entry(glo) \
   entry(pareto) \
   entry(invgamma) \
+  entry(invgauss) \
   entry(beta) \
   entry(burr) \
   entry(cauchy)

@@ -300,6 +300,29 @@ def invgamma(a):
     return Law(at=at, moments=from_raw(lambda k: mp.rf(a, -k), a))
 
 
+def invgauss(mu):
+    def parts(x):
+        root = mp.sqrt(x)
+        return mp.ncdf((x / mu - 1) / root), mp.exp(2 / mu) * mp.ncdf(-(x / mu + 1) / root)
+
+    def density(x):
+        return mp.npdf((x / mu - 1) / mp.sqrt(x)) / x**1.5
+
+    def at(u):
+        low, high = mp.mpf(-50), mp.mpf(50)
+        for _ in range(200):
+            middle = (low + high) / 2
+            low, high = (middle, high) if sum(parts(mp.exp(middle))) < u else (low, middle)
+        x = mp.exp(low)
+        direct, reflected = parts(x)
+        return x, mu * (direct - reflected - u), density(x)
+
+    def raw(k):
+        return mu**k * mp.besselk(k - HALF, 1 / mu) / mp.besselk(HALF, 1 / mu)
+
+    return Law(at=at, moments=from_raw(raw))
+
+
 PLAIN = [normal, uniform, logistic, laplace, exponential, gumbel, gumbel_min, rayleigh, halfnormal]
 XI = [-10, -1, -0.3, -1e-9, 0, 1e-5, 0.09, 0.2, 0.45, 0.8, 3]
 BETA = [(0.1, 0.1), (0.1, 1000), (0.5, 2), (1, 1), (2, 5), (1000, 3), (1000, 1000)]
@@ -322,6 +345,7 @@ MEMBERS = [
     *((glo, {"xi": xi}) for xi in [-3, -0.45, -1e-9, -0.2, 0, 1e-5, 0.03, 0.22, 0.3, 0.8, 3]),
     *((pareto, {"b": b}) for b in [0.3, 1.5, 2.5, 3.5, 8, 1000, 1e6]),
     *((invgamma, {"a": a}) for a in [0.3, 1.5, 2.5, 3.5, 8, 45, 60, 3e5]),
+    *((invgauss, {"mu": mu}) for mu in [1e-6, 1e-3, 0.011, 0.15, 1, 3.9, 4.1, 60, 1000]),
 ]
 
 
