@@ -34,6 +34,7 @@
   entry(invgauss) \
   entry(beta) \
   entry(burr) \
+  entry(johnsonsu) \
   entry(cauchy)
 // clang-format on
 

@@ -323,12 +323,31 @@ def invgauss(mu):
     return Law(at=at, moments=from_raw(raw))
 
 
+def johnsonsu(a, b):
+    def below(k, z):
+        """The mean of exp(k (Z - a) / b) over Z < z, times that range's probability."""
+        return mp.exp((k / b) ** 2 / 2 - k * a / b) * mp.ncdf(z - k / b)
+
+    def raw(k):
+        terms = ((-1) ** j * mp.binomial(k, j) * below(k - 2 * j, mp.inf) for j in range(k + 1))
+        return sum(terms) / 2**k
+
+    def at(u):
+        z = probit(u)
+        x = mp.sinh((z - a) / b)
+        return x, (below(1, z) - below(-1, z)) / 2 - u * raw(1), b * mp.npdf(z) / mp.hypot(1, x)
+
+    return Law(at=at, moments=from_raw(raw))
+
+
 PLAIN = [normal, uniform, logistic, laplace, exponential, gumbel, gumbel_min, rayleigh, halfnormal]
 XI = [-10, -1, -0.3, -1e-9, 0, 1e-5, 0.09, 0.2, 0.45, 0.8, 3]
 BETA = [(0.1, 0.1), (0.1, 1000), (0.5, 2), (1, 1), (2, 5), (1000, 3), (1000, 1000)]
 BURR = [(0.3, 1.5), (0.3, 1000), (1000, 0.05), (30, 0.11), (1, 1.5)]
 BURR += [(0.8, 6), (2, 3), (5, 0.7), (3, 1), (12, 2)]
 BURR += [(2, 1000), (1000, 1), (1e5, 4), (1000, 1000), (0.5, 4.5)]
+JOHNSON = [(-5, 0.3), (0, 0.3), (5, 100), (-1, 2), (0, 1), (0.5, 0.8), (2, 1.5)]
+JOHNSON += [(-3, 25), (1e-9, 3), (1, 1e6)]
 MEMBERS = [
     *((family, {}) for family in [*PLAIN, cauchy]),
     *((student_t, {"df": df}) for df in [0.3, 1.5, 2.5, 4, 11, 1000, 1e6]),
@@ -346,6 +365,7 @@ MEMBERS = [
     *((pareto, {"b": b}) for b in [0.3, 1.5, 2.5, 3.5, 8, 1000, 1e6]),
     *((invgamma, {"a": a}) for a in [0.3, 1.5, 2.5, 3.5, 8, 45, 60, 3e5]),
     *((invgauss, {"mu": mu}) for mu in [1e-6, 1e-3, 0.011, 0.15, 1, 3.9, 4.1, 60, 1000]),
+    *((johnsonsu, {"a": a, "b": b}) for a, b in JOHNSON),
 ]
 
 
