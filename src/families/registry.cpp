@@ -35,6 +35,7 @@
   entry(beta) \
   entry(burr) \
   entry(johnsonsu) \
+  entry(kappa) \
   entry(cauchy)
 // clang-format on
 

@@ -340,6 +340,29 @@ def johnsonsu(a, b):
     return Law(at=at, moments=from_raw(raw))
 
 
+def kappa(xi, h):
+    """The limit at xi = 0 is taken at a xi too small to show in a double."""
+    if not h:
+        return gev(xi)
+    xi = xi or mp.mpf("1e-20")
+    d = 1 / abs(h)
+    index = max(xi, h * xi if h < 0 else 0)
+
+    def beta_shapes(k):
+        return 1 - k * xi, d if h > 0 else d + k * xi
+
+    def raw(k):
+        return d ** (1 - k * xi) * mp.beta(*beta_shapes(k))
+
+    def at(u):
+        y = (1 - u**h) / h
+        above = beta_cdf(*beta_shapes(1), mp.log(u ** -abs(h) - 1)) if index < 1 else mp.nan
+        return (y**-xi - 1) / xi, raw(1) * (1 - above - u) / xi, y ** (1 + xi) * u ** (1 - h)
+
+    mean, sd, skewness, kurtosis = from_raw(raw, 1 / index if index > 0 else mp.inf)
+    return Law(at=at, moments=[(mean - 1) / xi, sd / abs(xi), mp.sign(xi) * skewness, kurtosis])
+
+
 PLAIN = [normal, uniform, logistic, laplace, exponential, gumbel, gumbel_min, rayleigh, halfnormal]
 XI = [-10, -1, -0.3, -1e-9, 0, 1e-5, 0.09, 0.2, 0.45, 0.8, 3]
 BETA = [(0.1, 0.1), (0.1, 1000), (0.5, 2), (1, 1), (2, 5), (1000, 3), (1000, 1000)]
@@ -348,6 +371,9 @@ BURR += [(0.8, 6), (2, 3), (5, 0.7), (3, 1), (12, 2)]
 BURR += [(2, 1000), (1000, 1), (1e5, 4), (1000, 1000), (0.5, 4.5)]
 JOHNSON = [(-5, 0.3), (0, 0.3), (5, 100), (-1, 2), (0, 1), (0.5, 0.8), (2, 1.5)]
 JOHNSON += [(-3, 25), (1e-9, 3), (1, 1e6)]
+KAPPA = [(-3, -1), (-3, 5), (3, 5), (0.8, -3), (-0.45, -1), (-2, -0.2), (0.45, 2)]
+KAPPA += [(0.1, 0.4), (-0.2, -0.5), (0, 0.7), (1e-9, -0.3), (0.2, 0), (-0.4, 1), (0.3, 1.5)]
+KAPPA += [(0.1, 0.001), (-0.3, -0.001), (0, 5), (-1e-5, 1.01), (0.04, -10), (-3, 0.05), (0.22, -1)]
 MEMBERS = [
     *((family, {}) for family in [*PLAIN, cauchy]),
     *((student_t, {"df": df}) for df in [0.3, 1.5, 2.5, 4, 11, 1000, 1e6]),
@@ -366,6 +392,7 @@ MEMBERS = [
     *((invgamma, {"a": a}) for a in [0.3, 1.5, 2.5, 3.5, 8, 45, 60, 3e5]),
     *((invgauss, {"mu": mu}) for mu in [1e-6, 1e-3, 0.011, 0.15, 1, 3.9, 4.1, 60, 1000]),
     *((johnsonsu, {"a": a, "b": b}) for a, b in JOHNSON),
+    *((kappa, {"xi": xi, "h": h}) for xi, h in KAPPA),
 ]
 
 
