@@ -38,6 +38,8 @@ inline std::vector<std::vector<std::string>> rows(const std::string& path) {
   return all;
 }
 
+inline Sample potomac() { return Sample(column("examples/potomac.csv")); }
+
 inline Sample of_case(const std::string& name) {
   return Sample(column("tests/cases/" + name + ".csv"));
 }

@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <string_view>
 
+#include "advice.hpp"
 #include "calibration.hpp"
 #include "coverage.hpp"
 #include "power.hpp"
@@ -53,20 +54,10 @@ void warnings(std::uint64_t repetitions) {
   }
 }
 
-void recommendations(std::uint64_t repetitions) {
-  std::puts("| drawn from | recommended, % |\n| --- | --- |");
-  for (const Family& truth : families()) {
-    if (!shapes_of(truth).empty() || truth.name() == "cauchy") {
-      continue;
-    }
-    const auto recommended = [&](const Sample& sample, std::uint64_t seed) {
-      return rank(sample, {.inference = {.draws = 199, .seed = seed}}).recommended == truth.name();
-    };
-    std::printf("| %s", truth.name().c_str());
-    print_share("| ", frequency(truth.distribution(), 1000, repetitions / 20, recommended), 0.85,
-                1);
-    std::puts(" |");
-  }
+void advice(std::uint64_t repetitions) {
+  across_families(repetitions / 4, 199);
+  recommended_families(1 + repetitions / 50, 199);
+  zeros(repetitions, 399);
 }
 
 void search(std::uint64_t repetitions) {
@@ -100,7 +91,7 @@ int main(int argc, char** argv) {
            {"power", &v::power},
            {"variances", &v::variances},
            {"warnings", &v::warnings},
-           {"recommendations", &v::recommendations},
+           {"advice", &v::advice},
            {"search", &v::search}}) {
     if ((wanted == "all" || wanted == name) && repetitions >= 20) {
       known = true;
@@ -111,7 +102,7 @@ int main(int argc, char** argv) {
   if (!known) {
     std::fputs(
         "usage: validate [all|intervals|singles|large|approximations|power|variances|warnings|"
-        "recommendations|search [REPETITIONS >= 20]]\n",
+        "advice|search [REPETITIONS >= 20]]\n",
         stderr);
   }
   return known ? 0 : 2;

@@ -3,6 +3,7 @@
 #include "commands/commands.hpp"
 #include "output/csv.hpp"
 #include "text/aligned.hpp"
+#include "text/text.hpp"
 
 namespace wasserfit::cli {
 namespace {
@@ -35,9 +36,14 @@ std::string families_text(const Record& list) {
     table.add({each["name"].text(), joined(shapes, ", "), each["scipy_name"].text()},
               each["description"].text());
   }
+  std::vector<std::string> forms;
+  for (const Family& form : named_forms()) {
+    forms.push_back(form.name() + " is " + form.description());
+  }
   return table.take() +
          "\nEvery family also has loc and scale, as in SciPy. The ranges are those that a fit\n"
-         "searches; --trim widens those that end where the variance becomes infinite.\n";
+         "searches; --trim widens those that end where the variance becomes infinite.\n\n" +
+         wrapped("Named forms, for --family and --families: " + joined(forms, "; ") + ".");
 }
 
 }  // namespace

@@ -38,6 +38,7 @@ Arguments checked_for_fit(Arguments arguments) {
   const Family model =
       arguments.family ? *arguments.family : Family(reference_name, Sample(std::array{0.0, 1.0}));
   as_usage([&] {
+    arguments.fit = options_for(model, arguments.fit);
     check_options(model, arguments.fit);
     check_options(model, arguments.fit, arguments.inference);
   });
@@ -62,7 +63,8 @@ void print_fit(const Origin& origin, const Fit& fitted, Inference inference,
     inference.distribution.reset();  // It takes time to work out, and only JSON holds it.
   }
   const Record record = with_flags(record_of(fitted, inference, origin.provenance()));
-  const Quantities quantities = all_quantities(fitted.model.parameters(), inference.options);
+  const Quantities quantities =
+      all_quantities(fitted.model.parameters(), fitted.options, inference.options);
   const auto text = [&] {
     return fmt::format("{} fitted to {}: {}\n\n{}", fitted_name(arguments),
                        subject_text(origin, fitted.options), values_text(fitted.n, origin.missing),

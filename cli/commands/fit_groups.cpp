@@ -46,12 +46,16 @@ Grouped read_grouped(Input& input, const TableOptions& options) {
 }
 
 BatchOptions batch_options(const Arguments& arguments) {
-  BatchOptions options{.fit = arguments.fit, .warning_messages = true, .distributions = arguments.format == Format::json};
+  BatchOptions options{.fit = arguments.fit,
+                       .warning_messages = true,
+                       .distributions = arguments.format == Format::json};
   // Standard errors cost far more than the fits, and the text does not show them.
   if (arguments.format == Format::text && arguments.inference.draws == 0 &&
       arguments.inference.at.empty()) {
     options.quantiles = arguments.inference.quantiles;
     options.return_periods = arguments.inference.return_periods;
+    options.tail = arguments.inference.tail;
+    options.per_year = arguments.inference.per_year;
   } else {
     options.inference = arguments.inference;
   }

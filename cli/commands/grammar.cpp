@@ -22,13 +22,14 @@ OptionGroup reading(std::initializer_list<const char*> columns) {
 }
 
 OptionGroup fitting(std::initializer_list<const char*> families) {
-  return group_of("Fitting", families, {"--fix", "--trim", "--log", "--method"});
+  return group_of("Fitting", families,
+                  {"--fix", "--trim", "--log", "--zeros", "--support", "--method"});
 }
 
 OptionGroup inferring(std::string_view draws_help, std::initializer_list<const char*> more = {}) {
   OptionGroup group = group_of("Inference",
-                               {"--quantile", "--return-period", "--at", "--level", "--side",
-                                "--intervals", "--robust", "--seed"},
+                               {"--quantile", "--return-period", "--tail", "--per-year", "--at",
+                                "--level", "--side", "--intervals", "--robust", "--seed"},
                                more);
   group.options.push_back(option("--draws", draws_help));
   return group;
@@ -54,16 +55,16 @@ Command fit_command() {
 
 Command rank_command() {
   return {"rank",
-          "Fit every family, and say which to use",
+          "Fit every family, and give the figures across those that suit the data",
           run_rank,
           {option("FILE")},
           {fitting({"--families"}),
-           inferring("Simulated samples; 0 for no tests or intervals (default: 9999)"),
+           inferring("Simulated samples; 0 for no tests or intervals (default: 1999)"),
            reading({"--column", "--stream"}), reporting()},
           R"(  wasserfit rank peaks.csv --column peak_cfs
   wasserfit rank peaks.csv --column peak_cfs --families gev,gumbel --return-period 100
   wasserfit rank stations.csv --column peak_cfs --where station=01515000
-  wasserfit rank lifetimes.csv --fix loc=0 --report lifetimes.html)"};
+  wasserfit rank lifetimes.csv --quantile 0.1 --report lifetimes.html)"};
 }
 
 Command compare_command() {

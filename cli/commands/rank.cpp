@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <set>
 
@@ -9,14 +7,14 @@
 #include "io/summaries.hpp"
 #include "output/csv.hpp"
 #include "output/fit_table.hpp"
-#include "output/fit_text.hpp"
+#include "output/rank_text.hpp"
 #include "report/report_file.hpp"
+#include "text/text.hpp"
 
 namespace wasserfit::cli {
 namespace {
 
-std::string rank_csv(const Ranking& ranking, const Record& record,
-                     const InferenceOptions& options) {
+std::string rank_csv(const Ranking& ranking, const Record& record, const RankOptions& options) {
   // In an order that does not depend on the data.
   std::set<std::string> shapes;
   for (const Candidate& candidate : ranking.fits) {
@@ -31,51 +29,28 @@ std::string rank_csv(const Ranking& ranking, const Record& record,
     }
   }
   const Record::List& fits = record["fits"].list();
-  auto columns =
-      fit_columns(all_quantities(parameters, options), !fits[0]["summary_distance"].is_null());
+  auto columns = fit_columns(all_quantities(parameters, options.fit, options.inference),
+                             !fits[0]["summary_distance"].is_null());
   const auto recommended = [&](const Record& fit) {
     return fit["family"].text() == ranking.recommended ? "true" : "false";
   };
   columns.insert(columns.begin() + 1, {"recommended", recommended});
-  return csv_table(columns, fits);
-}
-
-std::string rank_table(const Record::List& fits, const InferenceOptions& options) {
-  const Quantities requested = requested_quantities(options);
-  const auto any_has = [&](const char* part) {
-    return std::ranges::any_of(fits, [&](const Record& fit) {
-      return std::ranges::any_of(
-          requested, [&](const Quantity& each) { return !each.in(fit)[part].is_null(); });
-    });
+  const Record& across = record["across_families"];
+  const auto cell = [](const Record& figure) {
+    return figure.is_null() ? "" : exact_text(figure.number());
   };
-  std::vector<Column> columns = ranking_columns(fits);
-  add_requested(columns, options, any_has("lower"), any_has("corrected"));
-  FitTable table(std::move(columns), 1);
-  for (const Record& fit : fits) {
-    table.add(fit);
+  columns.push_back({"closest", [&](const Record& fit) {
+                       return fit["family"] == record["closest"] ? "true" : "false";
+                     }});
+  columns.push_back(
+      {"weight", [&](const Record& fit) { return cell(across["weights"][fit["family"].text()]); }});
+  for (const Quantity& quantity : requested_quantities(options.inference)) {
+    for (const std::string part : {"corrected", "lower", "upper"}) {
+      columns.push_back({"across_families_" + quantity.csv_name + "_" + part,
+                         [text = cell(quantity.in(across)[part])](const Record&) { return text; }});
+    }
   }
-  std::string text = table.take() + "\n'excluded' counts the values that a fit makes impossible.\n";
-  if (!requested.empty()) {
-    text += any_has("corrected") ? table.legend("Quantiles") : "Quantiles are plain estimates.\n";
-  }
-  return text;
-}
-
-std::string rank_text(const Record& ranking, const Record& chosen, const Origin& origin,
-                      const RankOptions& options) {
-  const Record fixed = OptionTable<FitOptions>::get(options.fit)["fixed"];
-  const std::string text = fmt::format("Families{} fitted to {}: {}, closest first\n\n{}",
-                                       fixed.fields().empty() ? "" : " with " + params_text(fixed),
-                                       subject_text(origin, options.fit),
-                                       values_text(chosen["n"].whole(), origin.missing),
-                                       rank_table(ranking["fits"].list(), options.inference));
-  const std::string why = wrapped("Why: " + ranking["reason"].text() + ".");
-  if (ranking["recommended"].is_null()) {
-    return text + lines_text(chosen["verdict"]["units"]) + "\nRecommended: none\n" + why;
-  }
-  const Family& best = family(ranking["recommended"].text());
-  return fmt::format("{}\nRecommended: {}\n{}\n{}", text, best.name(), why,
-                     fit_text(chosen, all_quantities(best.parameters(), options.inference)));
+  return csv_table(columns, fits);
 }
 
 /// The warnings and notes that every fit has, which are about the data and not a family.
@@ -97,6 +72,9 @@ Record shared_warnings(const Record::List& fits) {
 
 void run_rank(const Arguments& arguments) {
   RankOptions options{arguments.families, arguments.fit, arguments.inference};
+  if (!arguments.has("--draws")) {
+    options.inference.draws = RankOptions().inference.draws;
+  }
   as_usage([&] { check_options(options); });
   ReportFile report(arguments, arguments.files);
   Input input(arguments.files.at(0));
@@ -109,8 +87,9 @@ void run_rank(const Arguments& arguments) {
   const Execution execution = execution_for("ranking", arguments.threads);
   const Ranking ranking =
       about(input.name(), [&] { return rank(data.sample, options, execution); });
-  const Record record =
-      with_flags(record_of(arguments.format == Format::json ? ranking : without_distributions(ranking), data.sample, options, data.origin.provenance()));
+  const Record record = with_flags(
+      record_of(arguments.format == Format::json ? ranking : without_distributions(ranking),
+                data.sample, options, data.origin.provenance()));
   const Record::List& fits = record["fits"].list();
   if (!ranking.fits.at(0).fit) {
     throw Error(input.name() + ": no family could be fitted: " + ranking.fits[0].error);
@@ -120,7 +99,7 @@ void run_rank(const Arguments& arguments) {
   report.write([&] { return rank_report(data.origin, data.sample, ranking, options, execution); });
   print_result(
       arguments, record, [&] { return rank_text(record, chosen, data.origin, options); },
-      [&] { return rank_csv(ranking, record, options.inference); });
+      [&] { return rank_csv(ranking, record, options); });
   if (arguments.format == Format::csv) {
     note(record["reason"].text());
   }

@@ -66,7 +66,8 @@ std::string FitTable::legend(const std::string& figures) const {
 
 std::size_t leading_place(const Ranking& ranking) {
   const auto found = std::ranges::find_if(ranking.fits, [&](const Candidate& candidate) {
-    return !ranking.recommended || candidate.family.name() == *ranking.recommended;
+    return candidate.family.name() ==
+           ranking.recommended.value_or(ranking.closest.value_or(ranking.fits[0].family.name()));
   });
   return static_cast<std::size_t>(found - ranking.fits.begin());
 }

@@ -36,8 +36,28 @@ TextRows estimate_rows(const Record& fit, const Quantities& quantities) {
       add({quantity.title, text("corrected"), interval_text(fit, quantity), text("estimate"),
            text("standard_error")});
     }
+    if (const Record& own = estimate["observed"]; !own.is_null()) {
+      const auto part = [&](const char* name) {
+        return number_text(own[name].number(), quantity.resolution(fit));
+      };
+      add({"  the data's own", "",
+           own["lower"].is_null() ? "" : part("lower") + " to " + part("upper"), part("estimate"),
+           ""});
+    }
   }
   return rows;
+}
+
+std::string observed_text(const Record& fit, const Quantity& quantity) {
+  const Record& own = quantity.in(fit)["observed"];
+  const auto part = [&](const char* name) {
+    return number_text(own[name].number(), quantity.resolution(fit));
+  };
+  return own.is_null()
+             ? ""
+             : part("estimate") + (own["lower"].is_null()
+                                       ? ""
+                                       : " (" + part("lower") + " to " + part("upper") + ")");
 }
 
 Named<std::string> quality_remarks(const Record& fit) {
@@ -80,8 +100,12 @@ std::string fit_text(const Record& fit, const Quantities& quantities) {
   for (const auto& [label, remark] : quality_remarks(fit)) {
     quality.add({label}, remark);
   }
-  const std::string advice =
-      lines_text(fit["verdict"]["advice"]) + lines_text(fit["verdict"]["units"]);
+  std::string advice;
+  for (const char* kind : {"advice", "units"}) {
+    for (const Record& sentence : fit["verdict"][kind].list()) {
+      advice += wrapped(sentence.text());
+    }
+  }
   return estimates.take() + "\n" + quality.take() + (advice.empty() ? "" : "\n" + advice);
 }
 

@@ -11,6 +11,8 @@ using TextRows = std::vector<std::vector<std::string>>;
 
 /// The titles, and then a row for each quantity. A column that would be empty is left out.
 TextRows estimate_rows(const Record& fit, const Quantities& quantities);
+/// Such as "1200 (900 to 1500)": the data's own quantile; empty beyond their reach.
+std::string observed_text(const Record& fit, const Quantity& quantity);
 /// How good the fit is, as labels and remarks.
 Named<std::string> quality_remarks(const Record& fit);
 /// Both, and the verdict.

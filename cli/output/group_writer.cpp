@@ -48,7 +48,8 @@ void GroupWriter::Tally::tell_as(const std::string& kind) const {
 
 GroupWriter::GroupWriter(const Model& model, const Arguments& arguments, const std::string& title)
     : arguments_(arguments),
-      csv_columns_(fit_columns(all_quantities(model.parameters(), arguments.inference), false)),
+      csv_columns_(fit_columns(
+          all_quantities(model.parameters(), arguments.fit, arguments.inference), false)),
       table_(text_columns(model, arguments), 2) {
   csv_columns_.insert(csv_columns_.begin(), csv_fields({"group"})[0]);
   pending_ = arguments.format == Format::json  ? "["

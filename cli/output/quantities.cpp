@@ -1,5 +1,7 @@
 #include "output/quantities.hpp"
 
+#include <fmt/core.h>
+
 #include <cmath>
 
 #include "text/text.hpp"
@@ -53,11 +55,14 @@ Quantities requested_quantities(const InferenceOptions& options) {
   }
   for (const double period : options.return_periods) {
     const std::string t = exact_text(period);
-    all.push_back({"return period " + t, "level for return period " + t, "return_level_" + t,
+    const std::string label = period_label(period, options.tail, options.per_year.has_value());
+    all.push_back({label, options.per_year ? label : "level for the " + label, "return_level_" + t,
                    item_of("quantiles", all.size())});
   }
   for (std::size_t i = 0; i < options.at.size(); ++i) {
     const std::string x = exact_text(options.at[i]);
+    const std::string period = fmt::format("{} return period of {}, {}", name_of(options.tail), x,
+                                           options.per_year ? "years" : "values");
     const auto item = item_of("probabilities", i);
     const auto part = [=](const char* name) {
       return [=](const Record& fit) -> const Record& { return item(fit)[name]; };
@@ -66,13 +71,12 @@ Quantities requested_quantities(const InferenceOptions& options) {
         {"P(at most " + x + ")", "probability of at most " + x, "probability_" + x, item, true});
     all.push_back({"P(above " + x + ")", "probability of more than " + x, "exceedance_" + x,
                    part("exceedance"), true});
-    all.push_back({"return period of " + x, "return period of " + x, "return_period_of_" + x,
-                   part("return_period"), true});
+    all.push_back({period, period, "return_period_of_" + x, part("return_period"), true});
   }
   return all;
 }
 
-Quantities all_quantities(const std::vector<Parameter>& parameters,
+Quantities all_quantities(const std::vector<Parameter>& parameters, const FitOptions& fitting,
                           const InferenceOptions& options) {
   Quantities all = requested_quantities(options);
   Quantities first;
@@ -82,6 +86,10 @@ Quantities all_quantities(const std::vector<Parameter>& parameters,
   for (const char* name : {"mean", "sd"}) {
     first.push_back(
         {name, name, name, [=](const Record& fit) -> const Record& { return fit[name]; }});
+  }
+  if (fitting.zeros) {
+    first.push_back({"share of zeros", "share of zeros", "zero_share",
+                     [](const Record& fit) -> const Record& { return fit["zero_share"]; }, true});
   }
   all.insert(all.begin(), first.begin(), first.end());
   return all;

@@ -10,7 +10,7 @@ namespace wasserfit::cli {
 
 /// One estimate in the record of a fit, with its names in every output.
 struct Quantity {
-  /// Such as "return period 100", "level for return period 100" and "return_level_100".
+  /// Such as "upper 1 in 100 values", "level for the upper 1 in 100 values" and "return_level_100".
   std::string title;
   std::string phrase;
   std::string csv_name;
@@ -29,8 +29,8 @@ using Quantities = std::vector<Quantity>;
 Quantity parameter_quantity(const std::string& name);
 /// Those that options ask for, such as quantiles.
 Quantities requested_quantities(const InferenceOptions& options);
-/// The parameters, the mean, the sd, and then those that are requested.
-Quantities all_quantities(const std::vector<Parameter>& parameters,
+/// The parameters, the mean, the sd, any share of zeros, and then those that are requested.
+Quantities all_quantities(const std::vector<Parameter>& parameters, const FitOptions& fitting,
                           const InferenceOptions& options);
 
 /// A column of a table with a row for each record, in text, CSV or HTML.

@@ -88,8 +88,7 @@ std::string return_level_figure(const Diagnostics& d, const std::string& unit) {
   plot.draw({line, colour::blue, "corrected"}, r.period, r.corrected);
   plot.draw({corrected ? dashes : line, colour::blue, corrected ? "plain" : "plain estimate"},
             r.period, r.estimate);
-  std::string caption =
-      "The level that one in T observations exceeds, against T. For annual maxima, T is in years.";
+  std::string caption = "Against T, " + r.meaning + ".";
   caption += draw_observations(plot, d, r.observed_period, r.observed);
   if (std::ranges::any_of(r.lower, open) || std::ranges::any_of(r.upper, open)) {
     caption += " The interval is open: the data set no limit on one side.";

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "output/fit_table.hpp"
-#include "output/fit_text.hpp"
+#include "output/rank_text.hpp"
 #include "report/figures.hpp"
 #include "report/html.hpp"
 #include "report/phrases.hpp"
@@ -57,7 +57,8 @@ std::string closeness_of(const Record& fit) {
       "The fitted {} lies at a distance of {} from the {}{}, and leaves {} of their variance "
       "unexplained.{}",
       html::escape(fit["family"].text()), phrase::number(fit["distance"].number()),
-      fit["log"].flag() ? "logarithms of the values" : "values",
+      fit["log"].flag() && !fit["distance_of_values"].flag() ? "logarithms of the values"
+                                                             : "values",
       trim[0].number() + trim[1].number() > 0 ? " left by the trim" : "",
       percent_text(fit["unexplained"].number()), phrase::test("they come from this family", fit));
 }
@@ -77,10 +78,11 @@ std::string estimates_of(const Record& fit, const Quantities& quantities) {
   const Record& verdict = fit["verdict"];
   std::vector<html::Column> columns;
   for (const std::string& title : lines[0]) {
-    columns.push_back({title == "corrected" ? "corrected (use this)" : title,
-                       title == verdict["use"].text() ? "use"
-                       : title.ends_with("interval")  ? ""
-                                                      : "minor"});
+    columns.push_back(
+        {title == "corrected" && verdict["endorsed"].flag() ? "corrected (use this)" : title,
+         title == verdict["use"].text() ? "use"
+         : title.ends_with("interval")  ? ""
+                                        : "minor"});
   }
   std::vector<html::Row> rows;
   for (const auto& line : std::span(lines).subspan(1)) {
@@ -113,15 +115,20 @@ std::string details_of(const Record& record, const Origin& origin, const Sample&
                        const Execution& execution) {
   const std::string figures =
       fit_figures(diagnose(sample, fit, options, execution), phrase::unit(origin));
-  return html::section("Estimates",
-                       estimates_of(record, all_quantities(fit.model.parameters(), options))) +
+  return html::section("Estimates", estimates_of(record, all_quantities(fit.model.parameters(),
+                                                                        fit.options, options))) +
          phrase::notes(record) + html::section("Figures", html::gallery(figures));
 }
 
 std::string ranking_table(const Record& ranking) {
   std::vector<Column> columns = ranking_columns(ranking["fits"].list());
   // A phone has no room for this column.
-  std::erase_if(columns, [](const Column& column) { return column.title == "excluded"; });
+  std::erase_if(columns, [](const Column& column) {
+    return column.title == "excluded" || column.title == "unexplained";
+  });
+  if (!ranking["across_families"].is_null()) {
+    columns.push_back(weight_column(ranking));
+  }
   std::vector<html::Row> rows;
   for (const Record& fit : ranking["fits"].list()) {
     const bool fitted = fit["error"].is_null();
@@ -161,16 +168,22 @@ std::string fit_report(const Origin& origin, const Sample& sample, const Fit& fi
 
 std::string rank_report(const Origin& origin, const Sample& sample, const Ranking& ranking,
                         const RankOptions& options, const Execution& execution) {
-  const Record record = with_flags(record_of(ranking, sample, options));
+  const Record record = with_flags(record_of(without_distributions(ranking), sample, options));
   const Candidate& leading = ranking.fits.at(leading_place(ranking));
   const Record& fit = record["fits"].list().at(leading_place(ranking));
   const std::string name = html::escape(leading.family.name());
   const std::string reason = phrase::sentence(record["reason"].text());
+  const Record across = across_as_fit(record, fit);
+  const std::string answer = across.is_null() ? "" : answer_of(across, options.inference);
   std::string body =
-      html::paragraph("result", ranking.recommended
-                                    ? fmt::format("Use <b>{}</b>. {} {}", name, reason,
-                                                  answer_of(fit, options.inference))
-                                    : "<b>No family is recommended.</b> " + reason) +
+      html::paragraph("result",
+                      ranking.recommended
+                          ? fmt::format("{}{}If you need one family, use <b>{}</b>. {}", answer,
+                                        answer.empty() ? ""
+                                                       : "That is across the families that suit "
+                                                         "the data, and is the figure to quote. ",
+                                        name, reason)
+                          : "<b>No family is recommended.</b> " + reason) +
       html::section("Families, closest first",
                     html::gallery(ranking_table(record) + ranking_figure(ranking)));
   if (leading.fit) {

@@ -45,7 +45,7 @@ struct BatchOptions {
   NanPolicy nan_policy = NanPolicy::omit;
   /// Probabilities at which to give each fitted distribution's quantile.
   std::vector<double> quantiles = {};
-  /// Each T adds the quantile at 1 - 1/T.
+  /// As in `InferenceOptions`, with `tail` and `per_year`.
   std::vector<double> return_periods = {};
   /// Also run `infer` on each series, with the same seed for all. Far slower than the fits.
   std::optional<InferenceOptions> inference = {};
@@ -56,6 +56,16 @@ struct BatchOptions {
   std::optional<InferenceOptions> intervals = {};
   /// Keep the corrected distribution of each `inference`, which takes some 20 kB.
   bool distributions = false;
+  Tail tail = Tail::upper;
+  std::optional<double> per_year = {};
+
+  /// Those that say which plain quantiles to give.
+  InferenceOptions levels() const {
+    return {.quantiles = quantiles,
+            .return_periods = return_periods,
+            .tail = tail,
+            .per_year = per_year};
+  }
 };
 
 enum class SeriesStatus : std::uint8_t {
@@ -116,6 +126,8 @@ struct Batch {
   std::optional<BatchIntervals> intervals = {};
   std::vector<double> p_value = {};
   std::vector<IntervalMethod> interval_method = {};
+  /// With `options.fit.zeros`.
+  std::vector<double> zero_share = {};
 
   std::size_t size() const { return status.size(); }
   /// Why a series was not fitted; empty if it was.

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "wasserfit/inference.hpp"
@@ -54,7 +55,7 @@ struct QuantilePlot {
   AxisRange y_axis = {};
 };
 
-/// The quantile at 1 - 1/period, always in the data's own unit.
+/// The quantile of each return period, always in the data's own unit.
 struct ReturnLevels {
   std::vector<double> period = {};
   /// As in `Estimate`, with NaN for what is absent. An open side is infinite.
@@ -67,6 +68,8 @@ struct ReturnLevels {
   std::vector<double> observed = {};
   AxisRange x_axis = {};
   AxisRange y_axis = {};
+  /// What a level is, such as "the level that one in T values exceeds".
+  std::string meaning = {};
 };
 
 /// The model cut into cells of equal probability, and the observation that each is carried to.

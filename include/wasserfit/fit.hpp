@@ -31,25 +31,36 @@ struct Trim {
   double high = 0;
 };
 
+/// Where values can be.
+enum class Support : std::uint8_t { positive, real };
+
+std::string_view name_of(Support support);
+
 struct FitOptions {
   Params fixed = {};
   Trim trim = {};
   /// Fit the natural logarithms of the values.
   bool log = false;
   Method method = Method::wasserstein;
+  /// Give the zeros a mass of their own, and fit the model to the other values.
+  bool zeros = false;
+  /// Empty means `positive` if no value is negative.
+  std::optional<Support> support = {};
 };
 
-inline constexpr std::array<std::string_view, 5> warning_codes = {
-    "shape_at_limit", "outside_support", "heavy_tail", "outlier", "few_distinct_values"};
+/// Those that a fit can have. An inference adds `impossible_values` and `record_improbable`.
+inline constexpr std::array<std::string_view, 7> warning_codes = {
+    "shape_at_limit",      "outside_support", "heavy_tail",       "outlier",
+    "few_distinct_values", "many_zeros",      "impossible_values"};
 
 /// A reason to doubt a fit. In every message of the library, an option stands in backticks.
 struct Warning {
-  /// One of `warning_codes`.
   std::string code;
   std::string message;
 };
 
-/// With `options.log`, all but `distribution` describe the logarithms.
+/// With `options.log`, all but `distribution` describe the logarithms. With `options.zeros`, all
+/// but `distribution`, `n` and `zero_share` describe the values above zero.
 struct Fit {
   Model model;
   FitOptions options;
@@ -70,7 +81,15 @@ struct Fit {
   /// guarantees any, and its W2 distance from those values.
   std::optional<std::array<double, 2>> sd_bounds = {};
   std::optional<double> summary_distance = {};
+  /// With `options.zeros`.
+  std::optional<double> zero_share = {};
+  /// Set where a ranking compares a fit of logarithms with fits of the values: `distance` and
+  /// `unexplained` are then those of the values.
+  bool distance_of_values = false;
 };
+
+/// The options with those that a named form stands for. Throws if they contradict it.
+FitOptions options_for(const Model& model, FitOptions options);
 
 /// Throws if the options do not suit the model, whatever the data.
 void check_options(const Model& model, const FitOptions& options);

@@ -21,6 +21,11 @@ enum class Side : std::uint8_t { both, lower, upper };
 
 std::string_view name_of(Side side);
 
+/// The end whose rarity a return period states.
+enum class Tail : std::uint8_t { upper, lower };
+
+std::string_view name_of(Tail tail);
+
 /// A normal distribution that states what is known of a shape beforehand, such as a regional skew.
 struct ShapePrior {
   double mean = 0;
@@ -30,7 +35,7 @@ struct ShapePrior {
 struct InferenceOptions {
   /// Probabilities of not being exceeded.
   std::vector<double> quantiles = {};
-  /// Each T adds the quantile at 1 - 1/T.
+  /// Each T adds the quantile that one in T * `per_year` values lies beyond, in the `tail`.
   std::vector<double> return_periods = {};
   double level = 0.95;
   /// Simulated samples. With 0 there are standard errors, but no intervals and no test.
@@ -46,6 +51,9 @@ struct InferenceOptions {
   Side side = Side::both;
   /// For a model with one free shape.
   std::optional<ShapePrior> shape_prior = {};
+  Tail tail = Tail::upper;
+  /// The values in a year. Without it, a return period counts values.
+  std::optional<double> per_year = {};
 };
 
 /// What does not exist, or was not computed, is empty.
@@ -63,12 +71,14 @@ struct QuantileEstimate : Estimate {
   double probability = 0;
   /// Set if it was asked for as one.
   std::optional<double> return_period = {};
+  /// The data's own quantile, with an interval that assumes no family. Empty beyond their reach.
+  std::optional<Estimate> observed = {};
 };
 
 /// The probability of not exceeding `value`.
 struct ProbabilityEstimate : Estimate {
   double value = 0;
-  /// 1 less that probability, with all its digits, and its reciprocal.
+  /// 1 less that probability, with all its digits, and the return period in the options' `tail`.
   Estimate exceedance = {};
   Estimate return_period = {};
 };
@@ -100,7 +110,14 @@ struct Inference {
   /// The distribution whose quantiles are the corrected ones, in the data's own unit. It is worked
   /// out when first used. Empty without corrected values.
   std::optional<Distribution> distribution = {};
+  /// With the fit's `zeros`.
+  std::optional<Estimate> zero_share = {};
+  /// Those that the corrected values raise, beyond the fit's own.
+  std::vector<Warning> warnings = {};
 };
+
+/// What a return period counts, such as "upper 1 in 100 values" or "lower 10-year level".
+std::string period_label(double period, Tail tail, bool in_years);
 
 /// The place value of the last digit of `figure`, the corrected value or a bound of `estimate`,
 /// that is not the simulation's noise; 0 if that is not known. The first digit is always kept.

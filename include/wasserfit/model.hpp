@@ -78,7 +78,10 @@ class Family : public Model {
 /// The built-in families.
 const std::vector<Family>& families();
 
-/// A built-in family by its name or SciPy's, in any letter case.
+/// Families with a choice made, such as `weibull2` with loc = 0, and `log_pearson3`.
+const std::vector<Family>& named_forms();
+
+/// A built-in family or named form by its name or SciPy's, in any letter case.
 const Family& family(std::string_view name);
 
 /// The model and parameters that a distribution was made from.

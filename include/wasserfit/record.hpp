@@ -93,7 +93,8 @@ struct SavedFit {
 };
 
 /// Without an inference, a fit has plain estimates, and no `level` or other option of inference. An
-/// inference's `distribution` takes time to work out: reset it first if the record need not hold it.
+/// inference's `distribution` takes time to work out: reset it first if the record need not hold
+/// it.
 Record record_of(const Fit& fit, const Provenance& provenance = {});
 Record record_of(const Fit& fit, const Inference& inference, const Provenance& provenance = {});
 Record record_of(const SavedFit& saved);

@@ -77,30 +77,35 @@ nb::dict batch_arrays(const Values& values, const OptionalValues& counts,
   const auto asked = options_of<InferenceOptions>(named);
   check_options(asked);
   const bool inferring = !named["draws"].is_null();
-  const BatchOptions options{.fit = options_of<FitOptions>(named),
+  const BatchOptions options{.fit = options_for(model, options_of<FitOptions>(named)),
                              .counts = sampling.counts,
                              .weights = sampling.weights,
                              .nan_policy = sampling.nan_policy,
                              .quantiles = asked.quantiles,
                              .return_periods = asked.return_periods,
-                             .intervals = inferring ? std::optional(asked) : std::nullopt};
+                             .intervals = inferring ? std::optional(asked) : std::nullopt,
+                             .tail = asked.tail,
+                             .per_year = asked.per_year};
   Batch batch = without_gil(
       [&] { return fit_many(span_of(values), owned.layout, model, options, execution); });
   const nb::object inference = inferring ? nb::object(inference_arrays(batch, asked)) : nb::none();
-  const nb::dict fields = dict_of({{"inference", inference},
-                                   {"log", options.fit.log},
-                                   {"status", codes_of(batch.status)},
-                                   {"params", arrays_of(std::move(batch.params))},
-                                   {"mean", array_of(std::move(batch.mean))},
-                                   {"sd", array_of(std::move(batch.sd))},
-                                   {"distance", array_of(std::move(batch.distance))},
-                                   {"unexplained", array_of(std::move(batch.unexplained))},
-                                   {"n", array_of(std::move(batch.n))},
-                                   {"missing", array_of(std::move(batch.missing))},
-                                   {"excluded", array_of(std::move(batch.excluded))},
-                                   {"warning_flags", array_of(std::move(batch.warning_flags))},
-                                   {"errors", batch.errors},
-                                   {"error_index", array_of(std::move(batch.error_index))}});
+  const nb::dict fields =
+      dict_of({{"inference", inference},
+               {"log", options.fit.log},
+               {"status", codes_of(batch.status)},
+               {"params", arrays_of(std::move(batch.params))},
+               {"zero_share",
+                options.fit.zeros ? nb::cast(array_of(std::move(batch.zero_share))) : nb::none()},
+               {"mean", array_of(std::move(batch.mean))},
+               {"sd", array_of(std::move(batch.sd))},
+               {"distance", array_of(std::move(batch.distance))},
+               {"unexplained", array_of(std::move(batch.unexplained))},
+               {"n", array_of(std::move(batch.n))},
+               {"missing", array_of(std::move(batch.missing))},
+               {"excluded", array_of(std::move(batch.excluded))},
+               {"warning_flags", array_of(std::move(batch.warning_flags))},
+               {"errors", batch.errors},
+               {"error_index", array_of(std::move(batch.error_index))}});
   return with_quantiles(fields, asked,
                         [&](std::size_t i) { return array_of(std::move(batch.quantiles[i])); });
 }

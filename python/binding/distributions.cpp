@@ -158,6 +158,7 @@ void bind_models(nb::module_& module) {
   module.def("general_model", general_model);
   module.def("family", family);
   module.def("families", families);
+  module.def("named_forms", named_forms);
   module.def("parse_model", [](std::string_view expression) {
     const Member member = parse_model(expression);
     return std::pair(member.model.name(), member.params);

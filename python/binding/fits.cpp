@@ -22,13 +22,13 @@ SampleFit sort_and_fit(const Values& values, bool omit, const Model& model,
   return fit_of(sample, model, options, execution);
 }
 
-std::vector<std::pair<std::string, std::string>> warnings_of(const SampleFit& fit) {
-  std::vector<std::pair<std::string, std::string>> warnings;
-  warnings.reserve(fit.warnings.size());
-  for (const Warning& warning : fit.warnings) {
-    warnings.emplace_back(warning.code, warning.message);
+std::vector<std::pair<std::string, std::string>> pairs_of(const std::vector<Warning>& warnings) {
+  std::vector<std::pair<std::string, std::string>> pairs;
+  pairs.reserve(warnings.size());
+  for (const Warning& warning : warnings) {
+    pairs.emplace_back(warning.code, warning.message);
   }
-  return warnings;
+  return pairs;
 }
 
 /// An inference whose corrected distribution is not yet worked out, which takes time.
@@ -82,6 +82,7 @@ nb::dict diagnosed(const SampleFit& fit, const Sample& sample, const Record& opt
                                              {"upper", levels.upper},
                                              {"observed_period", levels.observed_period},
                                              {"observed", levels.observed},
+                                             {"meaning", levels.meaning},
                                              {"x_axis", axis(levels.x_axis)},
                                              {"y_axis", axis(levels.y_axis)}})},
                   {"transport", dict_of({{"edges", all.transport.edges},
@@ -110,7 +111,8 @@ std::pair<Record, Candidates> ranked(const Sample& sample, std::uint64_t missing
                                            PendingRecord{*each.fit, *each.inference, missing}))
                  : std::nullopt);
   }
-  return {record_of(without_distributions(ranking), sample, options, {.missing = missing}), std::move(fits)};
+  return {record_of(without_distributions(ranking), sample, options, {.missing = missing}),
+          std::move(fits)};
 }
 
 Record studied(const Distribution& source, const std::optional<Family>& family, const Record& named,
@@ -138,17 +140,20 @@ Distribution best_distribution(const Record& record, const std::optional<Model>&
 }  // namespace
 
 void bind_fits(nb::module_& module) {
-  module.attr("options") = dict_of({{"fit", OptionTable<FitOptions>::get({})},
-                                    {"inference", OptionTable<InferenceOptions>::get({})},
-                                    {"compare", OptionTable<CompareOptions>::get({})},
-                                    {"study", OptionTable<StudyOptions>::get({})}});
+  module.attr("options") =
+      dict_of({{"fit", OptionTable<FitOptions>::get({})},
+               {"inference", OptionTable<InferenceOptions>::get({})},
+               {"rank", OptionTable<InferenceOptions>::get(RankOptions().inference)},
+               {"compare", OptionTable<CompareOptions>::get({})},
+               {"study", OptionTable<StudyOptions>::get({})}});
   // All else is read from the record. These spare a loop over short series from making one.
   nb::class_<SampleFit>(module, "Fit")
       .def_prop_ro("sample", [](const SampleFit& self) { return self.sample; })
       .def_prop_ro("distribution", [](const SampleFit& self) { return self.distribution; })
       .def_prop_ro("log", [](const SampleFit& self) { return self.options.log; })
-      .def_prop_ro("warnings", warnings_of)
+      .def_prop_ro("warnings", [](const SampleFit& self) { return pairs_of(self.warnings); })
       .def_ro("params", &Fit::params)
+      .def_ro("zero_share", &Fit::zero_share)
       .def_ro("mean", &Fit::mean)
       .def_ro("sd", &Fit::sd)
       .def_ro("distance", &Fit::distance)
@@ -157,7 +162,12 @@ void bind_fits(nb::module_& module) {
       .def("infer", inferred, WithoutGil())
       .def("diagnose", diagnosed);
   nb::class_<PendingRecord>(module, "PendingRecord")
-      .def("record", &PendingRecord::record, WithoutGil());
+      .def("record", &PendingRecord::record, WithoutGil())
+      .def_prop_ro("warnings",
+                   [](const PendingRecord& self) { return pairs_of(self.inference.warnings); });
+  module.def("period_label", [](double period, bool lower, bool in_years) {
+    return period_label(period, lower ? Tail::lower : Tail::upper, in_years);
+  });
   module.def("best_distribution", best_distribution, WithoutGil());
   module.def("last_steady_digit",
              [](std::optional<double> corrected, std::optional<double> lower,

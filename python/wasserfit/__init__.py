@@ -29,9 +29,15 @@ from ._geometry import (
     partition,
     split_cost,
 )
-from ._inference import Estimate, FitWarning, Inference, ProbabilityEstimate, Verdict
+from ._inference import (
+    Estimate,
+    FitWarning,
+    Inference,
+    ProbabilityEstimate,
+    Verdict,
+)
 from ._model import Family, distribution, families, family
-from ._rank import Candidate, Ranking, rank
+from ._rank import AcrossFamilies, Candidate, Ranking, rank
 from ._study import Performance, Study, StudyRow, study
 from ._summary import Summary
 from ._transport import TransportMap, TransportPlan, transport_plan
@@ -39,6 +45,7 @@ from ._transport import TransportMap, TransportPlan, transport_plan
 __version__: str = _core.version
 
 __all__ = [
+    "AcrossFamilies",
     "Batch",
     "BatchInference",
     "Candidate",

@@ -99,6 +99,8 @@ class Batch(Result):
     error: NDArray[np.object_]
     #: Set if `draws` was given.
     inference: BatchInference | None
+    #: With `zeros`.
+    zero_share: Array | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """One array under each name: the columns of a data frame, or the variables of a grid."""
@@ -106,6 +108,8 @@ class Batch(Result):
         columns |= {"status": self.status, "n": self.n, "missing": self.missing}
         columns |= _quantities(self)
         columns |= {name: getattr(self, name) for name in ("distance", "unexplained", "excluded")}
+        if self.zero_share is not None:
+            columns["zero_share"] = self.zero_share
         if self.inference is not None:
             for name, estimates in _quantities(self.inference).items():
                 figures = estimates._fields().items()

@@ -63,6 +63,8 @@ class ReturnLevels(Result):
     observed: Array
     x_axis: AxisRange = AxisRange()
     y_axis: AxisRange = AxisRange()
+    #: Such as "the level that one in T values exceeds".
+    meaning: str = ""
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -27,6 +27,8 @@ class Table:
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     notes: Sequence[str] = ()
+    #: Another table that stands above it.
+    lead: "Table | None" = None
 
     def _lines(self) -> list[tuple[str, ...]]:
         """The header and the rows, without the columns that are empty."""
@@ -41,7 +43,8 @@ class Table:
             for line in lines
         ]
         notes = [textwrap.fill(note, 100, subsequent_indent="  ") for note in self.notes]
-        return "\n".join([self.title, *map(str.rstrip, body), *notes])
+        lead = [self.lead.text(), ""] if self.lead else []
+        return "\n".join([*lead, self.title, *map(str.rstrip, body), *notes])
 
     def html(self) -> str:
         def wrap(tag: str, texts: Sequence[str]) -> str:
@@ -51,7 +54,8 @@ class Table:
         head = f"<thead><tr>{wrap('th', header)}</tr></thead>" if any(header) else ""
         body = "".join(f"<tr>{wrap('th', row[:1])}{wrap('td', row[1:])}</tr>" for row in rows)
         table = f"<table>{head}<tbody>{body}</tbody></table>"
-        return f"<div>{wrap('strong', [self.title])}{table}{wrap('p', self.notes)}</div>"
+        lead = self.lead.html() if self.lead else ""
+        return f"{lead}<div>{wrap('strong', [self.title])}{table}{wrap('p', self.notes)}</div>"
 
 
 def plain(value: Any) -> Any:

@@ -17,7 +17,7 @@ from ._diagnostics import Diagnostics
 from ._display import Table, figure
 from ._distribution import Distribution, Model, Recipe, Sample, member, wrap_sample
 from ._files import FilePath, read_with
-from ._inference import Fitted, FitWarning, Inference, Verdict, inference_of
+from ._inference import Fitted, FitWarning, Inference, Verdict, distribution_in, inference_of
 from ._model import Data, ModelLike, as_model, families
 from ._options import FIT, INFERENCE, FitOptions, InferenceOptions, NanPolicy, omits, thread_count
 from ._plot import plot_fit
@@ -40,6 +40,7 @@ class Fit(Fitted):
     sd: float = forwarded("The model's standard deviation.")
     distance: float = forwarded("W2 between the data and the model, in the data's unit.")
     log: bool = forwarded("Whether the logarithms were fitted.")
+    zero_share: float | None = forwarded("With `zeros`: their share of the values.")
     verdict: Verdict = stated("What it means, in the library's words.")
 
     def __init__(self, handle: _core.Fit, sample: Sample | None, model: Model) -> None:
@@ -74,6 +75,8 @@ class Fit(Fitted):
     @property
     def distribution(self) -> Distribution:
         """The fitted distribution, always in the data's own unit."""
+        if self.zero_share:
+            return distribution_in(self._record, self._model if self._record["own_model"] else None)
         recipe = member, (self._model, self.params, self.log)
         return Distribution._of(self._handle.distribution, recipe, self._model)
 
@@ -84,8 +87,8 @@ class Fit(Fitted):
         """Standard errors, corrected values, intervals and the test of fit.
 
         `at` asks for the probabilities of values, `side` for one-sided bounds, and `shape_prior` is
-        the mean and sd of a normal prior on the one free shape. With `draws=0` there are only standard
-        errors. `robust` ones hold when the family is wrong.
+        the mean and sd of a normal prior on the one free shape. With `draws=0` there are only
+        standard errors. `robust` ones hold when the family is wrong.
 
         >>> fit = wf.fit(wf.distribution("gumbel", loc=10, scale=2).draw(50), "gumbel")
         >>> level = fit.infer(return_periods=[100]).return_levels[100]
@@ -94,6 +97,8 @@ class Fit(Fitted):
         """
         sample, asked = self.sample, INFERENCE.checked(options)
         pending = self._handle.infer(sample._handle, sample.missing, asked, thread_count(threads))
+        for code, message in pending.warnings:
+            warnings.warn(FitWarning(code, message), stacklevel=2)
         return inference_of(pending.record(False), self._model, pending)
 
     @INFERENCE.in_signature
@@ -129,7 +134,7 @@ class Fit(Fitted):
             for name, x in self.params.items()
         ]
         rows.append(("mean", figure(self.mean, self.sd)))
-        for name in "sd", "distance", "unexplained", "summary_distance":
+        for name in "sd", "zero_share", "distance", "unexplained", "summary_distance":
             if (value := getattr(self, name)) is not None:
                 rows.append((name, figure(value)))
         notes = self.verdict.advice + self.verdict.units
@@ -199,9 +204,11 @@ def fit(
         counts: How often each value occurs.
         weights: Relative weights, which give standard errors but no simulation.
         fixed: Parameters to hold, such as `{"loc": 0}`.
-        trim: The shares to cut from the lower and the upper end, each under 1/2.
+        trim: The shares to cut from the lower and the upper end, together under 1.
         log: Fit the natural logarithms of the values.
-        method: "wasserstein", or for comparison "score", "mle" or "lmoments".
+        method: "wasserstein", "efficient", or for comparison "score", "mle" or "lmoments".
+        zeros: Give the zeros a mass of their own, and fit the other values.
+        support: "positive" or "real"; by default positive if no value is negative.
         nan_policy: "omit" skips and counts NaN and masked values; "raise" refuses them.
         threads: The most to use; by default one for each core. It never changes the result.
 

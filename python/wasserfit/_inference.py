@@ -1,7 +1,7 @@
 """What every result of a fit states, and estimates with their uncertainty."""
 
 import dataclasses
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from . import _core
 from ._arrays import Array
@@ -17,7 +17,8 @@ from ._record import Keyed, build, stated
 class FitWarning(UserWarning):
     """A reason to doubt a fit: a stable `code`, and a `message` that says what to do.
 
-    The codes are shape_at_limit, outside_support, heavy_tail, outlier and few_distinct_values.
+    The codes are shape_at_limit, outside_support, heavy_tail, outlier, few_distinct_values,
+    many_zeros, impossible_values and record_improbable.
     """
 
     def __init__(self, code: str, message: str = "") -> None:
@@ -47,6 +48,8 @@ class Verdict(Result):
     #: Sentences: what to do, and for a fit of logarithms, which figures describe those.
     advice: list[str]
     units: list[str]
+    #: Whether the test passes, and no warning undermines the corrected values.
+    endorsed: bool = False
 
     def _in_brief(self) -> str:
         return self.test or "no test"
@@ -93,6 +96,14 @@ class Estimate(Result):
     lower: float | None
     upper: float | None
 
+    #: Not fields, so that every estimate keeps its five.
+    _nested: ClassVar = ("observed",)
+
+    @property
+    def observed(self) -> "Estimate | None":
+        """Of a quantile: the data's own, with an interval that assumes no family, if n allows."""
+        return vars(self).get("_observed")
+
     def _cells(self, draws: int) -> list[str]:
         """The five figures, without the digits that are the simulation's noise."""
         simulated = self.corrected, self.lower, self.upper
@@ -109,7 +120,7 @@ class Estimate(Result):
 class ProbabilityEstimate(Estimate):
     """The probability of not exceeding a value."""
 
-    #: 1 less that probability, with all its digits, and the reciprocal of that.
+    #: 1 less that probability, with all its digits, and the return period in the `tail` asked for.
     exceedance: Estimate
     return_period: Estimate
 
@@ -143,6 +154,8 @@ class Inference(Fitted):
     probabilities: Annotated[dict[float, ProbabilityEstimate], Keyed("probabilities", "value")] = (
         dataclasses.field(default_factory=dict)
     )
+    #: With `zeros`.
+    zero_share: Estimate | None = None
 
     @property
     def _record(self) -> dict[str, Any]:
@@ -187,41 +200,50 @@ class Inference(Fitted):
         vars(self).update(state, probabilities=state.get("probabilities", {}))  # As of 1.0.
 
     def _table(self) -> Table:
-        levels = {f"return period {period:g}": one for period, one in self.return_levels.items()}
-        quantiles = {
-            f"quantile {probability:.15g}": one
-            for probability, one in self.quantiles.items()
-            if one not in levels.values()
-        }
-        rates = {
-            name: estimate
-            for x, one in self.probabilities.items()
-            for name, estimate in [
-                (f"P(at most {x:.15g})", one),
-                (f"P(above {x:.15g})", one.exceedance),
-                (f"return period of {x:.15g}", one.return_period),
-            ]
-        }
-        draws = vars(self).get("_whole_record", {}).get("draws") or 0
-        rows = [
-            (name, *one._cells(draws))
-            for name, one in [
-                *self.params.items(),
-                ("mean", self.mean),
-                ("sd", self.sd),
-                *quantiles.items(),
-                *levels.items(),
-                *rates.items(),
-            ]
-        ]
+        record = vars(self).get("_whole_record", {})
+        named = [*self.params.items(), ("mean", self.mean), ("sd", self.sd)]
+        named += [("share of zeros", self.zero_share)] if self.zero_share else []
+        rows = estimate_rows([*named, *requested(self, record)], record)
         title = "Estimates"
         if self.interval_method != "none":
             title += f" with {100 * self.level:g}% intervals ({self.interval_method})"
         notes = [] if self.p_value is None else [f"Test of fit: p = {self.p_value:.3g}"]
         if verdict := self.verdict:
             notes = [f"{test} ({verdict.test})" for test in notes] + verdict.advice + verdict.units
-        header = ("", *(field.name for field in dataclasses.fields(Estimate)))
-        return Table(title, header, rows, notes + self.notes)
+        return Table(title, ESTIMATE_HEADER, rows, notes + self.notes)
+
+
+ESTIMATE_HEADER = ("", *(field.name for field in dataclasses.fields(Estimate)))
+
+
+def requested(result: Any, options: dict[str, Any]) -> list[tuple[str, Estimate]]:
+    """The quantiles, return levels and probabilities of a result, each with its label."""
+    lower, in_years = options.get("tail") == "lower", options.get("per_year") is not None
+    levels = result.return_levels
+    named = [
+        (f"quantile {p:.15g}", one)
+        for p, one in result.quantiles.items()
+        if one not in levels.values()
+    ]
+    named += [(_core.period_label(period, lower, in_years), one) for period, one in levels.items()]
+    for x, one in result.probabilities.items():
+        named += [
+            (f"P(at most {x:.15g})", one),
+            (f"P(above {x:.15g})", one.exceedance),
+            (f"return period of {x:.15g}", one.return_period),
+        ]
+    return named
+
+
+def estimate_rows(
+    named: list[tuple[str, Estimate]], options: dict[str, Any]
+) -> list[tuple[str, ...]]:
+    rows = []
+    for name, one in named:
+        rows.append((name, *one._cells(options.get("draws") or 0)))
+        if observed := one.observed:
+            rows.append(("  the data's own", *observed._cells(0)))
+    return rows
 
 
 def inference_of(
@@ -236,7 +258,9 @@ def inference_of(
 def distribution_in(record: dict[str, Any], own_model: Model | None) -> Distribution:
     fit, _ = _core.read_fit(record, own_model._handle if own_model else None, None)
     recipe = distribution_in, (record, own_model)
-    return Distribution._of(fit.distribution, recipe, own_model or family(record["family"]))
+    # With a mass at zero it is no member of the model.
+    model = None if fit.zero_share else own_model or family(record["family"])
+    return Distribution._of(fit.distribution, recipe, model)
 
 
 def corrected_in(record: dict[str, Any], own_model: Model | None) -> Distribution:

@@ -26,6 +26,8 @@ class FitOptions(TypedDict, total=False):
     trim: Trim
     log: bool
     method: Method
+    zeros: bool
+    support: Literal["positive", "real"] | None
 
 
 class _InferenceBesidesDraws(TypedDict, total=False):
@@ -38,6 +40,8 @@ class _InferenceBesidesDraws(TypedDict, total=False):
     at: ArrayLike
     side: Literal["both", "lower", "upper"]
     shape_prior: tuple[float, float] | None
+    tail: Literal["upper", "lower"]
+    per_year: float | None
 
 
 class InferenceOptions(_InferenceBesidesDraws, total=False):
@@ -156,5 +160,6 @@ class OptionSet:
 FIT = OptionSet("fit")
 INFERENCE = OptionSet("inference")
 FIT_AND_INFERENCE = OptionSet("fit", "inference")
+RANK = OptionSet("fit", "rank")
 COMPARE = OptionSet("compare")
 STUDY = OptionSet("study")

@@ -86,7 +86,7 @@ def _qq(panel: Axes, diagnostics: Diagnostics, unit: str) -> None:
 def _return_levels(panel: Axes, diagnostics: Diagnostics) -> None:
     levels = diagnostics.return_levels
     _span(panel, levels.x_axis, levels.y_axis)
-    panel.set(title="Return levels", xlabel="return period", ylabel="value")
+    panel.set(title="Return levels", xlabel="return period T", ylabel=levels.meaning or "value")
     if not np.isnan(levels.lower).all():
         is_open = np.isinf([levels.lower, levels.upper]).any()
         label = f"{100 * diagnostics.level:g}% interval" + (" (open)" if is_open else "")

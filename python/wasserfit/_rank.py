@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Unpack
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Annotated, Unpack
 
 from numpy.typing import ArrayLike
 
@@ -14,17 +14,27 @@ from ._core import Error
 from ._display import Result, Table, figure
 from ._distribution import Model
 from ._fit import Fit
-from ._inference import Inference, inference_of
+from ._inference import (
+    ESTIMATE_HEADER,
+    Estimate,
+    FitWarning,
+    Inference,
+    ProbabilityEstimate,
+    estimate_rows,
+    inference_of,
+    requested,
+)
 from ._model import Data, ModelLike, as_family, family
-from ._options import FIT_AND_INFERENCE, NanPolicy, RankOptions, thread_count
+from ._options import RANK, NanPolicy, RankOptions, thread_count
 from ._plot import plot_distances
-from ._record import build
+from ._record import Keyed, build
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-_HEADER = ("family", "distance", "unexplained", "p_value", "excluded", "warnings")
+_HEADER = ("family", "distance", "unexplained", "p_value", "weight", "excluded", "warnings")
+_MOST_SHOWN = 10
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -37,18 +47,26 @@ class Candidate(Result):
     error: str | None
 
     def _table(self) -> Table:
-        return _table_of("Candidate", [self], [])
+        return _table_of("Candidate", [self], [], {})
 
 
-def _table_of(title: str, candidates: list[Candidate], notes: list[str]) -> Table:
+def _warnings_of(fit: Fit, inference: Inference | None) -> list[FitWarning]:
+    # An inference from a pickle of 1.0 has no record, and added no warning.
+    return inference.warnings if inference and "_whole_record" in vars(inference) else fit.warnings
+
+
+def _table_of(
+    title: str, candidates: list[Candidate], notes: list[str], weights: dict[str, float]
+) -> Table:
     rows = [
         (
             one.family,
             figure(one.fit.distance),
             f"{one.fit.unexplained:.3g}",
             figure(one.inference.p_value if one.inference else None),
+            f"{weights[one.family]:.3f}" if one.family in weights else "",
             str(one.fit.excluded),
-            ", ".join(warning.code for warning in one.fit.warnings),
+            ", ".join(warning.code for warning in _warnings_of(one.fit, one.inference)),
         )
         for one in candidates
         if one.fit is not None
@@ -56,6 +74,23 @@ def _table_of(title: str, candidates: list[Candidate], notes: list[str]) -> Tabl
     units = next((one.fit.verdict.units for one in candidates if one.fit is not None), [])
     errors = [f"{one.family} was not fitted: {one.error}" for one in candidates if one.error]
     return Table(title, _HEADER, rows, notes + units + errors)
+
+
+@dataclass(frozen=True, repr=False)
+class AcrossFamilies(Result):
+    """The figures to quote: those of the pooled draws of the families that suit the data."""
+
+    #: In proportion to the p-values, greatest first.
+    weights: dict[str, float]
+    #: As in an `Inference`. Each `estimate` is the weighted median of the families' own.
+    quantiles: Annotated[dict[float, Estimate], Keyed("quantiles", "probability")]
+    return_levels: Annotated[dict[float, Estimate], Keyed("quantiles", "return_period")]
+    probabilities: Annotated[dict[float, ProbabilityEstimate], Keyed("probabilities", "value")]
+
+    def _table(self) -> Table:
+        options = vars(self).get("_options", {})
+        rows = estimate_rows(requested(self, options), options)
+        return Table(f"Across {len(self.weights)} families", ESTIMATE_HEADER, rows)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -68,6 +103,10 @@ class Ranking(Result):
     reason: str
     #: Closest first, and those that could not be fitted last.
     fits: list[Candidate]
+    #: The simplest of the possible fits that lie about as near as any.
+    closest: str | None = None
+    #: None if no family is recommended.
+    across_families: AcrossFamilies | None = None
 
     def __getitem__(self, name: str) -> Candidate:
         return {candidate.family: candidate for candidate in self.fits}[name]
@@ -85,10 +124,21 @@ class Ranking(Result):
         return plot_distances(fitted, self.recommended, axes)
 
     def _table(self) -> Table:
-        return _table_of(f"Recommended: {self.recommended or 'none'}", self.fits, [self.reason])
+        weights = self.across_families.weights if self.across_families else {}
+        leading = self.recommended or self.closest
+        ordered = sorted(
+            self.fits, key=lambda one: (one.family != leading, -weights.get(one.family, 0))
+        )
+        notes = [self.reason]
+        if len(ordered) > _MOST_SHOWN:
+            notes.append(f"`fits` holds {len(ordered) - _MOST_SHOWN} more.")
+        title = f"Recommended: {self.recommended or 'none'}"
+        table = _table_of(title, ordered[:_MOST_SHOWN], notes, weights)
+        across = self.across_families and self.across_families._table()
+        return replace(table, lead=across) if across and across.rows else table
 
 
-@FIT_AND_INFERENCE.in_signature
+@RANK.in_signature
 def rank(
     data: Data,
     families: Iterable[ModelLike] | None = None,
@@ -99,7 +149,9 @@ def rank(
     threads: int | None = None,
     **options: Unpack[RankOptions],
 ) -> Ranking:
-    """Fits and tests each family, by default the built-in ones, and recommends one or none.
+    """Fits and tests each family, by default the built-in ones, and pools those that pass.
+
+    Quote the figures in `across_families`. For positive data the named forms compete too.
 
     The options are those of `fit` and `Fit.infer`. A fixed parameter applies to each family that
     has it. Each fit keeps its own warnings, and none is raised.
@@ -115,7 +167,7 @@ def rank(
         raise Error("`families` is empty; leave it out to rank the built-in ones")
     if any(by_name[each.name] is not each for each in chosen):
         raise Error("two of `families` share a name; name each with Family(name, base)")
-    asked, most = FIT_AND_INFERENCE.checked(options), thread_count(threads)
+    asked, most = RANK.checked({"draws": RANK.defaults["draws"], **options}), thread_count(threads)
     sample = sample_of(data, counts, weights, nan_policy, threads)
     models = [each._handle for each in by_name.values()]
     record, handles = _core.rank(sample._handle, sample.missing, models, asked, most)
@@ -125,4 +177,7 @@ def rank(
         fit = Fit(handle[0], sample, model) if handle else None
         inference = inference_of(one, model, handle[1]) if handle else None
         fits.append(Candidate(model.name, fit, inference, one.get("error")))
-    return build(Ranking, record, fits=fits)
+    ranking = build(Ranking, record, fits=fits)
+    if ranking.across_families:
+        vars(ranking.across_families)["_options"] = asked
+    return ranking

@@ -42,7 +42,9 @@ def _reader(kind: Any) -> Callable[[Any], Any]:
         return lambda items: {item[key]: read(item) for item in items or () if key in item}
     if origin in (types.UnionType, Union):
         read = _reader(arguments[0])
-        return lambda part: None if part is None or part == [] else read(part)
+        return lambda part: (
+            None if part is None or (isinstance(part, list) and not part) else read(part)
+        )
     if origin is dict:
         return lambda parts: {name: _reader(arguments[1])(part) for name, part in parts.items()}
     if origin in (list, tuple):
@@ -54,9 +56,13 @@ def _reader(kind: Any) -> Callable[[Any], Any]:
 
 @functools.cache
 def _sources(kind: Any) -> dict[str, tuple[str, Callable[[Any], Any]]]:
-    """For each field, or attribute that the class annotates: its name in a record, and its reader."""
+    """For each field or annotated attribute: its name in a record, and its reader."""
     hints = get_type_hints(kind, include_extras=True)
-    own = getattr(kind, "__dataclass_fields__", kind.__annotations__)
+    own = (
+        [each.name for each in dataclasses.fields(kind)]
+        if hasattr(kind, "__dataclass_fields__")
+        else kind.__annotations__
+    )
     return {
         name: (get_args(hint)[1].source if get_origin(hint) is Annotated else name, _reader(hint))
         for name, hint in hints.items()
@@ -69,7 +75,11 @@ def build(kind: type[_Result], record: Mapping[str, Any], **fields: Any) -> _Res
     for name, (source, read) in _sources(cast(Any, kind)).items():
         if name not in fields:
             fields[name] = read(record.get(source))
-    return kind(**fields)
+    result = kind(**fields)
+    for name in getattr(kind, "_nested", ()):
+        if nested := record.get(name):
+            vars(result)[f"_{name}"] = build(kind, nested)
+    return result
 
 
 @dataclasses.dataclass

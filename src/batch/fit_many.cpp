@@ -27,7 +27,7 @@ void check_batch(std::size_t size, const Model& model, const BatchOptions& optio
       check_options(model, options.fit, *inference);
     }
   }
-  check_options(InferenceOptions{options.quantiles, options.return_periods});
+  check_options(options.levels());
   if (!options.counts.empty() && !options.weights.empty()) {
     fail("give `counts` or `weights`, not both");
   }
@@ -305,7 +305,9 @@ std::string_view name_of(SeriesStatus status) {
 Batch fit_many(std::span<const double> values, const Layout& layout, const Model& model,
                const BatchOptions& options, const Execution& execution) {
   detail::check_batch(values.size(), model, options);
-  return detail::BatchJob(values, layout, model, options, execution).run();
+  BatchOptions resolved = options;
+  resolved.fit = options_for(model, options.fit);
+  return detail::BatchJob(values, layout, model, resolved, execution).run();
 }
 
 }  // namespace wasserfit

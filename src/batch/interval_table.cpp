@@ -21,6 +21,7 @@ const Execution one_thread{.threads = 1};
 
 FitOptions standardised(FitOptions options) {
   options.log = false;
+  options.support = Support::real;
   for (const auto& [name, value] : {std::pair("loc", 0.0), {"scale", 1.0}}) {
     if (options.fixed.contains(name)) {
       options.fixed.set(name, value);
@@ -75,7 +76,7 @@ std::unique_ptr<const IntervalTable> IntervalTable::make(const Model& model,
                                                          std::size_t length, std::size_t series) {
   // Every option is named here, so a new one does not compile until the table takes or declines it.
   [[maybe_unused]] const auto& [quantiles, return_periods, level, draws, robust, seed, intervals,
-                                at, side, shape_prior] = options;
+                                at, side, shape_prior, tail, per_year] = options;
   const ShapeSpace space = space_of(model, fitting);
   if (draws == 0 || robust || intervals != Method::efficient || !at.empty() || shape_prior ||
       series < least_series || length < least_length || space.free_count() == 0) {

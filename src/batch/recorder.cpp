@@ -10,9 +10,10 @@ namespace wasserfit::detail {
 
 Recorder::Recorder(const Model& model, const BatchOptions& options, std::size_t series)
     : options_(options),
+      family_(family_of(model)),
       quick_(!options.inference && window_of(options.fit.trim).whole()),
       keeps_mean_(keeps_mean(model, options.fit)),
-      probabilities_(probabilities_of(options.quantiles, options.return_periods)),
+      probabilities_(probabilities_of(options.levels())),
       params_(model.parameters().size()) {
   batch_.quantiles.resize(probabilities_.size());
   for (std::vector<Vector>* group : {&params_, &batch_.quantiles}) {
@@ -32,6 +33,7 @@ Recorder::Recorder(const Model& model, const BatchOptions& options, std::size_t 
   batch_.status.resize(series, SeriesStatus::fitted);
   batch_.warning_flags.resize(series);
   batch_.error_index.resize(series);
+  batch_.zero_share.resize(options.fit.zeros ? series : 0, not_a_number);
   batch_.inference.resize(options.inference ? series : 0);
   if (options.intervals) {
     store_ = std::make_shared<IntervalStore>(
@@ -67,10 +69,10 @@ void Recorder::count(std::size_t series, std::uint64_t n, std::uint64_t missing)
 }
 
 void Recorder::store(std::size_t series, const Vector& values, const FitFigures& figures,
-                     const Law& law) {
+                     const Law& law, bool log) {
   for (std::size_t k = 0; k < probabilities_.size(); ++k) {
     const double x = law.quantile(probabilities_[k]);
-    batch_.quantiles[k][series] = options_.fit.log ? std::exp(x) : x;
+    batch_.quantiles[k][series] = log ? std::exp(x) : x;
   }
   for (std::size_t k = 0; k < values.size(); ++k) {
     params_[k][series] = values[k];
@@ -88,8 +90,8 @@ void Recorder::record(std::size_t series, const Sample& sample, Fit fit,
   if (options_.inference) {
     batch_.inference[series] = infer(sample, fit, *options_.inference, execution);
     if (!options_.distributions) {
- batch_.inference[series]->distribution.reset();
- }
+      batch_.inference[series]->distribution.reset();
+    }
   }
   if (lacks_intervals(series)) {
     const Inference inference = infer(sample, fit, *options_.intervals, execution);
@@ -101,8 +103,10 @@ void Recorder::record(std::size_t series, const Sample& sample, Fit fit,
   for (const Warning& warning : fit.warnings) {
     figures.warnings |= flag_of(warning.code);
   }
-  const Vector values = values_in_order(fit.params);
-  store(series, values, figures, *fit.model.definition()->law(values));
+  store(series, values_in_order(fit.params), figures, *fit.distribution.law(), false);
+  if (fit.zero_share) {
+    batch_.zero_share[series] = *fit.zero_share;
+  }
   if (options_.warning_messages && !fit.warnings.empty()) {
     const std::scoped_lock lock(mutex_);
     batch_.warnings.emplace(series, std::move(fit.warnings));
@@ -117,17 +121,27 @@ bool Recorder::record_quickly(std::size_t series, std::span<const double> sorted
   const auto& [values, unexplained] = fit.solution;
   const double loc = values[values.size() - 2];
   const double scale = values.back();
+  const bool negative = sorted.front() < 0 && !options_.fit.log;
+  if (negative && options_.fit.support == Support::positive) {
+    return false;  // A single fit says what is wrong.
+  }
+  const bool positive = !negative && !options_.fit.log && options_.fit.support != Support::real;
+  const LawPointer made = positive && !fit.base ? family_->standard(values) : nullptr;
   // A pointer that owns nothing, since threads would contend for the count of a shared Q0.
-  const AffineLaw law(LawPointer(LawPointer(), fit.base.get()), loc, scale);
-  const FitFigures figures =
-      figures_of({fit.moments, unexplained, loc + scale * fit.overlap.mean, scale * fit.overlap.sd,
-                  fit.at_limit, fit.all_possible ? Exclusion{} : exclusion_of(sorted, law),
-                  data_warnings(sorted, fit.moments.sd)},
-                 keeps_mean_);
+  const AffineLaw law(LawPointer(LawPointer(), made ? made.get() : fit.base.get()), loc, scale);
+  const auto zeros = positive ? std::ranges::upper_bound(sorted, 0.0) - sorted.begin() : 0;
+  const FitFigures figures = figures_of(
+      {fit.moments, unexplained, loc + scale * fit.overlap.mean, scale * fit.overlap.sd,
+       fit.at_limit, fit.all_possible ? Exclusion{} : exclusion_of(sorted, law),
+       data_warnings(sorted, fit.moments.sd) |
+           (positive ? positive_warnings(
+                           static_cast<double>(zeros) / static_cast<double>(sorted.size()), law)
+                     : 0)},
+      keeps_mean_);
   if (figures.warnings != 0 && options_.warning_messages) {
     return false;
   }
-  store(series, values, figures, law);
+  store(series, values, figures, law, options_.fit.log);
   return true;
 }
 

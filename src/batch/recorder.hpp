@@ -42,9 +42,11 @@ class Recorder {
   bool lacks_intervals(std::size_t series) const {
     return store_ && batch_.interval_method[series] == IntervalMethod::none;
   }
-  void store(std::size_t series, const Vector& values, const FitFigures& figures, const Law& law);
+  void store(std::size_t series, const Vector& values, const FitFigures& figures, const Law& law,
+             bool log);
 
   const BatchOptions& options_;
+  const FamilyDefinition* family_;
   /// Whether the options let a result be recorded quickly.
   bool quick_;
   bool keeps_mean_;

@@ -16,7 +16,9 @@ struct Problem {
   Problem(const Sample& values, const Model& fitted, const FitOptions& options,
           const Execution& how);
 
-  /// The logarithms, if the options ask for them.
+  /// All the data, and those to which the model is fitted: without `zeros`, and as logarithms if
+  /// the options ask for them.
+  const Observations& all;
   const Observations& sample;
   const Model& model;
   const Execution& execution;
@@ -26,6 +28,12 @@ struct Problem {
   FixedValues fixed;
   /// The values of all the parameters in a Wasserstein fit, if it is known already.
   Vector nearest = {};
+
+  Support support;
+  /// The share of the data that `zeros` sets apart.
+  std::optional<double> zero_share;
+  /// Whether `sample` holds logarithms.
+  bool log;
 
   /// Where to look for the shapes if the moments up to `order` must be finite.
   ShapeSpace space(double order) const { return {*model.definition(), fixed, {order, window}}; }

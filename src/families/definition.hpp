@@ -84,6 +84,9 @@ struct FamilyDefinition {
   bool (*has_cusp)(Shapes) = [](Shapes) { return false; };
   /// The maximum-likelihood fit, if it has a closed form; that is empty if a value is impossible.
   std::optional<LocScale> (*likeliest)(const Observations&, const FixedLocScale&) = nullptr;
+  /// What a named form stands for.
+  bool loc_is_zero = false;
+  bool of_logs = false;
   /// Filled in by `Family`.
   ModelDefinition model = {};
 };
@@ -115,6 +118,12 @@ bool can_have_variance(const FamilyDefinition& family, Window window);
 
 /// Throws unless `name` is a parameter of the model, and `value` one that it can take.
 void check_parameter(const Model& model, std::string_view name, double value);
+
+/// Whether it is among the families or the named forms. A user's own may have the same name.
+bool is_built_in(const Model& model);
+
+/// Like `Model::distribution`, but never exponentiated.
+Distribution fitted_scale_member(const Model& model, const Params& params);
 
 Vector values_in_order(const Params& params);
 

@@ -102,9 +102,29 @@ void check_parameter(const Model& model, std::string_view name, double value) {
   if (family != nullptr && name == "scale" && value <= 0) {
     fail(model.name(), "'s scale must be positive, not ", value);
   }
+  if (family != nullptr && family->loc_is_zero && name == "loc" && value != 0) {
+    fail(model.name(), " has loc = 0, not ", value,
+         "; use the family without the number for another");
+  }
   if (value < lower || value > upper) {
     fail(model.name(), "'s ", name, " must lie between ", lower, " and ", upper, ", not ", value);
   }
+}
+
+Distribution fitted_scale_member(const Model& model, const Params& params) {
+  Params complete = family_of(model) != nullptr ? Params{{"loc", 0}, {"scale", 1}} : Params{};
+  for (const auto& [name, value] : params) {
+    check_parameter(model, name, value);
+    complete.set(name, value);
+  }
+  std::vector<double> values;
+  for (const Parameter& parameter : model.parameters()) {
+    if (!complete.contains(parameter.name)) {
+      fail(model.name(), " needs a value for ", parameter.name);
+    }
+    values.push_back(complete[parameter.name]);
+  }
+  return member(model, values, model.definition()->law(values));
 }
 
 Vector values_in_order(const Params& params) {
@@ -133,19 +153,7 @@ const std::string& Model::name() const { return definition_->name; }
 const std::vector<Parameter>& Model::parameters() const { return definition_->parameters; }
 
 Distribution Model::distribution(const Params& params) const {
-  Params complete = definition_->family != nullptr ? Params{{"loc", 0}, {"scale", 1}} : Params{};
-  for (const auto& [name, value] : params) {
-    detail::check_parameter(*this, name, value);
-    complete.set(name, value);
-  }
-  std::vector<double> values;
-  for (const Parameter& parameter : parameters()) {
-    if (!complete.contains(parameter.name)) {
-      detail::fail(name(), " needs a value for ", parameter.name);
-    }
-    values.push_back(complete[parameter.name]);
-  }
-  return detail::member(*this, values, definition_->law(values));
+  return distribution_of({*this, params});
 }
 
 Family::Family(std::string name, const Distribution& base)
@@ -187,8 +195,11 @@ std::optional<Member> member_of(const Distribution& distribution) {
 }
 
 Distribution distribution_of(const Member& member) {
-  const Distribution plain = member.model.distribution(member.params);
-  return member.log ? Distribution(std::make_shared<detail::ExponentiatedLaw>(plain.law())) : plain;
+  const Distribution plain = detail::fitted_scale_member(member.model, member.params);
+  const detail::FamilyDefinition* family = detail::family_of(member.model);
+  return member.log || (family != nullptr && family->of_logs)
+             ? Distribution(std::make_shared<detail::ExponentiatedLaw>(plain.law()))
+             : plain;
 }
 
 }  // namespace wasserfit

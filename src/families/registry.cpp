@@ -71,6 +71,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
                           edit_distance(head, candidate.scipy_name()));
   };
   std::vector<Family> nearest = families();
+  nearest.insert(nearest.end(), named_forms().begin(), named_forms().end());
   std::ranges::stable_sort(nearest, {}, distance);
   fail("there is no family '", name.substr(0, longest_shown), "'; the nearest are ",
        list_of(std::span(nearest).first(3), [](const Family& each) { return each.name(); }));
@@ -85,6 +86,32 @@ const std::vector<Family>& families() {
   return all;
 }
 
+const std::vector<Family>& named_forms() {
+  static const std::vector<Family> all = [] {
+    const auto form = [](std::string name, std::string_view of, bool logs = false) {
+      detail::FamilyDefinition definition =
+          *detail::family_of(*std::ranges::find(families(), of, &Family::name));
+      definition.description = logs ? detail::join(of, " of the logarithms, also called lp3")
+                                    : detail::join(of, " with loc = 0");
+      definition.name = std::move(name);
+      definition.loc_is_zero = !logs;
+      definition.of_logs = logs;
+      definition.model = {};
+      return detail::make_family(std::move(definition));
+    };
+    return std::vector{form("exponential1", "exponential"), form("gamma2", "gamma"),
+                       form("weibull2", "weibull"),         form("lognormal2", "lognormal"),
+                       form("loglogistic2", "loglogistic"), form("log_pearson3", "pearson3", true)};
+  }();
+  return all;
+}
+
+bool detail::is_built_in(const Model& model) {
+  return std::ranges::count(families(), model.definition(), &Model::definition) +
+             std::ranges::count(named_forms(), model.definition(), &Model::definition) >
+         0;
+}
+
 const Family& family(std::string_view name) {
   std::string lower_case(name);
   for (char& letter : lower_case) {
@@ -96,7 +123,12 @@ const Family& family(std::string_view name) {
       return candidate;
     }
   }
-  detail::fail_unknown(name, lower_case);
+  const auto form = std::ranges::find(
+      named_forms(), lower_case == "lp3" ? "log_pearson3" : lower_case, &Family::name);
+  if (form == named_forms().end()) {
+    detail::fail_unknown(name, lower_case);
+  }
+  return *form;
 }
 
 }  // namespace wasserfit

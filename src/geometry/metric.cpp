@@ -142,7 +142,7 @@ MetricTensor metric_tensor(const Model& model, const Params& params, Coordinates
   if (family == nullptr && coordinates == Coordinates::mean_sd) {
     fail("mean and sd are coordinates of a family only, and ", model.name(), " is a general model");
   }
-  const Distribution distribution = model.distribution(params);
+  const Distribution distribution = fitted_scale_member(model, params);
   if (!std::isfinite(distribution.sd())) {
     fail_too_heavy();
   }

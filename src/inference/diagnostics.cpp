@@ -5,13 +5,16 @@
 
 #include "estimation/problem.hpp"
 #include "inference/diagnostics_parts.hpp"
+#include "inference/quantity.hpp"
 #include "numerics/special.hpp"
+#include "numerics/text.hpp"
 
 namespace wasserfit {
 namespace {
 
 using detail::Observations;
 using detail::Probability;
+using detail::rank_quantile;
 using detail::Weighting;
 
 /// The i-th of n values has the ranks i and n + 1 - i. Weights make them fractional.
@@ -65,21 +68,6 @@ std::vector<OrderStatistic> order_statistics(const Observations& sample) {
   return chosen;
 }
 
-/// The quantile at p of Beta(a, b). The incomplete beta function is slow or unsound at the shapes
-/// that large counts give, where the limits used instead are within 1e-4 sd.
-Probability rank_quantile(double a, double b, Probability p) {
-  if (a > b) {
-    return rank_quantile(b, a, p.mirrored()).mirrored();
-  }
-  if (a > 1e4) {  // Cornish and Fisher's expansion of the logit.
-    const double z = detail::normal_quantile(p);
-    return Probability::from_logit(std::log(a / b) + z * std::sqrt(1 / a + 1 / b) +
-                                   (1 / b - 1 / a) * (z * z + 2) / 6);
-  }
-  return Probability::from_logit(b > 1e9 ? std::log(detail::gamma_quantile(a, p) / b)
-                                         : detail::IncompleteBeta(a, b).quantile(p));
-}
-
 QuantilePlot quantile_plot(const Observations& sample, const std::vector<OrderStatistic>& chosen,
                            const detail::Law& model, double level) {
   const auto tail = Probability::from_lower((1 - level) / 2);
@@ -113,32 +101,41 @@ TransportPlot transport_plot(const Observations& sample, const Distribution& mod
 std::vector<double> period_grid(double longest_observed, const InferenceOptions& options) {
   constexpr int steps = 48;
   constexpr double shortest = 1.01;
-  double longest = std::max(1000.0, 1.5 * longest_observed);
-  for (const double period : options.return_periods) {
-    longest = std::max(longest, period);
-  }
-  for (const double p : options.quantiles) {
-    longest = std::max(longest, 1 / (1 - p));
+  const double rate = options.per_year.value_or(1);
+  double longest = std::max({1000.0, 1000 * rate, 1.5 * longest_observed * rate});
+  for (const Probability p : detail::probabilities_of(options)) {
+    longest = std::max(longest, 1 / (options.tail == Tail::upper ? p.upper : p.lower));
   }
   std::vector<double> periods(steps + 1, longest);
   for (std::size_t i = 0; i < steps; ++i) {
     periods[i] = 1 + std::exp(std::lerp(std::log(shortest - 1), std::log(longest - 1),
                                         static_cast<double>(i) / steps));
   }
+  std::ranges::transform(periods, periods.begin(), [&](double values) { return values / rate; });
   return periods;
 }
 
-ReturnLevels return_levels(const Sample& sample, const Fit& fit,
-                           const std::vector<OrderStatistic>& chosen, InferenceOptions options,
+ReturnLevels return_levels(const Sample& sample, const Fit& fit, InferenceOptions options,
                            const Execution& execution) {
   ReturnLevels levels;
+  std::vector<OrderStatistic> chosen = order_statistics(sample.data());
+  const bool lower = options.tail == Tail::lower;
+  levels.meaning =
+      options.per_year
+          ? detail::join("the level that is ", lower ? "undercut" : "exceeded", " once in T years")
+          : detail::join("the level that one in T values ", lower ? "falls below" : "exceeds");
+  if (lower) {
+    std::ranges::reverse(chosen);
+  }
   for (const OrderStatistic& one : chosen) {
     const double value = sample.values()[one.index];
-    levels.observed_period.push_back(1 / one.position().upper);
+    levels.observed_period.push_back(1 / (lower ? one.position().lower : one.position().upper) /
+                                     options.per_year.value_or(1));
     levels.observed.push_back(sample.data().holds_logs() ? std::exp(value) : value);
   }
   levels.period = period_grid(levels.observed_period.back(), options);
   options.quantiles.clear();
+  options.at.clear();
   options.return_periods = levels.period;
   const Inference inference = infer(sample, fit, options, execution);
   for (const QuantileEstimate& level : inference.quantiles) {
@@ -156,12 +153,11 @@ Diagnostics diagnose(const Sample& sample, const Fit& fit, const InferenceOption
                      const Execution& execution) {
   check_options(options);
   const Observations& fitted = detail::Problem(sample, fit.model, fit.options, execution).sample;
-  const Distribution model =
-      fit.options.log ? fit.model.distribution(fit.params) : fit.distribution;
+  const Distribution model = detail::fitted_scale_member(fit.model, fit.params);
   const auto chosen = order_statistics(fitted);
   Diagnostics result{.histogram = detail::histogram_of(fitted),
                      .qq = quantile_plot(fitted, chosen, *model.law(), options.level),
-                     .return_levels = return_levels(sample, fit, chosen, options, execution),
+                     .return_levels = return_levels(sample, fit, options, execution),
                      .transport = transport_plot(fitted, model),
                      .level = options.level,
                      .log = fit.options.log,

@@ -100,7 +100,8 @@ void set_axes(Diagnostics& diagnostics) {
   Extent y = untrimmed(diagnostics.qq, levels.observed).cover({levels.estimate.back()});
   y.stretch(levels.observed, 0.5);
   y.high = Extent(y).stretch(levels.corrected, 1).stretch(levels.upper, 0.3).high;
-  levels.x_axis = {0.93, std::min(levels.period.back(), highest_on_log_axis), true};
+  levels.x_axis = {0.93 * levels.period.front() / 1.01,
+                   std::min(levels.period.back(), highest_on_log_axis), true};
   levels.y_axis = y.axis(y.long_tailed(levels.observed));
 }
 

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "distribution/zero_mass.hpp"
+#include "numerics/random.hpp"
+
 namespace wasserfit::detail {
 namespace {
 
@@ -16,18 +19,40 @@ class Transformed final : public Draws {
  public:
   using Change = std::function<std::vector<Outcome>(const Draws&, Quantity, std::size_t)>;
 
-  Transformed(DrawsPointer draws, Change change)
-      : draws_(std::move(draws)), change_(std::move(change)) {}
+  Transformed(DrawsPointer draws, Change change, bool slow = false)
+      : draws_(std::move(draws)), change_(std::move(change)), slow_(slow) {}
 
   std::size_t size() const override { return draws_->size(); }
   std::vector<Outcome> outcomes(const Quantity& quantity, std::size_t count) const override {
     return change_(*draws_, quantity, count);
   }
-  bool slow() const override { return draws_->slow(); }
+  bool slow() const override { return slow_ || draws_->slow(); }
 
  private:
   DrawsPointer draws_;
   Change change_;
+  bool slow_;
+};
+
+class Pool final : public Draws {
+ public:
+  explicit Pool(std::vector<std::pair<DrawsPointer, double>> parts) : parts_(std::move(parts)) {}
+
+  std::size_t size() const override { return parts_.size() * parts_[0].first->size(); }
+  std::vector<Outcome> outcomes(const Quantity& quantity, std::size_t count) const override {
+    std::vector<Outcome> all;
+    for (const auto& [draws, share] : parts_) {
+      for (Outcome each : draws->outcomes(quantity, count / parts_.size())) {
+        each.weight *= share * static_cast<double>(parts_.size());
+        all.push_back(each);
+      }
+    }
+    return all;
+  }
+  bool slow() const override { return true; }
+
+ private:
+  std::vector<std::pair<DrawsPointer, double>> parts_;
 };
 
 double total_weight(std::span<const Outcome> outcomes) {
@@ -95,6 +120,38 @@ DrawsPointer with_prior(DrawsPointer draws, const Quantity& shape, ShapePrior pr
         }
         return outcomes;
       });
+}
+
+DrawsPointer with_zero_mass(DrawsPointer draws, double zeros, double others, std::uint64_t seed) {
+  Vector masses(draws->size());
+  RandomStream random(Purpose::zero_share, seed, 0);
+  for (double& mass : masses) {
+    const double part = random.gamma(zeros + 0.5);
+    mass = part / (part + random.gamma(others + 0.5));
+  }
+  const auto change = [masses](const Draws& rest, Quantity quantity, std::size_t count) {
+    std::vector<Probability> beyond(quantity.kind == Kind::quantile ? count : 0);
+    for (std::size_t i = 0; i < beyond.size(); ++i) {
+      beyond[i] = beyond_mass(quantity.p, masses[i]);
+    }
+    quantity.each = beyond;
+    std::vector<Outcome> outcomes = rest.outcomes(quantity, count);
+    for (std::size_t i = 0; i < count; ++i) {
+      double& value = outcomes[i].value;
+      if (quantity.kind == Kind::quantile) {
+        value = beyond[i] == impossible ? 0 : std::max(value, 0.0);
+      } else if (quantity.kind == Kind::probability) {
+        value = quantity.value < 0 ? -infinity
+                                   : with_mass(Probability::from_logit(value), masses[i]).logit();
+      }
+    }
+    return outcomes;
+  };
+  return std::make_shared<Transformed>(std::move(draws), change, true);
+}
+
+DrawsPointer pooled(std::vector<std::pair<DrawsPointer, double>> parts) {
+  return std::make_shared<Pool>(std::move(parts));
 }
 
 double effective_size(std::span<const Outcome> outcomes) {

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "inference/corrected_law.hpp"
+#include "inference/observed_quantile.hpp"
 
 namespace wasserfit {
 namespace detail {
@@ -19,17 +20,19 @@ Estimate mapped(const Estimate& from, bool falling, auto f) {
           of(falling ? from.lower : from.upper)};
 }
 
-ProbabilityEstimate probability_from(const Figure& figure) {
+ProbabilityEstimate probability_from(const Figure& figure, const InferenceOptions& options) {
   const Estimate& logits = figure.estimate;
   const auto exceedance = [](double z) { return Probability::from_logit(z).upper; };
+  const bool lower = options.tail == Tail::lower;
+  const double rate = options.per_year.value_or(1);
   ProbabilityEstimate result{
       mapped(logits, false, [](double z) { return Probability::from_logit(z).lower; }),
       figure.quantity.value, mapped(logits, true, exceedance),
-      mapped(logits, false, [&](double z) { return 1 / exceedance(z); })};
+      mapped(logits, lower, [&](double z) { return 1 / (rate * exceedance(lower ? -z : z)); })};
   result.standard_error = result.exceedance.standard_error = logits.standard_error;
   if (logits.standard_error) {
     result.return_period.standard_error =
-        *logits.standard_error * square(result.return_period.estimate);
+        *logits.standard_error * rate * square(result.return_period.estimate);
   }
   return result;
 }
@@ -38,7 +41,7 @@ ProbabilityEstimate probability_from(const Figure& figure) {
 
 std::vector<Figure> requested_figures(const InferenceOptions& options) {
   std::vector<Figure> figures;
-  for (const Probability p : probabilities_of(options.quantiles, options.return_periods)) {
+  for (const Probability p : probabilities_of(options)) {
     figures.push_back({{.p = p}});
   }
   for (const double value : options.at) {
@@ -64,19 +67,21 @@ Estimate within_range(const Figure& figure) {
   return estimate;
 }
 
-void add_requested(std::span<const Figure> figures, const DrawsRecipe& draws,
-                   Inference& inference) {
+void add_requested(std::span<const Figure> figures, const Problem& problem,
+                   const DrawsRecipe& draws, Inference& inference) {
   const InferenceOptions& options = inference.options;
   Knots known;
   for (const Figure& figure : figures) {
     const double corrected = figure.estimate.corrected.value_or(not_a_number);
     if (figure.quantity.kind == Quantity::Kind::probability) {
-      inference.probabilities.push_back(probability_from(figure));
+      inference.probabilities.push_back(probability_from(figure, options));
       known.logits.push_back(corrected);
       known.values.push_back(figure.quantity.value);
     } else if (figure.quantity.kind == Quantity::Kind::quantile) {
       const std::size_t place = inference.quantiles.size();
       inference.quantiles.push_back({within_range(figure), figure.quantity.p.lower});
+      inference.quantiles.back().observed =
+          observed_quantile(problem.all, problem.support, figure.quantity.p, options);
       if (place >= options.quantiles.size()) {
         inference.quantiles.back().return_period =
             options.return_periods[place - options.quantiles.size()];

@@ -22,7 +22,9 @@ void estimate_from(const Law& law, Figure& figure);
 /// The figures, with an open side at the end of the range.
 Estimate within_range(const Figure& figure);
 
-/// Fills in `quantiles`, `probabilities` and, if there are draws, `distribution`.
-void add_requested(std::span<const Figure> figures, const DrawsRecipe& draws, Inference& inference);
+/// Fills in `quantiles`, with the data's own, `probabilities` and, if there are draws,
+/// `distribution`.
+void add_requested(std::span<const Figure> figures, const Problem& problem,
+                   const DrawsRecipe& draws, Inference& inference);
 
 }  // namespace wasserfit::detail

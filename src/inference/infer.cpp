@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "distribution/zero_mass.hpp"
 #include "inference/bootstrap.hpp"
+#include "inference/corrected_warnings.hpp"
 #include "inference/standard_errors.hpp"
 #include "numerics/parallel.hpp"
 #include "numerics/special.hpp"
@@ -21,7 +23,8 @@ void check_made_from(const Problem& problem, const Fit& fit) {
       std::sqrt(with_distance(problem, values_in_order(fit.params)).unexplained);
   const double tolerance = 1e-5 * (problem.moments.sd + std::min(distance, fit.distance)) +
                            1e-12 * std::abs(problem.moments.centre);
-  if (fit.n != problem.sample.n() || std::abs(distance - fit.distance) > tolerance) {
+  const bool other = !fit.distance_of_values && std::abs(distance - fit.distance) > tolerance;
+  if (fit.n != problem.all.n() || other) {
     fail("the fit was not made from this sample");
   }
 }
@@ -107,7 +110,13 @@ class InferenceBuilder {
             within_range(figure);
       }
     }
-    add_requested(figures_, recipe_, result_);
+    add_requested(figures_, problem_, recipe_, result_);
+    if (problem_.zero_share) {
+      result_.zero_share = zero_share_estimate();
+    }
+    if (continuous_draws_) {
+      result_.warnings = corrected_warnings(problem_, fit_, *continuous_draws_, result_.quantiles);
+    }
     return {std::move(result_), draws_, recipe_};
   }
 
@@ -131,6 +140,59 @@ class InferenceBuilder {
     }
   }
 
+  /// The effective numbers of zeros and of other values.
+  std::pair<double, double> zero_counts() const {
+    const double zeros = problem_.zero_share.value_or(0) * problem_.all.effective_n();
+    return {zeros, problem_.all.effective_n() - zeros};
+  }
+
+  double zero_share_error() const {
+    const auto [zeros, others] = zero_counts();
+    return std::sqrt(zeros * others / (zeros + others)) / (zeros + others);
+  }
+
+  /// With Jeffreys' interval, which is that of the draws.
+  Estimate zero_share_estimate() const {
+    const auto [zeros, others] = zero_counts();
+    Estimate share{*problem_.zero_share, zero_share_error()};
+    if (result_.interval_method != IntervalMethod::none) {
+      const auto tail =
+          Probability::from_lower((1 - options_.level) / (options_.side == Side::both ? 2 : 1));
+      const auto at = [a = zeros + 0.5, b = others + 0.5](Probability p) {
+        return rank_quantile(a, b, p).lower;
+      };
+      share.corrected = draws_ ? std::optional(at(one_half)) : std::nullopt;
+      share.lower = options_.side == Side::upper || zeros == 0 ? 0 : at(tail);
+      share.upper = options_.side == Side::lower ? 1 : at(tail.mirrored());
+    }
+    return share;
+  }
+
+  /// The covariance is of the continuous part, on the scale that was fitted. The share of zeros is
+  /// independent of it.
+  double standard_error(const Covariance& covariance, const Figure& figure) const {
+    Quantity fitted = figure.quantity;
+    const double mass = problem_.zero_share.value_or(0);
+    if (fitted.kind == QuantityKind::probability) {
+      fitted.value = fit_.options.log ? std::log(std::max(fitted.value, 0.0)) : fitted.value;
+      const double above = Probability::from_logit(figure.estimate.estimate).upper / (1 - mass);
+      return std::hypot((1 - mass) * covariance.standard_error(fitted), above * zero_share_error());
+    }
+    if (fitted.kind != QuantityKind::quantile) {
+      return covariance.standard_error(fitted);
+    }
+    fitted.p = beyond_mass(fitted.p, mass);
+    if (fitted.p == impossible) {
+      return not_a_number;
+    }
+    const LocalModel& local = *covariance.local;
+    const double slope = mass > 0 ? local.placement().scale / local.base()->density_at(fitted.p) *
+                                        fitted.p.upper / (1 - mass)
+                                  : 0;
+    return std::hypot(covariance.standard_error(fitted), slope * zero_share_error()) *
+           (fit_.options.log ? figure.estimate.estimate : 1);
+  }
+
   void add_standard_errors() {
     if (problem_.space(0).free_count() == 0) {
       return;
@@ -142,10 +204,7 @@ class InferenceBuilder {
       return;
     }
     for_each_free([&](Figure& figure) {
-      Quantity fitted = figure.quantity;
-      fitted.value = fit_.options.log ? std::log(std::max(fitted.value, 0.0)) : fitted.value;
-      const double error = covariance.standard_error(fitted) *
-                           (is_log_quantile(figure) ? figure.estimate.estimate : 1);
+      const double error = standard_error(covariance, figure);
       if (std::isfinite(error) && std::isfinite(figure.estimate.estimate)) {
         figure.estimate.standard_error = error;
       }
@@ -241,10 +300,15 @@ class InferenceBuilder {
              " the implicit bootstrap is solved to first order, so the intervals and corrected "
              "values are approximate");
       }
-      draws_ = as_reported(bootstrap.draws, local, fit_.options.log, options_);
-      recipe_ = [held = footing.equations, log = fit_.options.log, options = options_] {
-        return as_reported(implicit_bootstrap(*held, options, {.threads = 1}).draws, held->local(),
-                           log, options);
+      continuous_draws_ = as_reported(bootstrap.draws, local, fit_.options.log, options_);
+      const auto with_zeros = [zeros = problem_.zero_share.has_value(), counts = zero_counts(),
+                               seed = options_.seed](const DrawsPointer& draws) {
+        return zeros ? with_zero_mass(draws, counts.first, counts.second, seed) : draws;
+      };
+      draws_ = with_zeros(continuous_draws_);
+      recipe_ = [with_zeros, held = footing.equations, log = fit_.options.log, options = options_] {
+        return with_zeros(as_reported(implicit_bootstrap(*held, options, {.threads = 1}).draws,
+                                      held->local(), log, options));
       };
       if (options_.shape_prior) {
         check_prior(figures_[local.space().axes()[0].parameter()].quantity);
@@ -325,6 +389,8 @@ class InferenceBuilder {
   const InferenceOptions& options_;
   Vector values_;
   std::vector<Figure> figures_;
+  /// Without and with any mass at zero.
+  DrawsPointer continuous_draws_;
   DrawsPointer draws_;
   DrawsRecipe recipe_;
   Inference result_;
@@ -356,7 +422,9 @@ std::vector<Figure> figures_of(const Model& model, const FitOptions& fitting,
   }
   for (Figure figure : requested_figures(options)) {
     if (figure.quantity.kind == QuantityKind::quantile) {
-      figure.range.lower = fitting.log ? std::exp(support.lower) : support.lower;
+      figure.range.lower = fitting.zeros ? 0
+                           : fitting.log ? std::exp(support.lower)
+                                         : support.lower;
     }
     figures.push_back(figure);
   }

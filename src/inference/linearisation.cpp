@@ -16,15 +16,30 @@ Linearisation::Linearisation(const Equations& equations)
                 equations.directions() / row_.unit.spread),
       bias_(table_.bias(equations)) {
   if (local_.space().family() != nullptr && local_.t().size() > 1) {
-    inside_ = local_.base()->restricted(local_.window());
+    outline_ = outline(*local_.base());
     Matrix slopes = local_.tangents([this](const Deviation& q) {
-      const Restriction seen = q.law().restricted(local_.window());
-      return Column{{seen.mean - q.origin(), seen.sd}};
+      const Normalisation seen = outline(q.law());
+      return Column{{seen.centre - q.origin(), seen.spread}};
     });
     slopes(1, 0) *= local_.space().fixed().loc ? 1 : 0;
-    mean_slopes_ = slopes.row(0);
-    sd_slopes_ = slopes.row(1);
+    centre_slopes_ = slopes.row(0);
+    spread_slopes_ = slopes.row(1);
   }
+}
+
+// Cells pin the mean and sd. Marks pin quantiles, above all the extreme one where values crowd
+// against a bound.
+Normalisation Linearisation::outline(const Law& law) const {
+  const Window window = local_.window();
+  const auto positions = equations_.positions();
+  if (positions.empty()) {
+    const Restriction inside = law.restricted(window);
+    return {inside.mean, inside.sd};
+  }
+  const Probability low = local_.pivot() == positions.front() ? positions.front() : window.at(0.15);
+  const Probability high = local_.pivot() == positions.back() ? positions.back() : window.at(0.85);
+  const double from = law.quantile(low);
+  return {from, law.quantile(high) - from};
 }
 
 Draw Linearisation::draw(Scratch& scratch) const {
@@ -46,7 +61,7 @@ Draw Linearisation::draw(Scratch& scratch) const {
   Draw draw{.misfit = equations_.misfit(y, equations_.sums(y), row_.unit),
             .move = equations_.directions() * steps};
   draw.shapes = shapes_after(draw.move);
-  if (mean_slopes_.size() > 0) {
+  if (centre_slopes_.size() > 0) {
     place_member(draw);
   }
   return draw;
@@ -80,10 +95,11 @@ void Linearisation::place_member(Draw& draw) const {
   draw.base = local_.space().base(draw.shapes);
   const auto [loc, scale] = local_.placement();
   const Moments moved{
-      loc, scale * (inside_.mean + mean_slopes_.dot(draw.move)),
-      scale * std::max(inside_.sd + sd_slopes_.dot(draw.move), epsilon * inside_.sd)};
-  const Restriction member = draw.base->restricted(local_.window());
-  draw.placement = project(moved, {member.mean, member.sd, 1}, local_.space().fixed()).placement;
+      loc, scale * (outline_.centre + centre_slopes_.dot(draw.move)),
+      scale * std::max(outline_.spread + spread_slopes_.dot(draw.move), epsilon * outline_.spread)};
+  const Normalisation member = outline(*draw.base);
+  draw.placement =
+      project(moved, {member.centre, member.spread, 1}, local_.space().fixed()).placement;
 }
 
 }  // namespace wasserfit::detail

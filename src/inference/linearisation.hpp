@@ -14,8 +14,10 @@ class Linearisation {
   Draw draw(Scratch& scratch) const;
 
  private:
+  /// A position and a width, in which the equations pin Q0 well.
+  Normalisation outline(const Law& law) const;
   Vector shapes_after(const Column& move) const;
-  /// Makes a family's draw the member with these shapes that has the move's mean and sd.
+  /// Makes a family's draw the member with these shapes that has the move's outline.
   void place_member(Draw& draw) const;
 
   const Equations& equations_;
@@ -25,10 +27,10 @@ class Linearisation {
   TableRow row_;
   Matrix tangents_;
   Column bias_;
-  /// Q0's mean and sd inside the window, and their change with a move.
-  Restriction inside_;
-  Column mean_slopes_;
-  Column sd_slopes_;
+  /// The outline of Q0, and its change with a move.
+  Normalisation outline_;
+  Column centre_slopes_;
+  Column spread_slopes_;
 };
 
 }  // namespace wasserfit::detail

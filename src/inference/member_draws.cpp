@@ -47,6 +47,13 @@ class LinearQuantiles {
                                                         : linear;
   }
 
+  double between_nodes(double logit, const Column& move, std::pair<Index, Index> ends) const {
+    const double place =
+        (std::clamp(logit, logit_at(ends.first), logit_at(ends.second)) + reach) / spacing;
+    const Index node = std::min(static_cast<Index>(place), nodes - 2);
+    return std::lerp(at(node, move), at(node + 1, move), place - static_cast<double>(node));
+  }
+
   double logit_of(double x, const Column& move, std::pair<Index, Index> ends) const {
     auto [low, high] = ends;
     if (x < at(low, move) || x >= at(high, move)) {
@@ -130,6 +137,14 @@ class MemberDraws final : public Draws {
     if (quantity.kind == Quantity::Kind::probability) {
       return fill([&](const Draw& draw, std::size_t i) {
         return Outcome{logit_of(quantity.value, draw, i)};
+      });
+    }
+    if (!quantity.each.empty()) {
+      return fill([&](const Draw& draw, std::size_t i) {
+        const Quantity own{.p = quantity.each[i]};
+        return is_linear(draw)
+                   ? Outcome{linear_->between_nodes(own.p.logit(), draw.move, rising_[i])}
+                   : member_outcome(own, own.of(*base_of(draw)), draw);
       });
     }
     const double standard = quantity.of(*local_.base());

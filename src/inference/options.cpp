@@ -17,7 +17,7 @@ void check_options(const Model& model, const FitOptions& fitting, const Inferenc
   if (!options.shape_prior) {
     return;
   }
-  const ShapeSpace space = space_of(model, fitting);
+  const ShapeSpace space = space_of(model, options_for(model, fitting));
   if (space.family() == nullptr || space.axes().size() != 1) {
     fail("`shape_prior` needs a family with one free shape, and this fit of ", model.name(),
          " has ", space.axes().empty() ? "none" : "more; give the others with `fixed`");
@@ -27,6 +27,13 @@ void check_options(const Model& model, const FitOptions& fitting, const Inferenc
          options.draws == 0 ? "`draws` is 0"
                             : join("`method` ", name_of(fitting.method), " has none"));
   }
+}
+
+std::string_view name_of(Tail tail) { return tail == Tail::upper ? "upper" : "lower"; }
+
+std::string period_label(double period, Tail tail, bool in_years) {
+  return in_years ? detail::join(name_of(tail), " ", period, "-year level")
+                  : detail::join(name_of(tail), " 1 in ", period, " values");
 }
 
 std::string_view name_of(Side side) {
@@ -71,9 +78,14 @@ void check_options(const InferenceOptions& options) {
       fail("`quantiles` must lie between 0 and 1, as 0.99 does, and ", p, " does not");
     }
   }
+  const double rate = options.per_year.value_or(1);
+  if (!(rate > 0) || std::isinf(rate)) {
+    fail("`per_year` is the number of values in a year, and must be positive, not ", rate);
+  }
   for (const double period : options.return_periods) {
-    if (!(period > 1) || std::isinf(period)) {
-      fail("`return_periods` must be finite and above 1, and ", period, " is not");
+    if (!(period * rate > 1) || std::isinf(period * rate)) {
+      fail("`return_periods` must be finite and above ", 1 / rate,
+           options.per_year ? ", the time between values," : ",", " and ", period, " is not");
     }
   }
 }

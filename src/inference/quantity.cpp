@@ -38,11 +38,12 @@ Column Quantity::gradient(const LocalModel& local) const {
   return slopes;
 }
 
-std::vector<Probability> probabilities_of(const Vector& quantiles, const Vector& return_periods) {
-  std::vector<Probability> all(quantiles.size());
-  std::ranges::transform(quantiles, all.begin(), Probability::from_lower);
-  for (const double period : return_periods) {
-    all.push_back(Probability::from_upper(1 / period));
+std::vector<Probability> probabilities_of(const InferenceOptions& options) {
+  std::vector<Probability> all(options.quantiles.size());
+  std::ranges::transform(options.quantiles, all.begin(), Probability::from_lower);
+  for (const double period : options.return_periods) {
+    const auto rare = Probability::from_lower(1 / (period * options.per_year.value_or(1)));
+    all.push_back(options.tail == Tail::lower ? rare : rare.mirrored());
   }
   return all;
 }

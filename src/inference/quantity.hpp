@@ -1,6 +1,7 @@
 #pragma once
 
 #include "estimation/local_model.hpp"
+#include "wasserfit/inference.hpp"
 
 namespace wasserfit::detail {
 
@@ -15,6 +16,8 @@ struct Quantity {
   Probability p = {};
   /// Whose probability it is. Draws give that as its logit.
   double value = 0;
+  /// If it is not empty, each draw has its own `p`.
+  std::span<const Probability> each = {};
 
   bool is_parameter() const { return kind <= Kind::scale; }
   /// All but a shape and a probability are loc + scale * `of(Q0)`, or the same without loc if they
@@ -25,8 +28,8 @@ struct Quantity {
   Column gradient(const LocalModel& local) const;
 };
 
-/// Those of the quantiles, then 1 - 1/T for each return period.
-std::vector<Probability> probabilities_of(const Vector& quantiles, const Vector& return_periods);
+/// Those of the quantiles, and then of the return periods.
+std::vector<Probability> probabilities_of(const InferenceOptions& options);
 
 /// The parameters, then the mean and sd.
 std::vector<Quantity> parameters_and_moments(const Model& model);

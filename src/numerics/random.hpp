@@ -9,7 +9,7 @@
 namespace wasserfit::detail {
 
 /// Keeps the streams of different jobs apart when they share a seed.
-enum class Purpose : std::uint8_t { data, simulation, permutation, seeds };
+enum class Purpose : std::uint8_t { data, simulation, permutation, seeds, zero_share };
 
 /// A Philox stream keyed by (seed, stream), so that no result depends on which thread draws it.
 class RandomStream {

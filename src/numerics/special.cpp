@@ -252,4 +252,19 @@ double IncompleteBeta::lower_quantile(Probability p) const {
   return y;
 }
 
+// The incomplete beta function is slow or unsound at the shapes
+// that large counts give, where the limits used instead are within 1e-4 sd.
+Probability rank_quantile(double a, double b, Probability p) {
+  if (a > b) {
+    return rank_quantile(b, a, p.mirrored()).mirrored();
+  }
+  if (a > 1e4) {  // Cornish and Fisher's expansion of the logit.
+    const double z = normal_quantile(p);
+    return Probability::from_logit(std::log(a / b) + z * std::sqrt(1 / a + 1 / b) +
+                                   (1 / b - 1 / a) * (z * z + 2) / 6);
+  }
+  return Probability::from_logit(b > 1e9 ? std::log(gamma_quantile(a, p) / b)
+                                         : IncompleteBeta(a, b).quantile(p));
+}
+
 }  // namespace wasserfit::detail

@@ -77,4 +77,7 @@ class IncompleteBeta {
   double log_beta_;
 };
 
+/// The quantile at p of Beta(a, b), for shapes as large as ranks can be.
+Probability rank_quantile(double a, double b, Probability p);
+
 }  // namespace wasserfit::detail

@@ -28,6 +28,18 @@ std::optional<double> BucketMeans::distance_from_values() const {
   return std::sqrt(sum) / factor;
 }
 
+std::shared_ptr<const Observations> BucketMeans::from(std::size_t first) const {
+  if (weighting() == Weighting::weights) {
+    require_values("`zeros` with `weights`");
+  }
+  Buckets kept = buckets_;
+  for (std::vector<double>* column : {&kept.sd, &kept.residual, &kept.width}) {
+    column->erase(column->begin(), column->begin() + static_cast<std::ptrdiff_t>(first));
+  }
+  kept.effective_n = static_cast<double>(observations(first, size()));
+  return std::make_shared<const BucketMeans>(parts_from(first), std::move(kept));
+}
+
 Moments BucketMeans::compute_moments(Window window, const Execution& /*execution*/) const {
   const auto [lowest, highest] = ranks(window);
   const double centre = quantile(window.at(0.5));

@@ -39,6 +39,7 @@ class BucketMeans final : public Observations {
   std::optional<double> distance_from_values() const override;
 
  private:
+  std::shared_ptr<const Observations> from(std::size_t first) const override;
   Moments compute_moments(Window window, const Execution& execution) const override;
 
   Buckets buckets_;

@@ -159,6 +159,30 @@ std::shared_ptr<const Marks> Observations::marks(Window window) const {
   });
 }
 
+Observations::Parts Observations::parts_from(std::size_t first) const {
+  const auto kept = weights().subspan(weights().empty() ? 0 : first);
+  Parts parts{Buffer(size() - first), {kept.begin(), kept.end()}, weighting(), missing()};
+  std::ranges::copy(values().subspan(first), parts.values.span().begin());
+  return parts;
+}
+
+std::shared_ptr<const Observations> Observations::from(std::size_t first) const {
+  return std::make_shared<const Observations>(parts_from(first));
+}
+
+const Observations& Observations::positives() const {
+  if (holds_logs()) {
+    return *this;
+  }
+  if (values().front() < 0 || values().back() == 0) {
+    fail("`zeros` needs values that are zero or positive, but ",
+         values().front() < 0 ? "some are negative" : "all are zero");
+  }
+  const auto zeros =
+      static_cast<std::size_t>(std::ranges::upper_bound(values(), 0.0) - values().begin());
+  return zeros == 0 ? *this : *positives_.get([&] { return from(zeros); });
+}
+
 const Observations& Observations::logs(const Execution& execution) const {
   return *logs_.get([&] {
     const auto x = values();
@@ -170,7 +194,10 @@ const Observations& Observations::logs(const Execution& execution) const {
       const std::uint64_t zeros = count_to(std::ranges::upper_bound(x, 0.0)) - negative;
       fail("`log` needs positive values, but the data hold ", zeros,
            zeros == 1 ? " zero" : " zeros", " and ", negative, " negative ",
-           negative == 1 ? "value" : "values", "; leave those out, or fit without `log`");
+           negative == 1 ? "value" : "values",
+           negative > 0 ? "; fit without `log`"
+                        : "; add `zeros`, which gives them a mass of their own. Leaving them out "
+                          "would bias every quantile");
     }
     Parts parts{Buffer(size()), parts_.weights, weighting(), missing()};
     const auto logarithms = parts.values.span();

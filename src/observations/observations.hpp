@@ -68,6 +68,8 @@ class Observations : public Law {
   virtual bool holds_logs() const { return false; }
   /// The logarithms. Throws if they cannot be had.
   virtual const Observations& logs(const Execution& execution) const;
+  /// Those above zero. Throws if there are none, or if any is negative.
+  const Observations& positives() const;
 
   /// Throws unless `values()` were themselves observed, which `job` needs.
   virtual void require_values(std::string_view /*job*/) const {}
@@ -114,6 +116,9 @@ class Observations : public Law {
   Restriction restricted(Window window) const override;
 
  protected:
+  /// The same kind of observations, from value `first` on.
+  virtual std::shared_ptr<const Observations> from(std::size_t first) const;
+  Parts parts_from(std::size_t first) const;
   virtual Moments compute_moments(Window window, const Execution& execution) const;
   /// From the sums, over the window, of d and d^2 for d = (x - centre) * factor.
   static Moments moments_from(double first, double second, Window window, double centre,
@@ -132,6 +137,7 @@ class Observations : public Law {
   Latest<Window, std::shared_ptr<const Rule>> rule_;
   Latest<Window, std::shared_ptr<const Marks>> marks_;
   Lazy<std::shared_ptr<const Observations>> logs_;
+  Lazy<std::shared_ptr<const Observations>> positives_;
   Lazy<Restriction> whole_;
 };
 

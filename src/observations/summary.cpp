@@ -71,7 +71,7 @@ class Update {
       check_value(values_[i], i, policy_);
       if (log_ && values_[i] <= 0 && (weights_.empty() || weights_[i] > 0)) {
         fail("`log` needs positive values, but the data hold the value ", values_[i],
-             "; leave out what is not positive, or drop `log`");
+             "; drop `log`, since leaving such values out would bias every quantile");
       }
     }
   }

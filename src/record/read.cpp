@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "record/tables.hpp"
+#include "selection/complete_fit.hpp"
 
 namespace wasserfit {
 namespace {
@@ -53,7 +54,7 @@ Model model_of(const Record& record, const std::optional<Model>& given) {
   // Version 0 has no such field, and calls its one kind of own model "reference".
   const bool own = has_field(record, "format_version") ? field_of<bool>(record, "own_model")
                                                        : name == "reference";
-  if (given && (given->name() != name || detail::is_own(*given) != own)) {
+  if (given && (given->name() != name || !detail::is_built_in(*given) != own)) {
     fail("this is a fit of ", own ? "a user's own '" : "the built-in '", name,
          "', and the model given is another");
   }
@@ -61,7 +62,9 @@ Model model_of(const Record& record, const std::optional<Model>& given) {
     fail("'", name, "' is a user's own model, which a file cannot rebuild; load the fit in Python ",
          "or C++ with that model, or save a fit of a built-in family");
   }
-  if (!own && std::ranges::count(families(), name, &Family::name) == 0) {
+  if (!own && std::ranges::count(families(), name, &Family::name) +
+                      std::ranges::count(named_forms(), name, &Family::name) ==
+                  0) {
     fail("this wasserfit has no family '", name, "'; upgrade it, or fit and save again");
   }
   return own ? *given : Model(family(name));
@@ -111,7 +114,17 @@ void take_estimates(Inference& inference, Fit& fit) {
   inference.params = std::move(ordered);
   fit.mean = inference.mean.estimate;
   fit.sd = inference.sd.estimate;
-  fit.distribution = distribution_of({fit.model, fit.params, fit.options.log});
+  if (fit.options.zeros != inference.zero_share.has_value() ||
+      (fit.options.zeros &&
+       !(inference.zero_share->estimate >= 0 && inference.zero_share->estimate < 1))) {
+    fail("'zero_share' must be a share under 1 if 'zeros' is true, and absent otherwise");
+  }
+  if (options_for(fit.model, fit.options).log != fit.options.log) {
+    fail("'log' must be true for ", fit.model.name());
+  }
+  fit.zero_share = fit.options.zeros ? std::optional(inference.zero_share->estimate) : std::nullopt;
+  fit.distribution = detail::fitted_scale_member(fit.model, fit.params);
+  fit.distribution = detail::in_data_unit(fit);
 }
 
 void read_inference_options(const Record& record, Inference& inference,

@@ -11,17 +11,11 @@
 
 namespace wasserfit::detail {
 
-/// A user's model may have the name of a built-in family, and must not read back as that.
-inline bool is_own(const Model& model) {
-  return std::ranges::count(families(), model.definition(), &Model::definition) == 0;
-}
-
 template <>
 inline constexpr auto table<FitOptions> = std::array{
-    row<&FitOptions::method>("method"),
-    row<&FitOptions::log>("log"),
-    row<&FitOptions::fixed>("fixed"),
-    row<&FitOptions::trim>("trim"),
+    row<&FitOptions::method>("method"),  row<&FitOptions::log>("log"),
+    row<&FitOptions::fixed>("fixed"),    row<&FitOptions::trim>("trim"),
+    row<&FitOptions::zeros>("zeros", 2), row<&FitOptions::support>("support", 2),
 };
 
 template <>
@@ -36,6 +30,8 @@ inline constexpr auto table<InferenceOptions> = std::array{
     row<&InferenceOptions::at>("at"),
     row<&InferenceOptions::side>("side", 2),
     row<&InferenceOptions::shape_prior>("shape_prior", 0, true),
+    row<&InferenceOptions::tail>("tail", 2),
+    row<&InferenceOptions::per_year>("per_year", 0, true),
 };
 
 /// The options that a fit's record leaves out, since its lists of estimates state them.
@@ -72,6 +68,7 @@ template <>
 inline constexpr auto table<QuantileEstimate> = std::array{
     row<&QuantileEstimate::probability>("probability"),
     row<&QuantileEstimate::return_period>("return_period", 0, true),
+    row<&QuantileEstimate::observed>("observed"),
 };
 
 template <>
@@ -94,6 +91,7 @@ inline constexpr auto table<Inference> = std::array{
     row<&Inference::params>("params"),
     row<&Inference::mean>("mean"),
     row<&Inference::sd>("sd"),
+    row<&Inference::zero_share>("zero_share", 0, true),
     row<&Inference::quantiles>("quantiles"),
     row<&Inference::probabilities>("probabilities", 2),
     row<&Inference::p_value>("p_value"),
@@ -112,6 +110,16 @@ inline constexpr auto table<Fit> = std::array{
     row<&Fit::warnings>("warnings"),
     row<&Fit::sd_bounds>("sd_bounds", 0, true),
     row<&Fit::summary_distance>("summary_distance", 0, true),
+    Field<Fit>{"distance_of_values",
+               [](const Fit& fit) { return fit.distance_of_values ? Record{true} : Record(); },
+               [](Fit& fit, const Record& flag) { fit.distance_of_values = flag.flag(); }, 0, true},
+};
+
+template <>
+inline constexpr auto table<AcrossFamilies> = std::array{
+    row<&AcrossFamilies::weights>("weights"),
+    row<&AcrossFamilies::quantiles>("quantiles"),
+    row<&AcrossFamilies::probabilities>("probabilities"),
 };
 
 template <>
@@ -123,7 +131,8 @@ inline constexpr auto table<Provenance> = std::array{
 
 template <>
 inline constexpr auto table<Verdict> = std::array{
-    row<&Verdict::rejected>("rejected"), row<&Verdict::test>("test"),   row<&Verdict::use>("use"),
+    row<&Verdict::rejected>("rejected"), row<&Verdict::test>("test"),
+    row<&Verdict::use>("use"),           row<&Verdict::endorsed>("endorsed"),
     row<&Verdict::advice>("advice"),     row<&Verdict::units>("units"),
 };
 

@@ -23,7 +23,7 @@ Fields head_of(const Model& model, const FitOptions& options, std::uint64_t n,
                const Provenance& provenance) {
   Fields fields = versioned();
   fields.emplace_back("family", encode(model.name()));
-  fields.emplace_back("own_model", encode(detail::is_own(model)));
+  fields.emplace_back("own_model", encode(!detail::is_built_in(model)));
   add_fields(fields, provenance);
   fields.emplace_back("n", encode(n));
   add_fields(fields, options);
@@ -37,6 +37,9 @@ Record failure_of(Fields head, const std::string& error) {
 
 Inference plain_estimates(const Fit& fit) {
   Inference plain{.mean = {fit.mean}, .sd = {fit.sd}};
+  if (fit.zero_share) {
+    plain.zero_share = {*fit.zero_share};
+  }
   for (const auto& [name, value] : fit.params) {
     plain.params.set(name, {value});
   }
@@ -56,8 +59,14 @@ Record fit_record(const Fit& fit, const Inference& inference, bool inferred,
   if (fit.summary_distance && !fit.sd_bounds) {
     fields.emplace_back("sd_bounds", Record());
   }
-  fields.emplace_back("verdict", encode(detail::verdict_of(fit.options, inference, inferred)));
-  return {std::move(fields)};
+  fields.emplace_back("verdict", encode(detail::verdict_of(fit, inference, inferred)));
+  Record record{std::move(fields)};
+  if (!inference.warnings.empty()) {
+    std::vector<Warning> all = fit.warnings;
+    all.insert(all.end(), inference.warnings.begin(), inference.warnings.end());
+    record.set("warnings", encode(all));
+  }
+  return record;
 }
 
 }  // namespace
@@ -91,7 +100,7 @@ Record record_of(const Batch& batch, std::size_t series, const Model& model,
   }
   // A record shows no distribution, so none is made.
   Fit fit{.model = model,
-          .options = options.fit,
+          .options = options_for(model, options.fit),
           .distribution = Distribution(nullptr),
           .n = batch.n[series],
           .mean = batch.mean[series],
@@ -99,6 +108,9 @@ Record record_of(const Batch& batch, std::size_t series, const Model& model,
           .distance = batch.distance[series],
           .unexplained = batch.unexplained[series],
           .excluded = batch.excluded[series]};
+  if (!batch.zero_share.empty()) {
+    fit.zero_share = batch.zero_share[series];
+  }
   if (const auto found = batch.warnings.find(series); found != batch.warnings.end()) {
     fit.warnings = found->second;
   }
@@ -109,12 +121,12 @@ Record record_of(const Batch& batch, std::size_t series, const Model& model,
   for (const auto& [name, values] : batch.params) {
     plain.params.set(name, {values[series]});
   }
-  const auto next = [&] { return Estimate{batch.quantiles.at(plain.quantiles.size())[series]}; };
-  for (const double probability : options.quantiles) {
-    plain.quantiles.push_back({next(), probability});
-  }
-  for (const double period : options.return_periods) {
-    plain.quantiles.push_back({next(), 1 - 1 / period, period});
+  for (const detail::Probability p : detail::probabilities_of(options.levels())) {
+    const std::size_t k = plain.quantiles.size();
+    plain.quantiles.push_back({{batch.quantiles.at(k)[series]}, p.lower});
+    if (k >= options.quantiles.size()) {
+      plain.quantiles.back().return_period = options.return_periods[k - options.quantiles.size()];
+    }
   }
   return fit_record(fit, plain, false, provenance);
 }
@@ -128,7 +140,9 @@ Record record_of(const Ranking& ranking, const Sample& sample, const RankOptions
                                          each.error));
   }
   Record record{versioned()};
+  record.set("across_families", encode(ranking.across_families));
   record.set("recommended", encode(ranking.recommended));
+  record.set("closest", encode(ranking.closest));
   record.set("reason", {ranking.reason});
   record.set("fits", {std::move(fits)});
   return record;

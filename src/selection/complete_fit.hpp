@@ -15,6 +15,7 @@ struct Findings {
   double sd = 0;
   bool at_limit = false;
   Exclusion exclusion = {};
+  /// Those of the data, and of a support that is positive.
   WarningFlags data_warnings = 0;
 };
 
@@ -39,6 +40,10 @@ inline FitFigures figures_of(const Findings& found, bool keeps_mean) {
           found.exclusion.count,
           found.data_warnings | model_warnings(found.at_limit, found.exclusion)};
 }
+
+/// Adds the fit's exponential and mass at zero to its `distribution`, which is the model's own so
+/// far.
+Distribution in_data_unit(const Fit& fit);
 
 /// The `Fit` for a solution of the problem, with its warnings.
 Fit complete_fit(const Problem& problem, const FitOptions& options, const Solution& solution);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "distribution/numeric_law.hpp"
+#include "distribution/zero_mass.hpp"
 #include "estimation/wasserstein/nearest.hpp"
 #include "estimation/wasserstein/summary_bounds.hpp"
 #include "numerics/text.hpp"
@@ -17,6 +17,9 @@ namespace {
 /// What can be checked without evaluating the model.
 void check_request(const Model& model, const FitOptions& options) {
   window_of(options.trim);
+  if (options.zeros && options.support == Support::real) {
+    fail("`zeros` is for values that cannot be negative; drop it, or `support` real");
+  }
   for (const auto& [name, value] : options.fixed) {
     check_parameter(model, name, value);
   }
@@ -30,24 +33,30 @@ bool keeps_mean(const Model& model, const FitOptions& options) {
          family_of(model) != nullptr && !options.fixed.contains("loc");
 }
 
+Distribution in_data_unit(const Fit& fit) {
+  const LawPointer law = fit.options.log
+                             ? std::make_shared<ExponentiatedLaw>(fit.distribution.law())
+                             : fit.distribution.law();
+  return Distribution(fit.zero_share > 0.0 ? std::make_shared<ZeroMassLaw>(law, *fit.zero_share)
+                                           : law);
+}
+
 Fit complete_fit(const Problem& problem, const FitOptions& options, const Solution& solution) {
   const Vector& values = solution.values;
   const Model& model = problem.model;
   const LawPointer law = model.definition()->law(values);
   const ShapeSpace space = problem.space(estimator_of(options.method).moment_order);
-  const auto [mean, sd, distance, unexplained, excluded, warnings] =
-      figures_of({problem.moments, solution.unexplained, law->mean(), law->sd(),
-                  space.at_limit(values), exclusion_of(problem, *law), data_warnings(problem)},
-                 keeps_mean(model, options));
+  const auto [mean, sd, distance, unexplained, excluded, warnings] = figures_of(
+      {problem.moments, solution.unexplained, law->mean(), law->sd(), space.at_limit(values),
+       exclusion_of(problem, *law), data_warnings(problem) | positive_warnings(problem, *law)},
+      keeps_mean(model, options));
 
   Fit result{
-      model,       options, member(model, values, law), {}, problem.sample.n(), mean, sd, distance,
+      model,       options, member(model, values, law), {}, problem.all.n(), mean, sd, distance,
       unexplained, excluded};
-  result.options.log = options.log || problem.sample.holds_logs();
-  if (result.options.log) {
-    result.distribution =
-        Distribution(std::make_shared<ExponentiatedLaw>(result.distribution.law()));
-  }
+  result.options.log = problem.log;
+  result.zero_share = problem.zero_share;
+  result.distribution = in_data_unit(result);
   for (std::size_t i = 0; i < values.size(); ++i) {
     result.params.set(model.parameters()[i].name, values[i]);
   }
@@ -58,9 +67,26 @@ Fit complete_fit(const Problem& problem, const FitOptions& options, const Soluti
 
 }  // namespace detail
 
+std::string_view name_of(Support support) {
+  return support == Support::positive ? "positive" : "real";
+}
+
+FitOptions options_for(const Model& model, FitOptions options) {
+  if (const detail::FamilyDefinition* family = detail::family_of(model)) {
+    options.log = options.log || family->of_logs;
+    if (family->loc_is_zero) {
+      detail::check_parameter(model, "loc",
+                              options.fixed.contains("loc") ? options.fixed["loc"] : 0);
+      options.fixed.set("loc", 0);
+    }
+  }
+  return options;
+}
+
 void check_options(const Model& model, const FitOptions& options) {
-  detail::check_request(model, options);
-  const detail::ShapeSpace space = detail::space_of(model, options);
+  const FitOptions resolved = options_for(model, options);
+  detail::check_request(model, resolved);
+  const detail::ShapeSpace space = detail::space_of(model, resolved);
   const detail::Window window = detail::window_of(options.trim);
   if (space.family() != nullptr && space.axes().empty() &&
       detail::estimator_of(options.method).moment_order >= 2 &&
@@ -71,9 +97,10 @@ void check_options(const Model& model, const FitOptions& options) {
 
 Fit fit(const Sample& sample, const Model& model, const FitOptions& options,
         const Execution& execution) {
-  detail::check_request(model, options);
-  const detail::Problem problem(sample, model, options, execution);
-  return detail::complete_fit(problem, options,
+  const FitOptions resolved = options_for(model, options);
+  detail::check_request(model, resolved);
+  const detail::Problem problem(sample, model, resolved, execution);
+  return detail::complete_fit(problem, resolved,
                               detail::estimator_of(options.method).estimate(problem));
 }
 

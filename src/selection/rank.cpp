@@ -1,13 +1,14 @@
 #include "wasserfit/rank.hpp"
 
 #include <algorithm>
-#include <tuple>
+#include <cmath>
 
 #include "estimation/estimator.hpp"
+#include "inference/infer.hpp"
 #include "numerics/parallel.hpp"
 #include "numerics/text.hpp"
+#include "selection/recommendation.hpp"
 #include "selection/verdict.hpp"
-#include "selection/warnings.hpp"
 
 namespace wasserfit {
 namespace detail {
@@ -23,12 +24,26 @@ std::vector<Family> entrants(const RankOptions& options) {
   }
   std::vector<Family> all = families();
   const Window window = window_of(options.fit.trim);
-  std::erase_if(all,
-                [&](const Family& each) { return !can_have_variance(*family_of(each), window); });
+  std::erase_if(all, [&](const Family& each) {
+    return options.fit.method != Method::efficient && !can_have_variance(*family_of(each), window);
+  });
   return all;
 }
 
-FitOptions options_for(const Family& family, const FitOptions& shared) {
+/// Those that suit the data, and that the options do not make a second copy of a family.
+std::vector<Family> forms_for(const Problem& shared, const RankOptions& options) {
+  std::vector<Family> forms;
+  if (options.families.empty() && options.fit.fixed.empty() && !shared.log &&
+      shared.support == Support::positive) {
+    const bool has_logs =
+        shared.sample.values().front() > 0 && !shared.sample.distance_from_values();
+    std::ranges::copy_if(named_forms(), std::back_inserter(forms),
+                         [&](const Family& each) { return has_logs || !family_of(each)->of_logs; });
+  }
+  return forms;
+}
+
+FitOptions own_options(const Family& family, const FitOptions& shared) {
   FitOptions own = shared;
   own.fixed = {};
   for (const auto& [name, value] : shared.fixed) {
@@ -39,89 +54,33 @@ FitOptions options_for(const Family& family, const FitOptions& shared) {
   return own;
 }
 
-void enter(const Sample& sample, const RankOptions& options, const Execution& execution,
-           Candidate& candidate) {
+/// Distances must be in one unit to be compared.
+void measure_against_values(const Problem& shared, Fit& fit) {
+  const Sample values(
+      std::shared_ptr<const Observations>(std::shared_ptr<const Observations>(), &shared.sample));
+  fit.distance =
+      std::sqrt(cost(values, distribution_of({fit.model, fit.params, true}), fit.options.trim));
+  fit.unexplained = square(fit.distance / shared.moments.sd);
+  fit.distance_of_values = true;
+}
+
+/// Returns the draws, if the family may join the pool.
+DrawsPointer enter(const Sample& sample, const Problem& shared, const RankOptions& options,
+                   const Execution& execution, Candidate& candidate) {
   try {
     Fit fitted =
-        fit(sample, candidate.family, options_for(candidate.family, options.fit), execution);
-    candidate.inference = infer(sample, fitted, options.inference, execution);
+        fit(sample, candidate.family, own_options(candidate.family, options.fit), execution);
+    InferenceWithDraws found = infer_with_draws(sample, fitted, options.inference, execution);
+    if (fitted.options.log && !shared.log) {
+      measure_against_values(shared, fitted);
+    }
     candidate.fit = std::move(fitted);
+    candidate.inference = std::move(found.inference);
+    return candidate.inference->p_value > verdict_level ? found.draws : nullptr;
   } catch (const Error& error) {
     candidate.error = error.what();
+    return nullptr;
   }
-}
-
-/// Why the data allow no recommendation at all; empty if they do.
-std::string obstacle_in_data(const Fit& fit) {
-  if (has_warning(fit, "heavy_tail") || has_warning(fit, "outlier")) {
-    return join("a few extreme values decide the distances; ",
-                fit.options.log ? "" : "try `log`, or ", "cut them with `trim`");
-  }
-  return has_warning(fit, "few_distinct_values")
-             ? "the data have too few distinct values to tell families apart"
-             : "";
-}
-
-std::string why_untested(const Problem& problem, const RankOptions& options) {
-  const Estimator& estimator = estimator_of(options.fit.method);
-  if (estimator.equations == nullptr) {
-    return join("`method` ", name_of(options.fit.method), " has none");
-  }
-  const std::string why =
-      options.inference.draws == 0
-          ? "`draws` is 0"
-          : (options.inference.intervals == Method::efficient ? efficient_estimator : estimator)
-                .why_no_equations(problem);
-  return why.empty() ? "it needs more distinct values than parameters" : why;
-}
-
-void recommend(const Problem& problem, const RankOptions& options, Ranking& ranking) {
-  const Candidate& closest = ranking.fits.front();
-  if (!closest.fit) {
-    ranking.reason = "no family could be fitted";
-    return;
-  }
-  ranking.reason = obstacle_in_data(*closest.fit);
-  if (!ranking.reason.empty()) {
-    return;
-  }
-  const auto tested = [](const Candidate& each) {
-    return each.inference && each.inference->p_value;
-  };
-  if (std::ranges::none_of(ranking.fits, tested)) {
-    ranking.reason = join(closest.family.name(), " is closest, but no test of fit was run: ",
-                          why_untested(problem, options), "; judge by the share unexplained");
-    return;
-  }
-  if (1 / static_cast<double>(options.inference.draws + 1) > verdict_level) {
-    ranking.reason = join(closest.family.name(),
-                          " is closest, but the test can reject nothing with so few `draws`");
-    return;
-  }
-  const auto merit = [](const Candidate* each) {
-    const Fit& fit = *each->fit;
-    return std::tuple(fit.params.size() - fit.options.fixed.size(), fit.excluded > 0, fit.distance);
-  };
-  std::vector<const Candidate*> passed;
-  for (const Candidate& each : ranking.fits) {
-    if (tested(each) && *each.inference->p_value > verdict_level &&
-        !has_warning(*each.fit, "outside_support")) {
-      passed.push_back(&each);
-    }
-  }
-  if (passed.empty()) {
-    ranking.reason =
-        "each family fails the test of fit, or makes over 5% of the values impossible; the data "
-        "may mix several populations";
-    return;
-  }
-  const Candidate& best = **std::ranges::min_element(passed, {}, merit);
-  ranking.recommended = best.family.name();
-  ranking.reason = join(
-      "of the families that pass the test of fit and allow the data, it has the fewest parameters",
-      best.fit->excluded > 0
-          ? join(", though it makes ", best.fit->excluded, " of the values impossible")
-          : ", and is the closest of those that make no value impossible");
 }
 
 }  // namespace
@@ -156,7 +115,7 @@ void check_options(const RankOptions& options) {
       detail::fail("`families` holds ", family.name(), " twice");
     }
     try {
-      check_options(family, detail::options_for(family, options.fit));
+      check_options(family, detail::own_options(family, options.fit));
     } catch (const Error& error) {
       refusals.emplace_back(error.what());
     }
@@ -168,24 +127,27 @@ void check_options(const RankOptions& options) {
 
 Ranking rank(const Sample& sample, const RankOptions& options, const Execution& execution) {
   check_options(options);
-  Ranking ranking;
-  for (const Family& family : detail::entrants(options)) {
-    ranking.fits.push_back({family});
-  }
+  const std::vector<Family> entrants = detail::entrants(options);
   // Faults of the data are raised once, and what all the fits share is made on all threads.
-  const Family any = ranking.fits.front().family;
-  const detail::Problem shared(sample, any, options.fit, execution);
+  const detail::Problem shared(sample, entrants.front(), options.fit, execution);
   shared.sample.rule(shared.window, execution);
+  Ranking ranking;
+  for (const std::vector<Family>& list : {entrants, detail::forms_for(shared, options)}) {
+    for (const Family& family : list) {
+      ranking.fits.push_back({family});
+    }
+  }
 
   // Backwards, so that the slow families with shapes start first.
-  const std::size_t count = ranking.fits.size();
-  detail::parallel_for(count, execution, [&](std::size_t i, const Execution& inner) {
-    detail::enter(sample, options, inner, ranking.fits[count - 1 - i]);
+  std::vector<detail::DrawsPointer> draws(ranking.fits.size());
+  detail::parallel_for(draws.size(), execution, [&](std::size_t task, const Execution& inner) {
+    const std::size_t i = draws.size() - 1 - task;
+    draws[i] = detail::enter(sample, shared, options, inner, ranking.fits[i]);
   });
+  detail::recommend(shared, options, draws, ranking);
   std::ranges::stable_sort(ranking.fits, {}, [](const Candidate& each) {
     return std::pair(!each.fit, each.fit ? each.fit->distance : 0);
   });
-  detail::recommend(shared, options, ranking);
   return ranking;
 }
 

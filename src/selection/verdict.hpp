@@ -18,6 +18,8 @@ struct Verdict {
   std::optional<std::string> test = {};
   /// The figure to quote: "corrected" or "estimate".
   std::string use = "estimate";
+  /// Whether the test passes, and no warning undermines the corrected values.
+  bool endorsed = false;
   /// Sentences: what to do, and for a fit of logarithms, which figures describe those.
   std::vector<std::string> advice = {};
   std::vector<std::string> units = {};
@@ -26,6 +28,6 @@ struct Verdict {
 /// Of any test by its p-value alone.
 Verdict verdict_of(const std::optional<double>& p_value);
 /// Unless `inferred`, `inference` holds only plain estimates, on which there is no advice.
-Verdict verdict_of(const FitOptions& options, const Inference& inference, bool inferred);
+Verdict verdict_of(const Fit& fit, const Inference& inference, bool inferred);
 
 }  // namespace wasserfit::detail

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "inference/corrected_warnings.hpp"
 #include "numerics/text.hpp"
 
 namespace wasserfit::detail {
@@ -17,6 +18,8 @@ constexpr WarningFlags outside_support = flag_of("outside_support");
 constexpr WarningFlags heavy_tail = flag_of("heavy_tail");
 constexpr WarningFlags outlier = flag_of("outlier");
 constexpr WarningFlags few_distinct_values = flag_of("few_distinct_values");
+constexpr WarningFlags many_zeros = flag_of("many_zeros");
+constexpr WarningFlags impossible_values = flag_of("impossible_values");
 
 struct Quartiles {
   double lower = 0;
@@ -164,6 +167,20 @@ Exclusion exclusion_of(const Problem& problem, const Law& law) {
           below / window.length(), above / window.length()};
 }
 
+WarningFlags positive_warnings(double zero_share, const Law& law) {
+  return (zero_share >= 0.05 - 1e-12 ? many_zeros : 0) |
+         (law.quantile(most_below_zero) < 0 ? impossible_values : 0);
+}
+
+WarningFlags positive_warnings(const Problem& problem, const Law& law) {
+  if (problem.support == Support::real || problem.log) {
+    return 0;
+  }
+  const Window window = problem.window;
+  return positive_warnings((window.clamp(problem.sample.cdf(0)) - window.from) / window.length(),
+                           law);
+}
+
 // A true exponential or uniform sample has a value or two outside its own fit.
 WarningFlags model_warnings(bool at_limit, const Exclusion& exclusion) {
   return (at_limit ? shape_at_limit : 0) |
@@ -188,9 +205,10 @@ std::vector<Warning> explain(WarningFlags flags, const Problem& problem, const S
   const char* const or_log = can_log ? ", or fit the logarithms with `log`" : "";
   if ((flags & heavy_tail) != 0) {
     warnings.push_back(
-        {"heavy_tail", join("the sd is over 2.5 times the interquartile range, so a few extreme "
-                            "values steer the fit; cut the tails with `trim`",
-                            or_log)});
+        {"heavy_tail",
+         join("the sd is over 2.5 times the interquartile range, so a few extreme "
+              "values steer the fit; cut the tails with `trim`, use `method` efficient",
+              or_log)});
   }
   if ((flags & outlier) != 0) {
     warnings.push_back(
@@ -205,11 +223,23 @@ std::vector<Warning> explain(WarningFlags flags, const Problem& problem, const S
          "the data hold fewer than 5 distinct values, or half of them are equal, so they say "
          "little of a continuous distribution; use more values, or ones that are less rounded"});
   }
+  if ((flags & many_zeros) != 0) {
+    const auto zeros = static_cast<std::size_t>(
+        std::ranges::upper_bound(problem.sample.values(), 0.0) - problem.sample.values().begin());
+    warnings.push_back(
+        {"many_zeros", join(problem.sample.observations(0, zeros), " of the ", fit.n,
+                            " values are zero, which no continuous family describes; give them a "
+                            "mass of their own with `zeros`")});
+  }
+  if ((flags & impossible_values) != 0) {
+    warnings.push_back(impossible_warning(join(
+        "this fit puts ", std::round(1000 * law.cdf(0).lower) / 10, "% of its values below zero")));
+  }
   return warnings;
 }
 
-bool has_warning(const Fit& fit, std::string_view code) {
-  return std::ranges::find(fit.warnings, code, &Warning::code) != fit.warnings.end();
+bool has_warning(std::span<const Warning> warnings, std::string_view code) {
+  return std::ranges::find(warnings, code, &Warning::code) != warnings.end();
 }
 
 }  // namespace wasserfit::detail

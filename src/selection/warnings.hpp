@@ -30,6 +30,10 @@ struct Exclusion {
 Exclusion exclusion_of(std::span<const double> sorted, const Law& law);
 Exclusion exclusion_of(const Problem& problem, const Law& law);
 
+/// For positive data that are fitted as they are, whose zeros among those used have this share.
+WarningFlags positive_warnings(double zero_share, const Law& law);
+WarningFlags positive_warnings(const Problem& problem, const Law& law);
+
 /// The warnings that depend on the model.
 WarningFlags model_warnings(bool at_limit, const Exclusion& exclusion);
 
@@ -38,6 +42,6 @@ WarningFlags model_warnings(bool at_limit, const Exclusion& exclusion);
 std::vector<Warning> explain(WarningFlags flags, const Problem& problem, const ShapeSpace& space,
                              const Fit& fit, const Law& law);
 
-bool has_warning(const Fit& fit, std::string_view code);
+bool has_warning(std::span<const Warning> warnings, std::string_view code);
 
 }  // namespace wasserfit::detail

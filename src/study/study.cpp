@@ -54,8 +54,8 @@ void check_study(const StudyOptions& options) {
 
 /// Those that were asked for, which must be offered, or else all that are.
 std::vector<FitOptions> study_methods(const Model& model, const StudyOptions& options, bool log) {
-  const std::vector all{Method::wasserstein, Method::score, Method::mle,
-                        Method::lmoments, Method::efficient};
+  const std::vector all{Method::wasserstein, Method::score, Method::mle, Method::lmoments,
+                        Method::efficient};
   std::vector<FitOptions> offered;
   std::exception_ptr first_refusal;
   for (const Method method : options.methods.empty() ? all : options.methods) {
@@ -268,7 +268,15 @@ class Study {
 std::vector<StudyRow> study(const Member& truth, const StudyOptions& options,
                             const Execution& execution) {
   detail::check_study(options);
-  const detail::Study setting(truth, options, execution);
+  const Model& model = options.family ? static_cast<const Model&>(*options.family) : truth.model;
+  StudyOptions resolved = options;
+  const FitOptions fitting = options_for(model, {.fixed = options.fixed, .log = truth.log});
+  resolved.fixed = fitting.fixed;
+  if (fitting.log != truth.log) {
+    detail::fail("a study fits ", model.name(),
+                 " only to a model of logarithms, such as lp3(skew=0.2)");
+  }
+  const detail::Study setting(truth, resolved, execution);
   std::vector<StudyRow> rows;
   for (const std::uint64_t n : options.n) {
     setting.run(n, execution, rows);

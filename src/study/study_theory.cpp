@@ -116,7 +116,7 @@ Named<Estimate> estimates_of(const Inference& inference) {
 }
 
 Params values_of(const Member& member, double quantile) {
-  const Distribution fitted = member.model.distribution(member.params);
+  const Distribution fitted = fitted_scale_member(member.model, member.params);
   Params values = member_of(fitted)->params;
   values.set("mean", fitted.mean());
   values.set("sd", fitted.sd());
@@ -170,7 +170,7 @@ Params cramer_rao_bounds(const Member& truth, const Params& fixed, double quanti
 
 Params wasserstein_variances(const Member& truth, const Model& model, const FitOptions& options,
                              double quantile, bool robust, const Execution& execution) {
-  const Distribution fitted = truth.model.distribution(truth.params);
+  const Distribution fitted = fitted_scale_member(truth.model, truth.params);
   // The population's sample always has a fourth moment, so it cannot tell that the truth has none.
   const FamilyDefinition* family = family_of(truth.model);
   const Window window = window_of(options.trim);

@@ -54,12 +54,12 @@ def test_text_and_csv_agree_with_json(wasserfit, potomac):
     assert [float(row["return_level_100" + s]) for s in suffixes] == [level[k] for k in ESTIMATE]
     text, _ = wasserfit(*command)
     order = ["corrected", "lower", "upper", "estimate", "standard_error"]
-    assert figures(text, "return period 100") == approx([level[k] for k in order], rel=0.1)
-    assert figures(text, "return period 100")[3:] == [round(level[k]) for k in order[3:]]
-    assert all(figure % 10_000 == 0 for figure in figures(text, "return period 100")[:3])
+    assert figures(text, "upper 1 in 100 values") == approx([level[k] for k in order], rel=0.1)
+    assert figures(text, "upper 1 in 100 values")[3:] == [round(level[k]) for k in order[3:]]
+    assert all(figure % 10_000 == 0 for figure in figures(text, "upper 1 in 100 values")[:3])
     assert "Use the corrected values" in text
     assert "implicit bootstrap of the efficient estimate, 199 draws" in text
-    assert len({len(line) for line in text.split("\n\n")[1].splitlines()}) == 1
+    assert len({len(line) for line in text.split("\n\n")[1].splitlines()[:-1]}) == 1
 
 
 @pytest.mark.parametrize(("offset", "unit"), [(1.7e9, 1e-3), (0, 1e-150), (0, 1e150), (0, 1)])
@@ -133,9 +133,8 @@ def test_notes_and_warnings_go_to_standard_error(wasserfit, cases):
     output, errors = wasserfit(*command, stdin=rows)
     assert fit["missing"] == 2
     assert "(2 missing)" in output
-    assert fit["warnings"]
+    assert "--trim" in fit["warnings"][0]["message"]
     for warning in fit["warnings"]:
-        assert "--trim" in warning["message"]
         assert f"warning ({warning['code']}): {warning['message']}\n" in errors
         assert warning["message"] not in output
 
@@ -178,7 +177,9 @@ def test_the_probability_of_a_value_is_shown_three_ways(wasserfit, potomac):
     assert float(row["exceedance_480000_upper"]) == found["exceedance"]["upper"]
     text, _ = wasserfit(*command)
     assert "one-sided" in text
-    assert re.search(r"^return period of 480000 +2\d0 +\d0 to inf", text, re.MULTILINE)
+    assert re.search(
+        r"^upper return period of 480000, values +2\d0 +\d0 to inf", text, re.MULTILINE
+    )
 
 
 def test_rank(wasserfit, potomac):
@@ -200,7 +201,8 @@ def test_rank(wasserfit, potomac):
 def test_rank_without_tests_recommends_none(wasserfit, potomac):
     ranking = wasserfit.json("rank", *potomac, *QUICK)
     assert ranking["recommended"] is None
-    assert {fit["family"] for fit in ranking["fits"]} == {
+    forms = {"exponential1", "gamma2", "weibull2", "lognormal2", "loglogistic2", "log_pearson3"}
+    assert {fit["family"] for fit in ranking["fits"]} == forms | {
         family["name"] for family in wasserfit.json("families")
     } - {"cauchy"}
 
@@ -218,3 +220,17 @@ def test_study(wasserfit):
     row = next(row for row in wasserfit.csv(*command) if row["quantity"] == "sd")
     assert float(row["bias"]) == sd["bias"]
     assert "\nn = 40 " in wasserfit(*command)[0]
+
+
+def test_rank_leads_with_the_figure_across_families(wasserfit, potomac):
+    command = "rank", *potomac, "--return-period", 100, "--per-year", 1, "--draws", 199
+    across = wasserfit.json(*command)["across_families"]
+    assert sum(across["weights"].values()) == approx(1)
+    (level,) = across["quantiles"]
+    text, _ = wasserfit(*command)
+    assert len(text.splitlines()) <= 24
+    assert text.index("upper 100-year level") < text.index("Recommended")
+    shown = re.search(r"^upper 100-year level +(\d+)", text, re.MULTILINE)[1]
+    assert float(shown) == approx(level["corrected"], rel=0.05)
+    row = wasserfit.csv(*command)[0]
+    assert float(row["across_families_return_level_100_upper"]) == level["upper"]

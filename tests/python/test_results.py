@@ -142,3 +142,15 @@ def test_plots_go_on_the_given_axes(gumbel):
     assert wf.fit(gumbel, "gumbel").plot(three, draws=99) is figure
     assert wf.rank(gumbel, ["gumbel", "normal"], draws=99).plot(fourth) is figure
     assert all(axes.has_data() for axes in figure.axes)
+
+
+def test_a_fit_with_zeros_keeps_its_mass_wherever_it_goes():
+    rain = [0] * 10 + list(wf.distribution("gamma", a=2).draw(40))
+    fit = wf.fit(rain, "gamma2", zeros=True)
+    for distribution in fit.distribution, pickle.loads(pickle.dumps(fit.distribution)):
+        assert distribution.cdf(0) == fit.zero_share == 0.2
+    assert wf.fit_many([rain], "gamma2", zeros=True).zero_share == [0.2]
+    ranking = wf.rank(rain, ["gamma2", "lp3"], zeros=True, quantiles=[0.1, 0.9], draws=199)
+    assert ranking.across_families.quantiles[0.1].corrected == 0
+    assert ranking.across_families.quantiles[0.9].observed.estimate == sorted(rain)[44]
+    assert repr(ranking).startswith("Across ")

@@ -46,7 +46,7 @@ def test_a_loaded_result_is_the_saved_one(name, inferred, gumbel, path):
     for other in loaded, pickle.loads(pickle.dumps(loaded)):
         assert type(other) is type(result)
         assert json.dumps(other.to_dict()) == json.dumps(result.to_dict())
-        assert (other.n, other.missing, other.warnings) == (fit.n, fit.missing, fit.warnings)
+        assert (other.n, other.missing, other.warnings) == (fit.n, fit.missing, result.warnings)
         assert other.distribution.quantile(0.9) == result.distribution.quantile(0.9)
         other.save(path)
         assert path.read_text() == text

@@ -109,7 +109,8 @@ TEST(SavedFit, InventsNothingThatAnOldFileLacks) {
   const Record again = record_of(read_fit(frozen("fit_v0.json")));
   EXPECT_TRUE(again["seed"].is_null());
   EXPECT_THAT(reread(again).unstated,
-              UnorderedElementsAre("seed", "draws", "robust", "covariance", "probabilities", "intervals", "side"));
+              UnorderedElementsAre("seed", "draws", "robust", "covariance", "probabilities",
+                                   "intervals", "side", "zeros", "support", "tail"));
 }
 
 TEST(SavedFit, OfAnOwnModelNeedsThatModelWhateverItsName) {

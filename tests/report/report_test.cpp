@@ -131,8 +131,10 @@ TEST(FitReport, LeadsWithTheCorrectedValue) {
   const QuantileEstimate& level = inference.quantiles[0];
   const std::string page = fit_report({"floods.csv", "peak", 3}, sample, fitted, inference);
   expect_sound(page, 4);
-  const auto steady = [&](double figure) { return rounded_text(figure, last_steady_digit(level, figure, 99)); };
-  EXPECT_THAT(page, HasSubstr("return period 100 is <b>" + steady(*level.corrected) + "</b>"));
+  const auto steady = [&](double figure) {
+    return rounded_text(figure, last_steady_digit(level, figure, 99));
+  };
+  EXPECT_THAT(page, HasSubstr("upper 1 in 100 values is <b>" + steady(*level.corrected) + "</b>"));
   EXPECT_THAT(page, HasSubstr(steady(*level.lower) + " to " + steady(*level.upper)));
   EXPECT_THAT(page, HasSubstr("corrected (use this)"));
   EXPECT_THAT(page, HasSubstr("50 values from floods.csv</li><li>3 missing"));
@@ -187,10 +189,12 @@ TEST(RankReport, ShowsTheRecommendedFitOrElseTheClosest) {
   Ranking ranking = rank(sample, options);
   const auto page = [&] { return rank_report({"a"}, sample, ranking, options); };
   expect_sound(page(), 5);
-  EXPECT_THAT(page(), HasSubstr("Use <b>normal</b>"));
+  EXPECT_THAT(page(), HasSubstr("use <b>normal</b>"));
   ranking.recommended.reset();
   EXPECT_THAT(page(), HasSubstr("The closest fit, not recommended: normal"));
-  ranking.fits = {{.family = family("beta"), .error = "too few"}};
+  ranking = {.fits = {{.family = family("beta"), .error = "too few"}},
+             .recommended = {},
+             .reason = "no family could be fitted"};
   expect_sound(page(), 0);
   EXPECT_THAT(page(), HasSubstr("Not fitted. Too few."));
 }

@@ -82,7 +82,8 @@ class Search {
     const auto pull = [this](double t) {
       const auto at = regression({&t, 1});
       const double step = (at->shape_directions() * at->step())[0];
-      return std::isfinite(step) && at->placement().scale > 0 ? step / (1 + std::abs(step)) : not_a_number;
+      return std::isfinite(step) && at->placement().scale > 0 ? step / (1 + std::abs(step))
+                                                              : not_a_number;
     };
     const Axis& axis = space_.axes()[0];
     const auto [lower, upper] = axis.box();

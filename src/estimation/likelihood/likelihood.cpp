@@ -55,8 +55,8 @@ void check_ends(const Problem& problem, const FixedValues& fixed) {
         fail_impossible(problem);
       }
       fail("the likelihood of ", problem.model.name(), " is 0 or unbounded, since the value ",
-           bound,
-           " lies on the fixed end of the support; leave it out, or use `method` wasserstein");
+           bound, " lies on the fixed end of the support; use ", bound == 0 ? "`zeros`, or " : "",
+           "`method` wasserstein");
     }
   }
 }
