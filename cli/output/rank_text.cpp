@@ -24,7 +24,17 @@ std::string across_table(const Record& across, const RankOptions& options) {
     table.add({each.title, figure_text(across, each, "corrected"), interval_text(across, each)},
               observed_text(across, each));
   }
-  return table.take() + "Quote these: they include the doubt about the family.\n\n";
+  return table.take() + across["advice"].text() + "\n\n";
+}
+
+std::string observed_lines(const Record& fit, const InferenceOptions& options) {
+  std::string text;
+  for (const Quantity& each : requested_quantities(options)) {
+    if (const std::string own = observed_text(fit, each); !own.empty()) {
+      text += fmt::format("The data's own {}: {}\n", each.title, own);
+    }
+  }
+  return text.empty() ? text : text + "\n";
 }
 
 /// The weightiest, or without a pool the closest; the leading one is always among them.
@@ -129,8 +139,9 @@ std::string rank_text(const Record& ranking, const Record& leading, const Origin
                                  values_text(leading["n"].whole(), origin.missing));
   const Record across = across_as_fit(ranking, leading);
   const bool asked = !requested_quantities(options.inference).empty();
-  if (!across.is_null() && asked) {
-    text += across_table(across, options);
+  if (asked) {
+    text += across.is_null() ? observed_lines(leading, options.inference)
+                             : across_table(across, options);
   }
   const Record& recommended = ranking["recommended"];
   text += recommended.is_null()

@@ -176,14 +176,15 @@ std::string rank_report(const Origin& origin, const Sample& sample, const Rankin
   const Record across = across_as_fit(record, fit);
   const std::string answer = across.is_null() ? "" : answer_of(across, options.inference);
   std::string body =
-      html::paragraph("result",
-                      ranking.recommended
-                          ? fmt::format("{}{}If you need one family, use <b>{}</b>. {}", answer,
-                                        answer.empty() ? ""
-                                                       : "That is across the families that suit "
-                                                         "the data, and is the figure to quote. ",
-                                        name, reason)
-                          : "<b>No family is recommended.</b> " + reason) +
+      html::paragraph(
+          "result",
+          ranking.recommended
+              ? fmt::format("{}{}If you need one family, use <b>{}</b>. {}", answer,
+                            answer.empty() ? ""
+                                           : "That is across the families that suit the data. " +
+                                                 html::escape(across["advice"].text()) + " ",
+                            name, reason)
+              : "<b>No family is recommended.</b> " + reason) +
       html::section("Families, closest first",
                     html::gallery(ranking_table(record) + ranking_figure(ranking)));
   if (leading.fit) {

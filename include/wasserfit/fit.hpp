@@ -48,7 +48,8 @@ struct FitOptions {
   std::optional<Support> support = {};
 };
 
-/// Those that a fit can have. An inference adds `impossible_values` and `record_improbable`.
+/// Those that a fit can have. An inference adds `impossible_values`, `record_improbable` and
+/// `corrected_at_limit`.
 inline constexpr std::array<std::string_view, 7> warning_codes = {
     "shape_at_limit",      "outside_support", "heavy_tail",       "outlier",
     "few_distinct_values", "many_zeros",      "impossible_values"};

@@ -28,13 +28,16 @@ struct Candidate {
 };
 
 /// From the pooled draws of the families that pass the test and allow only possible values.
-/// Those with two free shapes join only if no other does.
+/// Those with two free shapes join only if no other does. An interval also holds that of the
+/// weightiest family.
 struct AcrossFamilies {
   /// In proportion to the p-values, greatest first. They add up to 1.
   Named<double> weights = {};
   /// As in an `Inference`. Each `estimate` is the weighted median of the families' own.
   std::vector<QuantileEstimate> quantiles = {};
   std::vector<ProbabilityEstimate> probabilities = {};
+  /// Whether to quote them, in a sentence.
+  std::string advice = {};
 };
 
 struct Ranking {

@@ -18,7 +18,7 @@ class FitWarning(UserWarning):
     """A reason to doubt a fit: a stable `code`, and a `message` that says what to do.
 
     The codes are shape_at_limit, outside_support, heavy_tail, outlier, few_distinct_values,
-    many_zeros, impossible_values and record_improbable.
+    many_zeros, impossible_values, record_improbable and corrected_at_limit.
     """
 
     def __init__(self, code: str, message: str = "") -> None:

@@ -86,6 +86,8 @@ class AcrossFamilies(Result):
     quantiles: Annotated[dict[float, Estimate], Keyed("quantiles", "probability")]
     return_levels: Annotated[dict[float, Estimate], Keyed("quantiles", "return_period")]
     probabilities: Annotated[dict[float, ProbabilityEstimate], Keyed("probabilities", "value")]
+    #: Whether to quote them, in a sentence.
+    advice: str
 
     def _table(self) -> Table:
         options = vars(self).get("_options", {})

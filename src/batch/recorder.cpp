@@ -129,14 +129,15 @@ bool Recorder::record_quickly(std::size_t series, std::span<const double> sorted
   const LawPointer made = positive && !fit.base ? family_->standard(values) : nullptr;
   // A pointer that owns nothing, since threads would contend for the count of a shared Q0.
   const AffineLaw law(LawPointer(LawPointer(), made ? made.get() : fit.base.get()), loc, scale);
-  const auto zeros = positive ? std::ranges::upper_bound(sorted, 0.0) - sorted.begin() : 0;
+  const auto zeros = sorted.front() == 0 && !options_.fit.log
+                         ? std::ranges::upper_bound(sorted, 0.0) - sorted.begin()
+                         : 0;
   const FitFigures figures = figures_of(
       {fit.moments, unexplained, loc + scale * fit.overlap.mean, scale * fit.overlap.sd,
        fit.at_limit, fit.all_possible ? Exclusion{} : exclusion_of(sorted, law),
        data_warnings(sorted, fit.moments.sd) |
-           (positive ? positive_warnings(
-                           static_cast<double>(zeros) / static_cast<double>(sorted.size()), law)
-                     : 0)},
+           zero_warnings(static_cast<double>(zeros) / static_cast<double>(sorted.size())) |
+           (positive ? positive_warnings(law) : 0)},
       keeps_mean_);
   if (figures.warnings != 0 && options_.warning_messages) {
     return false;

@@ -134,8 +134,13 @@ Transport make_transport(const Distribution& from, const Distribution& to,
     const SamplePointer steps = moved_sample(form.steps, form.loc, 1);
     return {*steps, KnotMap(*steps, to, execution)};
   }
-  return {*from.law(),
-          pointwise([from, to](double x) { return to.law()->quantile(from.law()->cdf(x)); })};
+  // A mass at zero moves as its middle does.
+  const Probability below_zero = from.law()->cdf(-std::numeric_limits<double>::min());
+  return {*from.law(), pointwise([from, to, below_zero](double x) {
+            const Probability p = from.law()->cdf(x);
+            return to.law()->quantile(
+                x == 0 && below_zero.lower == 0 ? Probability::from_lower(p.lower / 2) : p);
+          })};
 }
 
 }  // namespace

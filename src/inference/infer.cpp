@@ -115,7 +115,8 @@ class InferenceBuilder {
       result_.zero_share = zero_share_estimate();
     }
     if (continuous_draws_) {
-      result_.warnings = corrected_warnings(problem_, fit_, *continuous_draws_, result_.quantiles);
+      std::ranges::move(corrected_warnings(problem_, fit_, *continuous_draws_, result_.quantiles),
+                        std::back_inserter(result_.warnings));
     }
     return {std::move(result_), draws_, recipe_};
   }
@@ -289,6 +290,12 @@ class InferenceBuilder {
       return;
     }
     result_.interval_estimator = footing.method;
+    if (footing.method != fit_.options.method) {
+      warn_of_limits(local.space(), footing.values);
+    }
+    if (footing.method == Method::efficient) {
+      note_tied_maximum();
+    }
     const Bootstrap bootstrap = implicit_bootstrap(equations, options_, problem_.execution);
     if (!bootstrap.draws) {
       note("there are no intervals, since ", local.at_limit()
@@ -325,11 +332,48 @@ class InferenceBuilder {
     }
   }
 
+  /// The fit has warned of its own estimate. A limit that is another family does no harm.
+  void warn_of_limits(const ShapeSpace& space, const Vector& values) {
+    for (const Axis& axis : space.axes()) {
+      const double value = values[axis.parameter()];
+      if (axis.at_limit(value) && axis.limit_near(value).family.empty()) {
+        result_.warnings.push_back(
+            {"corrected_at_limit",
+             join("the efficient estimate of ", fit_.model.parameters()[axis.parameter()].name,
+                  " ran to ", value,
+                  ", the end of its range, so the corrected values and the "
+                  "test say little; try other families with `rank`")});
+      }
+    }
+  }
+
+  void note_tied_maximum() {
+    const Observations& data = problem_.sample;
+    const auto x = data.values();
+    const std::uint64_t tied = data.observations(
+        static_cast<std::size_t>(std::ranges::lower_bound(x, x.back()) - x.begin()), x.size());
+    if (problem_.window.to.upper == 0 && tied > 3 && tied >= data.n() / 20) {
+      note(tied,
+           " values share the maximum, and count as that much or more; if it is a real cap, "
+           "figures beyond it do not apply");
+    }
+  }
+
   void check_prior(const Quantity& shape) {
     constexpr double least_effective_draws = 100;
+    constexpr double widest_conflict = 3.5;  // In standard deviations of the difference.
     const auto [mean, sd] = *options_.shape_prior;
     std::vector<Outcome> shapes = draws_->all(shape);
     const double effective = effective_size(shapes);
+    Vector sorted(shapes.size());
+    std::ranges::transform(shapes, sorted.begin(), &Outcome::value);
+    std::ranges::sort(sorted);
+    const double median = sorted[sorted.size() / 2];
+    const double one_sd = sorted[sorted.size() * (mean < median ? 1 : 5) / 6] - median;
+    if (std::abs(mean - median) > widest_conflict * std::hypot(sd, one_sd)) {
+      fail("the data contradict `shape_prior`: they put ", name_of(shape), " near ", median,
+           "; check the prior's sign, widen it, or hold ", name_of(shape), " with `fixed`");
+    }
     if (!(effective >= std::min(least_effective_draws, static_cast<double>(shapes.size()) / 10))) {
       fail("`shape_prior` leaves the weight to about ", std::round(effective),
            " of the draws: it is very narrow, or the data contradict it; check its mean, widen it, "

@@ -85,12 +85,19 @@ class MarkFinder {
     if (!is_long_run(run.below, run.count, n_)) {
       return if_reached({x[run.first], std::clamp(std::ceil(rank), run.below + 1, top)});
     }
-    // A long run is a bin, whose edges lie halfway to the neighbouring values.
-    if (run.first > 0 && run.below + 0.5 >= rank) {
-      return Mark{std::midpoint(x[run.first - 1], x[run.first]), run.below + 0.5};
+    // A long run is a bin. It has no edge towards a value that is trimmed.
+    const auto inside = [&](double edge) { return ranks_.lower < edge && edge < ranks_.upper; };
+    if (inside(run.below + 0.5) && run.below + 0.5 >= rank) {
+      return Mark{halfway(x[run.first - 1], x[run.first]), run.below + 0.5};
     }
-    return run.end < x.size() ? if_reached({std::midpoint(x[run.first], x[run.end]), top + 0.5})
-                              : std::nullopt;
+    return inside(top + 0.5) ? if_reached({halfway(x[run.first], x[run.end]), top + 0.5})
+                             : std::nullopt;
+  }
+
+  /// In the data's own unit, where they were rounded.
+  double halfway(double low, double high) const {
+    return sample_.holds_logs() ? high + std::log1p(std::expm1(low - high) / 2)
+                                : std::midpoint(low, high);
   }
 
   const Observations& sample_;

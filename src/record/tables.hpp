@@ -120,6 +120,7 @@ inline constexpr auto table<AcrossFamilies> = std::array{
     row<&AcrossFamilies::weights>("weights"),
     row<&AcrossFamilies::quantiles>("quantiles"),
     row<&AcrossFamilies::probabilities>("probabilities"),
+    row<&AcrossFamilies::advice>("advice"),
 };
 
 template <>

@@ -50,16 +50,15 @@ double two_digits(double x) {
   return x > 0 && std::isfinite(x) ? std::round(x / step) * step : x;
 }
 
-/// The widest gap between the fit's quantiles and the data's, over the percentiles that the data
-/// reach.
-std::string how_far_off(const Problem& shared, const Fit& fit) {
+/// The widest gap between the quantiles that are shown and the data's, over the percentiles that
+/// the data reach.
+std::string how_far_off(const Problem& shared, const Candidate& each) {
+  const Distribution curve = each.inference->distribution.value_or(each.fit->distribution);
   const Observations& data = shared.all;
   const auto observed = [&](Probability p) {
     return data.holds_logs() ? std::exp(data.quantile(p)) : data.quantile(p);
   };
-  const auto gap = [&](Probability p) {
-    return std::abs(fit.distribution.law()->quantile(p) - observed(p));
-  };
+  const auto gap = [&](Probability p) { return std::abs(curve.law()->quantile(p) - observed(p)); };
   std::vector<Probability> reached{shared.window.at(0.5)};
   for (int percent = 1; percent < 100; ++percent) {
     if (const auto p = Probability::from_lower(percent / 100.0);
@@ -103,13 +102,46 @@ std::string obstacle(const Problem& shared, const RankOptions& options, const Ca
   if (!tested) {
     return join(closest.family.name(),
                 " is closest, but no test of fit was run: ", why_untested(shared, options), "; ",
-                how_far_off(shared, *closest.fit));
+                how_far_off(shared, closest));
   }
   if (1 / static_cast<double>(options.inference.draws + 1) > verdict_level) {
     return join(closest.family.name(),
                 " is closest, but the test can reject nothing with so few `draws`");
   }
   return "";
+}
+
+/// Many families with like tails can outweigh one that suits the data as well. So the interval also
+/// holds each family's own, at a risk that grows as its weight falls behind the greatest.
+void widen(std::span<const std::pair<DrawsPointer, double>> parts, const InferenceOptions& options,
+           Figure& figure) {
+  Estimate& pooled = figure.estimate;
+  for (const auto& [draws, weight] : parts) {
+    InferenceOptions own = options;
+    own.level = 1 - (1 - options.level) * parts.front().second / weight;
+    Estimate part;
+    if (own.level > 0) {
+      set_percentiles(draws->all(figure.quantity), own, part);
+    }
+    if (part.lower && pooled.lower) {
+      pooled.lower = std::min(*pooled.lower, std::max(*part.lower, figure.range.lower));
+      pooled.upper = std::max(pooled.upper, part.upper);
+    }
+  }
+}
+
+std::string advice_for(const Candidates& pool, const Named<double>& weights) {
+  double endorsed = 0;
+  for (const Candidate* each : pool) {
+    endorsed +=
+        verdict_of(*each->fit, *each->inference, true).endorsed ? weights[each->family.name()] : 0;
+  }
+  if (endorsed < 0.5) {
+    return "Warnings put most of the weight in doubt: heed them before you quote a figure.";
+  }
+  return pool.size() > 1 ? "Quote these: they include the doubt about the family."
+                         : join("Only ", pool.front()->family.name(),
+                                " is in the pool, so these assume that family.");
 }
 
 AcrossFamilies pool(const Problem& shared, const InferenceOptions& options, Candidates passed,
@@ -141,7 +173,9 @@ AcrossFamilies pool(const Problem& shared, const InferenceOptions& options, Cand
                             [](Outcome& each) { each.value = std::max(each.value, 0.0); });
     }
     set_percentiles(std::move(outcomes), options, figure.estimate);
+    widen(parts, options, figure);
   }
+  across.advice = advice_for(passed, across.weights);
   Inference inference{.options = options};
   add_requested(figures, shared, {}, inference);
   across.quantiles = std::move(inference.quantiles);
@@ -169,8 +203,10 @@ void recommend(const Problem& shared, const RankOptions& options,
   if (!ranking.reason.empty()) {
     return;
   }
-  const Candidates unrejected =
-      those(tested, [](const Candidate& each) { return *each.inference->p_value > verdict_level; });
+  const Candidates unrejected = those(tested, [](const Candidate& each) {
+    return *each.inference->p_value > verdict_level &&
+           !has_warning(each.inference->warnings, "corrected_at_limit");
+  });
   const Candidates passed = those(unrejected, is_possible);
   if (passed.empty()) {
     ranking.reason =
@@ -178,7 +214,7 @@ void recommend(const Problem& shared, const RankOptions& options,
                                   "and for most large samples of real data"
                                 : "the families that pass the test put values below zero, which "
                                   "`support` real would allow",
-             "; ", closest.family.name(), " is closest: ", how_far_off(shared, *closest.fit));
+             "; ", closest.family.name(), " is closest: ", how_far_off(shared, closest));
     return;
   }
   const Candidate& best = *std::ranges::min(passed, {}, [](const Candidate* each) {

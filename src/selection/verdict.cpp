@@ -43,10 +43,12 @@ std::string tail_in_words(const Fit& fit, const Inference& inference) {
                      shape.domain.lower, shape.domain.upper));
     }
     const double index = upper ? family->tails(shapes).upper : family->tails(shapes).lower;
+    // A light tail of the logarithms may be a heavy one of the values.
     return index > 0 ? "heavy"
            : std::isfinite(family->standard(shapes)->quantile(upper ? certain : impossible))
                ? "bounded"
-               : "unbounded, but lighter than a power law";
+           : fit.options.log ? "unbounded"
+                             : "unbounded, but lighter than a power law";
   };
   const std::string_view kind = kind_at(&Estimate::corrected);
   const std::string_view other =

@@ -167,18 +167,21 @@ Exclusion exclusion_of(const Problem& problem, const Law& law) {
           below / window.length(), above / window.length()};
 }
 
-WarningFlags positive_warnings(double zero_share, const Law& law) {
-  return (zero_share >= 0.05 - 1e-12 ? many_zeros : 0) |
-         (law.quantile(most_below_zero) < 0 ? impossible_values : 0);
+WarningFlags zero_warnings(double zero_share) {
+  return zero_share >= 0.05 - 1e-12 ? many_zeros : 0;
 }
 
+WarningFlags positive_warnings(const Law& law) {
+  return law.quantile(most_below_zero) < 0 ? impossible_values : 0;
+}
+
+// Trimmed zeros count too, since the fit would put positive values in their place.
 WarningFlags positive_warnings(const Problem& problem, const Law& law) {
-  if (problem.support == Support::real || problem.log) {
+  if (problem.log) {
     return 0;
   }
-  const Window window = problem.window;
-  return positive_warnings((window.clamp(problem.sample.cdf(0)) - window.from) / window.length(),
-                           law);
+  return (problem.sample.values().front() == 0 ? zero_warnings(problem.sample.cdf(0).lower) : 0) |
+         (problem.support == Support::positive ? positive_warnings(law) : 0);
 }
 
 // A true exponential or uniform sample has a value or two outside its own fit.

@@ -31,7 +31,8 @@ Exclusion exclusion_of(std::span<const double> sorted, const Law& law);
 Exclusion exclusion_of(const Problem& problem, const Law& law);
 
 /// For positive data that are fitted as they are, whose zeros among those used have this share.
-WarningFlags positive_warnings(double zero_share, const Law& law);
+WarningFlags zero_warnings(double zero_share);
+WarningFlags positive_warnings(const Law& law);
 WarningFlags positive_warnings(const Problem& problem, const Law& law);
 
 /// The warnings that depend on the model.

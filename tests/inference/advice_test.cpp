@@ -77,6 +77,51 @@ TEST(Zeros, AreWarnedOfAndFittedInABatch) {
   EXPECT_EQ(batch(true).quantiles[0][0], 0);
 }
 
+TEST(Zeros, AreWarnedOfWhateverIsTrimmedAndMapAsTheirMiddle) {
+  Numbers values = samples::ideal(model("gamma(a=2)"), 60);
+  values.resize(80, 0);
+  const Sample sample(values);
+  EXPECT_THAT(
+      warnings_in(record_for(sample, "gamma", {}, {.trim = {0.3, 0}, .support = Support::real})),
+      HasSubstr("many_zeros"));
+  const Distribution dry = fit(sample, family("gamma2"), {.zeros = true}).distribution;
+  EXPECT_NEAR(TransportMap(dry, model("uniform"))(0), 0.125, 1e-12);
+}
+
+TEST(Ties, HaveEdgesInTheDataUnitAndNoneTowardsATrimmedValue) {
+  const auto efficient = [](const Numbers& values, FitOptions options) {
+    options.method = Method::efficient;
+    return fit(Sample(values), family("normal"), options).params;
+  };
+  Numbers days = samples::ideal(model("lognormal(s=0.5,scale=4)"), 20'000);
+  std::ranges::transform(days, days.begin(), [](double x) { return std::max(std::round(x), 1.0); });
+  const Params logs = efficient(days, {.log = true});
+  EXPECT_NEAR(logs["loc"], std::log(4), 1e-3);
+  EXPECT_NEAR(logs["scale"], 0.5, 1e-3);
+
+  Numbers readings;
+  for (const auto& [value, count] :
+       {std::pair(18, 10U), {19, 25U}, {20, 30U}, {21, 24U}, {22, 10U}, {23, 1U}}) {
+    readings.insert(readings.end(), count, value);
+  }
+  const double scale = efficient(readings, {.trim = {0, 0.01}})["scale"];
+  readings.back() = 9999;
+  EXPECT_NEAR(efficient(readings, {.trim = {0, 0.01}})["scale"], scale, 1e-9);
+}
+
+TEST(Verdict, SaysWhatTheCorrectedValuesCannotBear) {
+  Numbers capped = samples::ideal(model("lognormal(s=0.5,scale=20)"), 200);
+  std::ranges::transform(capped, capped.begin(), [](double x) { return std::min(x, 25.0); });
+  EXPECT_THAT(to_json(record_for(Sample(capped), "lognormal2")["notes"]),
+              HasSubstr("share the maximum"));
+  const Sample heavy(samples::ideal(model("gev(xi=0.2,loc=10)"), 100));
+  EXPECT_ERROR(record_for(heavy, "gev", {.shape_prior = ShapePrior{-0.5, 0.12}}),
+               "the data contradict");
+  const Sample wide(samples::ideal(model("lognormal(s=6)"), 60));
+  EXPECT_THAT(warnings_in(record_for(wide, "invgamma", {}, {.fixed = {{"loc", 0}}})),
+              HasSubstr("corrected_at_limit"));
+}
+
 TEST(ReturnPeriods, CountTheTailAndTheRateThatTheyAreGiven) {
   const Sample lows = samples::of_case("lowflow_7q10");
   const Record low =

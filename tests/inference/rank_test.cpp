@@ -53,12 +53,14 @@ TEST(Rank, PoolsTheDrawsByTheirPValues) {
   const Inference& lognormal = *candidate(ranking, "lognormal2").inference;
   ASSERT_EQ(across.weights.size(), 2);
   EXPECT_NEAR(across.weights["gev"], *gev.p_value / (*gev.p_value + *lognormal.p_value), 1e-12);
-  for (const auto part : {&Estimate::corrected, &Estimate::upper}) {
-    EXPECT_GT(across.quantiles[0].*part, lognormal.quantiles[0].*part);
-    EXPECT_LT(across.quantiles[0].*part, gev.quantiles[0].*part);
-  }
+  EXPECT_GT(across.quantiles[0].corrected, lognormal.quantiles[0].corrected);
+  EXPECT_LT(across.quantiles[0].corrected, gev.quantiles[0].corrected);
+  ASSERT_GT(gev.p_value, lognormal.p_value);
+  EXPECT_EQ(across.quantiles[0].upper, gev.quantiles[0].upper);  // It holds the best family's own.
+  EXPECT_THAT(across.advice, testing::HasSubstr("Quote these"));
   const Ranking alone = rank(potomac(), {{family("gev")}, {}, asked});
   EXPECT_EQ(alone.across_families->quantiles[0].upper, gev.quantiles[0].upper);
+  EXPECT_THAT(alone.across_families->advice, testing::HasSubstr("Only gev"));
 }
 
 TEST(Rank, MeasuresLogPearsonAgainstTheValues) {

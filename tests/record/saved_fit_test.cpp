@@ -105,6 +105,16 @@ TEST(SavedFit, ReadsTheFrozenFiles) {
   EXPECT_EQ(read_fit(frozen("fit_v1.json")).inference.value().options.seed, 7);
 }
 
+// The same values, by the default method.
+TEST(SavedFit, ReadsTheFrozenCorrectedDistribution) {
+  const Record file = frozen("fit_v2.json");
+  const SavedFit saved = read_fit(file);
+  EXPECT_NEAR(saved.fit.distribution.quantile(0.5), std::sqrt(8), 1e-12);
+  EXPECT_NEAR(saved.inference.value().distribution.value().quantile(0.99),
+              file["quantiles"].list()[0]["corrected"].number(), 1e-9);
+  EXPECT_EQ(saved.inference.value().probabilities.at(0).value, 3);
+}
+
 TEST(SavedFit, InventsNothingThatAnOldFileLacks) {
   const Record again = record_of(read_fit(frozen("fit_v0.json")));
   EXPECT_TRUE(again["seed"].is_null());
