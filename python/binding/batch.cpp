@@ -23,7 +23,7 @@ Array<std::uint8_t> codes_of(const std::vector<Enum>& items) {
   return array_of(std::move(codes));
 }
 
-nb::dict arrays_of(Named<std::vector<double>> columns) {
+nb::dict arrays_of(Named<std::vector<double>>& columns) {
   nb::dict arrays;
   for (const auto& [name, column] : columns) {
     // A `Named` lends its values only as constants, but this one is about to go.
@@ -93,7 +93,7 @@ nb::dict batch_arrays(const Values& values, const OptionalValues& counts,
       dict_of({{"inference", inference},
                {"log", options.fit.log},
                {"status", codes_of(batch.status)},
-               {"params", arrays_of(std::move(batch.params))},
+               {"params", arrays_of(batch.params)},
                {"zero_share",
                 options.fit.zeros ? nb::cast(array_of(std::move(batch.zero_share))) : nb::none()},
                {"mean", array_of(std::move(batch.mean))},

@@ -37,7 +37,7 @@ namespace {
 
 /// From a model: any function of the value.
 Transport::Map pointwise(auto image) {
-  return [image](std::span<double> values) {
+  return [image = std::move(image)](std::span<double> values) {
     for (double& x : values) {
       x = std::isnan(x) ? x : image(x);
     }

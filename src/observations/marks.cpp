@@ -96,8 +96,8 @@ class MarkFinder {
 
   /// In the data's own unit, where they were rounded.
   double halfway(double low, double high) const {
-    return sample_.holds_logs() ? high + std::log1p(std::expm1(low - high) / 2)
-                                : std::midpoint(low, high);
+    return sample_.is_logarithmic() ? high + std::log1p(std::expm1(low - high) / 2)
+                                    : std::midpoint(low, high);
   }
 
   const Observations& sample_;

@@ -199,7 +199,7 @@ const Observations& Observations::logs(const Execution& execution) const {
                         : "; add `zeros`, which gives them a mass of their own. Leaving them out "
                           "would bias every quantile");
     }
-    Parts parts{Buffer(size()), parts_.weights, weighting(), missing()};
+    Parts parts{Buffer(size()), parts_.weights, weighting(), missing(), true};
     const auto logarithms = parts.values.span();
     for_each_block(size(), execution, [&](std::size_t, std::size_t from, std::size_t to) {
       for (std::size_t i = from; i < to; ++i) {

@@ -53,6 +53,7 @@ class Observations : public Law {
     std::vector<double> weights = {};
     Weighting weighting = Weighting::none;
     std::uint64_t missing = 0;
+    bool from_logs = false;
   };
 
   explicit Observations(Parts parts);
@@ -66,6 +67,8 @@ class Observations : public Law {
   virtual double effective_n() const { return effective_n_; }
   /// Whether `values()` are the logarithms of what was observed.
   virtual bool holds_logs() const { return false; }
+  /// The same, or made by `logs()`: any rounding was then done on another scale.
+  bool is_logarithmic() const { return parts_.from_logs || holds_logs(); }
   /// The logarithms. Throws if they cannot be had.
   virtual const Observations& logs(const Execution& execution) const;
   /// Those above zero. Throws if there are none, or if any is negative.

@@ -19,6 +19,7 @@ def test_each_group_equals_its_own_fit(wasserfit, peaks, counts):
     assert wasserfit.json("fit", "all.csv", "--where", "g=7", *options) == alone
     assert second.keys() == alone.keys()
     assert second["n"] == alone["n"]
+    assert second["quantiles"][0].pop("observed") == alone["quantiles"][0].pop("observed")
     assert second["quantiles"][0] == approx(alone["quantiles"][0], rel=1e-9)
 
 

@@ -64,7 +64,7 @@ TEST(Zeros, GetAMassOfTheirOwn) {
 }
 
 TEST(Zeros, AreWarnedOfAndFittedInABatch) {
-  Numbers values = model("gamma(a=9)").draw(40 * 30);
+  Numbers values = model("gamma(a=9)").draw(40UL * 30);
   std::fill_n(values.begin(), 3, 0.0);
   const auto batch = [&](bool zeros) {
     return fit_many(values, GridLayout{40, 30}, family("gamma2"),

@@ -33,9 +33,12 @@ TEST(Rank, RecommendsNoModelOfNegativeConcentrations) {
   RankOptions options{.inference = {.quantiles = {0.05}, .draws = 499}};
   const Ranking ranking = rank(sample, options);
   EXPECT_EQ(candidate(ranking, *ranking.recommended).fit->distribution.cdf(0), 0);
-  EXPECT_NEAR(*candidate(ranking, "lognormal2").inference->quantiles[0].corrected, 0.7, 0.05);
+  const Estimate lognormal =
+      infer(sample, *candidate(ranking, "lognormal2").fit, {.quantiles = {0.05}}).quantiles[0];
+  EXPECT_NEAR(*lognormal.corrected, 0.7, 0.05);
+  EXPECT_NEAR(*lognormal.upper, 1.6, 0.2);
   EXPECT_GT(*ranking.across_families->quantiles[0].lower, 0);
-  EXPECT_NEAR(*ranking.across_families->quantiles[0].upper, 1.6, 0.2);
+  EXPECT_GT(*ranking.across_families->quantiles[0].upper, 1.6);
   EXPECT_EQ(candidate(ranking, "gpd").fit->warnings.back().code, "impossible_values");
   options.fit.support = Support::real;
   const Ranking real = rank(sample, options);
