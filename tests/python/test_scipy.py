@@ -62,6 +62,7 @@ EXACT_CDF = {
     "pearson3": pearson3_cdf,
     "beta": lambda z, a, b: mpmath.betainc(a, b, 0, z, regularized=True),
     "pareto": lambda z, b: 1 - z**-b,
+    "kappa": lambda z, xi, h: max(1 - h * (1 + xi * z) ** (-1 / mpmath.mpf(xi)), 0) ** (1 / h),
 }
 
 
@@ -76,9 +77,13 @@ def assert_exact(ours, method, at):
 
     if method.endswith("quantile"):
         assert (tail(value * (1 - 1e-10)) - at) * (tail(value * (1 + 1e-10)) - at) < 0
+    elif value == np.inf:
+        assert (method, at) == ("density", pytest.approx(ours.quantile(0), rel=1e-15))
     else:
-        assert method.endswith("cdf")
-        assert abs(value / tail(at) - 1) < 1e-10
+        exact = mpmath.diffun(tail, 1 if method == "density" else 0)
+        # Beside a bound with an infinite density, the last bit of x moves the result by more.
+        last_bit = abs(exact(np.nextafter(at, np.inf)) - exact(np.nextafter(at, -np.inf)))
+        assert abs(value - exact(at)) < 1e-10 * exact(at) + last_bit
 
 
 @pytest.mark.filterwarnings("ignore:Error in function boost")
