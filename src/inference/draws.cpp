@@ -169,9 +169,12 @@ double median_of(std::span<Outcome> outcomes) {
                  : lower.back().value;
 }
 
+double tail_risk(const InferenceOptions& options) {
+  return (1 - options.level) / (options.side == Side::both ? 2 : 1);
+}
+
 double draws_in_tail(double draws, const InferenceOptions& options) {
-  return std::floor((draws + 1) * (1 - options.level) / (options.side == Side::both ? 2 : 1) +
-                    1e-9);
+  return std::floor((draws + 1) * tail_risk(options) + 1e-9);
 }
 
 void set_percentiles(std::vector<Outcome> outcomes, const InferenceOptions& options,

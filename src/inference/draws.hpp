@@ -55,6 +55,9 @@ double effective_size(std::span<const Outcome> outcomes);
 /// The median; NaN if it is undefined. It reorders the outcomes.
 double median_of(std::span<Outcome> outcomes);
 
+/// The chance that the truth lies beyond one bound of an interval.
+double tail_risk(const InferenceOptions& options);
+
 /// How many of the draws lie at or beyond an end of an interval; 0 if they are too few.
 double draws_in_tail(double draws, const InferenceOptions& options);
 

@@ -44,9 +44,8 @@ void set_asymptotic_interval(const InferenceOptions& options, bool positive, Fig
   const double slope = figure.quantity.kind == QuantityKind::probability ? p.lower * p.upper
                        : positive                                        ? centre
                                                                          : 1;
-  const double tail = (1 - options.level) / (options.side == Side::both ? 2 : 1);
-  const double margin =
-      normal_quantile(Probability::from_upper(tail)) * *estimate.standard_error / slope;
+  const double margin = normal_quantile(Probability::from_upper(tail_risk(options))) *
+                        *estimate.standard_error / slope;
   const auto moved = [&](double by) { return positive ? centre * std::exp(by) : centre + by; };
   estimate.lower = options.side == Side::upper ? -infinity : moved(-margin);
   estimate.upper = options.side == Side::lower ? infinity : moved(margin);
@@ -157,8 +156,7 @@ class InferenceBuilder {
     const auto [zeros, others] = zero_counts();
     Estimate share{*problem_.zero_share, zero_share_error()};
     if (result_.interval_method != IntervalMethod::none) {
-      const auto tail =
-          Probability::from_lower((1 - options_.level) / (options_.side == Side::both ? 2 : 1));
+      const auto tail = Probability::from_lower(tail_risk(options_));
       const auto at = [a = zeros + 0.5, b = others + 0.5](Probability p) {
         return rank_quantile(a, b, p).lower;
       };
@@ -395,7 +393,7 @@ class InferenceBuilder {
     });
     if (draws_in_tail(static_cast<double>(options_.draws), options_) == 0) {
       note("there are no intervals, since `level` ", options_.level, " needs `draws` of at least ",
-           std::ceil((options_.side == Side::both ? 2 : 1) / (1 - options_.level) - 1 - 1e-6));
+           std::ceil(1 / tail_risk(options_) - 1 - 1e-6));
     }
     if (options_.robust) {
       note(

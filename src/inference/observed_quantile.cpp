@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "inference/draws.hpp"
 #include "numerics/special.hpp"
 #include "observations/bucket_means.hpp"
 
@@ -35,7 +36,7 @@ std::optional<Estimate> observed_quantile(const Observations& data, Support supp
   if (data.weighting() == Weighting::weights) {
     return observed;
   }
-  const double risk = (1 - options.level) / (options.side == Side::both ? 2 : 1);
+  const double risk = tail_risk(options);
   const auto n = static_cast<double>(data.n());
   const auto bound = [&](bool upper) {
     const double sign = upper ? 1 : -1;
