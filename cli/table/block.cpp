@@ -7,11 +7,14 @@ namespace {
                                              const TableOptions& options, double* numbers) {
   const bool any_number = options.missing.empty() && column.type.allows == nullptr;
   grid.check(column.index, [=, &column, &options](std::string_view cell, std::size_t i) {
+    if (column.is_text()) {
+      return column.convert(cell, not_a_number, options, numbers[i]);
+    }
     numbers[i] = parse_exactly(cell, mark);
     const bool exact = std::abs(numbers[i]) < exact_integers;
     // Another spelling of a number is evidence on the decimal mark.
     return (exact && any_number) || ((exact || cell.empty() || !spell(cell)) &&
-                                     column.convert(cell, numbers[i], mark, options, numbers[i]));
+                                     column.convert(cell, numbers[i], options, numbers[i]));
   });
 }
 

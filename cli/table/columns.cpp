@@ -4,15 +4,12 @@
 
 #include "table/text.hpp"
 
-namespace wasserfit::cli::table {
+namespace wasserfit::cli {
+namespace table {
 namespace {
 
-constexpr CellType value_type = {};
-constexpr CellType weight_type = {"weight", "a finite number and not negative",
-                                  [](double weight) { return weight >= 0; }};
-constexpr CellType count_type = {
-    "count", "a whole number and not negative (--weights takes fractions)",
-    [](double count) { return count >= 0 && count == std::floor(count); }};
+bool is_weight(double weight) { return weight >= 0; }
+bool is_count(double count) { return count >= 0 && count == std::floor(count); }
 
 // All of them, unless `only` lists some.
 std::string list_columns(const Layout& layout, const std::vector<std::size_t>& only = {}) {
@@ -139,6 +136,12 @@ std::string Column::complaint(const Layout& layout, std::string_view cell,
     return fmt::format("the {} in {} is {}; it must be {}", type.noun, shown(layout.name(index)),
                        cell.empty() ? "empty" : shown(cell), type.rule);
   }
+  if (split_censored(cell).side != 0) {
+    return fmt::format(
+        "{} in {} is censored, and an exact number is needed here; fit and rank "
+        "read such cells as censored values, in the column that --column names",
+        shown(cell), shown(layout.name(index)));
+  }
   return fmt::format("{0} in {1} is {2}; correct it, or skip it with --missing={0}{3}", shown(cell),
                      shown(layout.name(index)),
                      spell(cell) ? "infinite or too large" : "not a number",
@@ -151,13 +154,24 @@ Selection::Selection(const Layout& of, const TableOptions& asked) : layout(of), 
   }
   std::vector<TypedColumn> wanted = options.others;
   if (!options.counts.empty()) {
-    wanted.push_back({options.counts, "--counts", count_type});
+    wanted.push_back(
+        {options.counts,
+         "--counts",
+         {"count", "a whole number and not negative (--weights takes fractions)", is_count}});
   } else if (!options.weights.empty()) {
-    wanted.push_back({options.weights, "--weights", weight_type});
+    wanted.push_back(
+        {options.weights, "--weights", {"weight", "a finite number and not negative", is_weight}});
+  }
+  if (!options.upper.empty()) {
+    wanted.push_back({options.upper, "--upper", {}});
   }
   for (const auto& [name, option, type] : wanted) {
     const std::size_t index = find_column(layout, name, option);
     columns.push_back({index, option, type, number_reader(layout, index, options)});
+    if (type.holds == CellType::Holds::either &&
+        (index >= layout.kinds.size() || layout.kinds[index] != Kind::number)) {
+      columns.back().type.holds = CellType::Holds::text;
+    }
   }
   if (!options.by.empty()) {
     const auto whole = [&](auto& name) { return equal_in_any_case(name, trim(options.by)); };
@@ -182,12 +196,31 @@ Selection::Selection(const Layout& of, const TableOptions& asked) : layout(of), 
                             shown(layout.name(index)), groups_by(index) ? "--by" : other->option));
   }
   columns.insert(columns.begin(),
-                 {index, options.column_option, value_type, number_reader(layout, index, options)});
+                 {index, options.column_option, {}, number_reader(layout, index, options)});
   for (const std::string& mark : options.missing) {
     if (const auto spelling = spell(mark)) {
-      columns.front().missing_numbers.push_back(spelling->value);
+      for (Column& column : columns) {
+        column.missing_numbers.push_back(spelling->value);
+      }
     }
+  }
+  if (!options.upper.empty()) {
+    columns.front().missing_numbers.push_back(-HUGE_VAL);
+    columns.back().missing_numbers.push_back(HUGE_VAL);
   }
 }
 
-}  // namespace wasserfit::cli::table
+}  // namespace table
+
+CellType flag_type() {
+  const auto from_text = [](std::string_view cell) {
+    const auto is = [&](std::string_view word) {
+      return table::equal_in_any_case(cell, cell.size() == 1 ? word.substr(0, 1) : word);
+    };
+    return is("true") || is("yes") ? 1 : is("false") || is("no") ? 0 : table::not_a_number;
+  };
+  return {"flag", "1 or 0, true or false, or yes or no",
+          [](double flag) { return flag == 0 || flag == 1; }, from_text};
+}
+
+}  // namespace wasserfit::cli

@@ -12,16 +12,17 @@ struct Column {
   NumberReader numbers;
   std::vector<double> missing_numbers = {};
 
+  bool is_text() const { return type.holds == CellType::Holds::text; }
   /// Sets `result` to what a cell stands for, given what it is as a number, or to NaN if it is
   /// missing. False if the type refuses it. It leaves `numbers` alone, so any thread may call it.
-  bool convert(std::string_view cell, double number, char mark, const TableOptions& options,
+  bool convert(std::string_view cell, double number, const TableOptions& options,
                double& result) const {
-    if ((std::isnan(number) || !options.missing.empty()) &&
+    if ((!std::isfinite(number) || !options.missing.empty()) &&
         (is_missing(cell, options.missing) || std::ranges::count(missing_numbers, number) > 0)) {
       result = not_a_number;
       return type.allows == nullptr || type.allows(result);
     }
-    result = std::isnan(number) && type.from_text != nullptr ? type.from_text(cell, mark) : number;
+    result = std::isnan(number) && type.from_text ? type.from_text(cell) : is_text() ? 0 : number;
     return std::isfinite(result) && (type.allows == nullptr || type.allows(result));
   }
   /// Why it refuses the cell, which may be `above_values`.
@@ -41,7 +42,7 @@ struct Selection {
 
   const Layout& layout;
   const TableOptions& options;
-  /// The values, then `TableOptions::others`, then any counts or weights.
+  /// The values, then `TableOptions::others`, then any counts or weights, then any upper bounds.
   std::vector<Column> columns;
   std::vector<std::size_t> by;
   std::vector<Test> where;
@@ -52,6 +53,11 @@ struct Selection {
 
   std::size_t value() const { return columns.front().index; }
   bool reads(std::size_t i) const { return std::ranges::count(columns, i, &Column::index) > 0; }
+  /// Whether it is read as nothing but numbers, and so cannot label a row.
+  bool measures(std::size_t i) const {
+    const auto column = std::ranges::find(columns, i, &Column::index);
+    return column != columns.end() && column->type.holds == CellType::Holds::numbers;
+  }
   bool reads_from(std::size_t i) const {
     return std::ranges::any_of(columns, [&](auto& column) { return column.index >= i; });
   }

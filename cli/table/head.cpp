@@ -101,7 +101,7 @@ bool breaks_pattern(const HeadRow& row, const std::vector<Kind>& usual) {
 }  // namespace
 
 [[gnu::noinline]] Kind kind_of(std::string_view cell, const TableOptions& options) {
-  if (spell(cell)) {
+  if (spell(split_censored(cell).number)) {
     return Kind::number;
   }
   if (is_missing(cell, options.missing)) {

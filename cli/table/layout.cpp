@@ -59,7 +59,7 @@ bool has_wanted_name(const HeadRow& row, const Head& head, const TableOptions& o
                                [&](auto& cell) { return equal_in_any_case(cell, trim(name)); });
   };
   return has(options.column) || has(options.by) || has(options.counts) || has(options.weights) ||
-         std::ranges::any_of(split_list(options.by), has) ||
+         has(options.upper) || std::ranges::any_of(split_list(options.by), has) ||
          std::ranges::any_of(options.others, has, &TypedColumn::name);
 }
 

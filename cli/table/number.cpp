@@ -133,6 +133,18 @@ double parse_exactly(std::string_view text, char mark) {
   return spelling;
 }
 
+Censored split_censored(std::string_view cell) {
+  constexpr std::array<std::string_view, 6> signs = {"<=", ">=", "<", ">", "\u2264", "\u2265"};
+  for (std::size_t i = 0; !cell.empty() && !is_digit(cell[0]) && i < signs.size(); ++i) {
+    if (const auto rest = cell.substr(std::min(signs[i].size(), cell.size()));
+        cell.starts_with(signs[i]) && spell(rest)) {
+      return {trim(rest), i % 2 == 0 ? -1 : 1};
+    }
+  }
+  const std::string_view front = cell.substr(0, cell.size() - 1);
+  return cell.ends_with('+') && spell(front) ? Censored{trim(front), 1} : Censored{cell, 0};
+}
+
 bool resembles_number(std::string_view cell) {
   const std::size_t first = cell.find_first_of("0123456789");
   if (first == std::string_view::npos || std::ranges::any_of(cell.substr(0, first), is_letter)) {
@@ -171,7 +183,7 @@ std::optional<char> NumberReader::safe_mark() const {
 }
 
 void NumberReader::foresee(std::string_view cell, std::uint64_t line) {
-  const auto spelling = spell(cell);
+  const auto spelling = spell(split_censored(cell).number);
   if (!spelling || spelling->form == Form::whole || grouping_) {
     return;
   }

@@ -34,6 +34,13 @@ double parse_exactly(std::string_view text, char mark);
 /// Empty if the cell is not a number in any spelling.
 std::optional<Spelling> spell(std::string_view cell);
 
+/// A cell without its sign of censoring. `side` is -1 for `<0.5`, 1 for `>=500` or `500+`, else 0.
+struct Censored {
+  std::string_view number;
+  int side;
+};
+Censored split_censored(std::string_view cell);
+
 /// Whether a cell is a number with something attached: `<0.5`, `$12`, `5%`, `3 mm`.
 bool resembles_number(std::string_view cell);
 

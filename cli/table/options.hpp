@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -17,14 +18,22 @@ struct Condition {
 
 /// What the cells of a column may hold. Each becomes a double. The functions run on any thread.
 struct CellType {
+  /// With `either`, a column is one of numbers if most of its first cells are, and else of text.
+  enum class Holds : std::uint8_t { numbers, text, either };
+
   /// For the message "the NOUN in 'n' is '-1'; it must be RULE".
-  std::string_view noun;
-  std::string_view rule;
+  std::string noun = {};
+  std::string rule = {};
   /// Is asked about a finite number, or about NaN for a missing cell. Null allows all.
   bool (*allows)(double) = nullptr;
-  /// Reads a cell that is neither a number nor missing, such as a word or a date; NaN if it cannot.
-  double (*from_text)(std::string_view cell, char decimal_mark) = nullptr;
+  /// Reads a cell that is not missing, unless it is a number in a column of numbers; NaN if it
+  /// cannot. Without it, a column of text is handed over as it is written.
+  std::function<double(std::string_view cell)> from_text = {};
+  Holds holds = Holds::numbers;
 };
+
+/// 1 or 0, true or false, yes or no, or their first letters, in any case. None may be missing.
+CellType flag_type();
 
 struct TypedColumn {
   std::string name;
@@ -39,6 +48,11 @@ struct TableOptions {
   /// May be left empty if only one column holds numbers.
   std::string column = {};
   std::string column_option = "--column";
+  /// Whether a value may be written as `<0.5`, `>=500` or `500+`.
+  bool censored_cells = false;
+  /// A column of upper bounds, which makes the values lower ones. A missing cell, or an infinity of
+  /// the right sign, is an open side; a row with two is missing.
+  std::string upper = {};
   /// At most one of `counts` and `weights`.
   std::string counts = {};
   std::string weights = {};

@@ -74,13 +74,19 @@ class Reader {
       std::ranges::for_each(batch_, &std::vector<double>::clear);
       batch_lines_.clear();
       groups_.clear();
+      lower_.clear();
+      upper_.clear();
+      std::ranges::for_each(texts_, &std::vector<std::string>::clear);
       take(blocks[i]);
       fill(blocks[i]);
-      const std::span numbers = batch_;
       const std::size_t others = options_.others.size();
+      const bool weighted = !options_.counts.empty() || !options_.weights.empty();
+      if (!lower_.empty()) {
+        bound_exact_values();
+      }
       if (!batch_lines_.empty()) {
-        consume({numbers[0], numbers.size() > others + 1 ? numbers.back() : std::span<double>(),
-                 groups_, numbers.subspan(1, others), batch_lines_});
+        consume({batch_[0], lower_, upper_, weighted ? batch_[others + 1] : std::span<double>(),
+                 groups_, std::span(batch_).subspan(1, others), texts_, batch_lines_});
       }
     }
     return {finish(), std::move(index_.groups)};
@@ -98,12 +104,13 @@ class Reader {
     block.plain.clear();
     std::vector<char> marks;
     for (const Column& column : selection_.columns) {
-      if (const auto mark = column.numbers.safe_mark()) {
+      const auto converted = column.type.from_text ? std::optional('.') : std::nullopt;
+      if (const auto mark = column.is_text() ? converted : column.numbers.safe_mark()) {
         marks.push_back(*mark);
       }
     }
-    if (marks.size() == selection_.columns.size() && options_.convert_ahead &&
-        sieve_.trusts_plain_rows()) {
+    if (marks.size() == selection_.columns.size() && options_.upper.empty() &&
+        options_.convert_ahead && sieve_.trusts_plain_rows()) {
       const bool worth_a_thread = options_.threads > 1 && block.text.size() > 1 << 16;
       block.ready = std::async(
           worth_a_thread ? std::launch::async | std::launch::deferred : std::launch::deferred,
@@ -157,19 +164,30 @@ class Reader {
       return;
     }
     const bool wanted = selection_.wants(row);
-    double value = not_a_number;
-    for (std::size_t i = 0; i < selection_.columns.size(); ++i) {
+    const auto read = [&](std::size_t i, std::string_view cell, bool needed) {
       Column& column = selection_.columns[i];
-      const std::string_view cell = row.cell(column.index);
-      const bool needed = wanted && (i == 0 || !std::isnan(value));
       // An unwanted row may show the decimal mark, but a mark such as -99.9 must not.
-      const bool telling = (i == 0 || needed) && !is_missing(cell, options_.missing);
+      const bool telling =
+          (i == 0 || needed) && !column.is_text() && !is_missing(cell, options_.missing);
       const double number = telling ? column.numbers.read(cell, row.line) : not_a_number;
-      if (!column.convert(cell, number, column.numbers.mark(), options_, row_.numbers[i][0]) &&
-          needed) {
+      if (!column.convert(cell, number, options_, row_.numbers[i][0]) && needed) {
         fail(layout_.file, row.line, column.complaint(layout_, cell, remarks_.values.count == 0));
       }
-      value = row_.numbers[0][0];
+      return row_.numbers[i][0];
+    };
+    const bool bounded = !options_.upper.empty();
+    const std::size_t last = selection_.columns.size() - 1;
+    const std::string_view cell = row.cell(selection_.value());
+    const auto [number, side] =
+        options_.censored_cells && !bounded && !is_missing(cell, options_.missing)
+            ? split_censored(cell)
+            : Censored{cell, 0};
+    const double low = read(0, number, wanted);
+    const double high =
+        bounded ? read(last, row.cell(selection_.columns[last].index), wanted) : low;
+    const double value = row_.numbers[0][0] = std::isnan(low) ? high : low;
+    for (std::size_t i = 1; i + (bounded ? 1 : 0) <= last; ++i) {
+      read(i, row.cell(selection_.columns[i].index), wanted && !std::isnan(value));
     }
     if (!wanted) {
       remarks_.unwanted = true;
@@ -179,8 +197,27 @@ class Reader {
     add(row_, 0, 1, row.line);
     if (!std::isnan(value)) {
       remarks_.see_row(row, selection_, groups_.empty() ? 0 : groups_.back());
+      for (std::size_t i = 0; i < texts_.size(); ++i) {
+        if (const Column& column = selection_.columns[i + 1];
+            column.is_text() && !column.type.from_text) {
+          texts_[i].emplace_back(std::isnan(row_.numbers[i + 1][0]) ? "" : row.cell(column.index));
+        }
+      }
+      if (bounded || side != 0) {
+        remarks_.censored.add(row.line, side != 0 ? 1 : 0);
+        bound_exact_values();
+        lower_.back() = side < 0 || std::isnan(low) ? -HUGE_VAL : low;
+        upper_.back() = side > 0 || std::isnan(high) ? HUGE_VAL : high;
+      }
     }
     visit(row, value);
+  }
+
+  void bound_exact_values() {
+    for (std::size_t i = lower_.size(); i < batch_[0].size(); ++i) {
+      lower_.push_back(batch_[0][i]);
+      upper_.push_back(batch_[0][i]);
+    }
   }
 
   void visit(const Row& row, double value) const {
@@ -286,6 +323,8 @@ class Reader {
   Converted row_ = {std::vector(selection_.columns.size(), std::vector<double>(1)),
                     std::vector<std::string_view>(selection_.by.size())};
   std::vector<std::vector<double>> batch_{selection_.columns.size()};
+  std::vector<double> lower_, upper_;
+  std::vector<std::vector<std::string>> texts_{options_.others.size()};
   std::vector<std::uint64_t> batch_lines_;
   std::vector<std::uint32_t> groups_;
   std::string label_;

@@ -10,14 +10,20 @@ namespace wasserfit::cli {
 /// Consecutive rows that have a value; never empty. The spans last only as long as the call that
 /// receives them.
 struct RowBatch {
-  /// Finite.
+  /// Finite: of a value that is not exact, the lower bound if there is one, and else the upper.
   std::span<const double> values;
+  /// The bounds of each value, infinite at an open side. Without `TableOptions::upper` they are
+  /// empty if every value in this batch is exact.
+  std::span<const double> lower;
+  std::span<const double> upper;
   /// The count or weight of each value, not negative; empty if neither was asked for.
   std::span<const double> weights;
   /// Each value's index into `TableContents::groups`; empty without `by`.
   std::span<const std::uint32_t> groups;
   /// A column for each of `TableOptions::others`, with NaN where a cell is missing.
   std::span<const std::vector<double>> others;
+  /// For each of those, the cells if it is handed over as text, with "" for a missing one.
+  std::span<const std::vector<std::string>> texts;
   std::span<const std::uint64_t> lines;
 };
 

@@ -35,7 +35,7 @@ void Remarks::see_row(const Row& row, const Selection& selection, std::uint32_t 
   const std::string_view cell = row.cell(selection.value());
   cut_ = !row.ended && selection.value() + 1 == row.cells.size() && cell.size() < last_length_;
   last_length_ = cell.size();
-  if (selection.keeps(row)) {
+  if (selection.keeps(row) || !selection.options.upper.empty()) {
     return;
   }
   last_.cell = cell;
@@ -77,6 +77,7 @@ void Remarks::write(const Layout& layout, std::size_t column,
   note(footer, "passed over", "footer row");
   note(short_rows, "read", "short row", " as if the last cells were empty");
   note(unlabelled, "put", "unlabelled row", " in a group with an empty label");
+  note(censored, "read", "cell", " as censored, known only to lie past the number");
   note(sentinels_, "kept", "value",
        fmt::format(" of {0}; if that marks a gap, give --missing={0}", sentinel_));
   for (const auto& [number, line, cell] : {first_, last_}) {

@@ -28,7 +28,7 @@ struct Sum {
 /// What was passed over under the header, and what the values show. None of it goes unsaid.
 class Remarks {
  public:
-  Tally missing, blank, comments, headers, summaries, footer, short_rows, unlabelled;
+  Tally missing, blank, comments, headers, summaries, footer, short_rows, unlabelled, censored;
   /// Whether some row has failed a condition.
   bool unwanted = false;
   Sum values;

@@ -59,7 +59,7 @@ char settle_whole_lines(const Head& whole, const Candidate& cut, const std::stri
                         const TableOptions& options) {
   const auto beyond_first = [](const std::string& name) { return all_digits(name) && name != "1"; };
   if (beyond_first(options.column) || !options.by.empty() || !options.counts.empty() ||
-      !options.weights.empty() || !options.others.empty() ||
+      !options.weights.empty() || !options.others.empty() || !options.upper.empty() ||
       std::ranges::any_of(options.where, &Condition::equal)) {
     return cut.separator;
   }

@@ -31,7 +31,7 @@ bool starts_with_years(const Layout& layout) {
 SummaryRows::SummaryRows(const Selection& selection, Remarks& remarks)
     : selection_(selection), remarks_(remarks) {
   for (std::size_t i = 0; i < layout_.width; ++i) {
-    if (selection.reads(i) || selection.selects_by(i)) {
+    if (selection.measures(i) || selection.selects_by(i)) {
       continue;
     }
     Labels& labels = labels_.emplace_back(Labels{i, layout_.holds_numbers_or_dates(i)});
@@ -179,7 +179,7 @@ void SummaryRows::doubt_unknown_label(const Row& row, const Value& value, bool s
 
 bool SummaryRows::passes_over(const Row& row, bool after_blank) {
   const std::string_view cell = row.cell(selection_.value());
-  const std::optional<Value> value = value_of(cell);
+  const std::optional<Value> value = value_of(split_censored(cell).number);
   const bool set_apart = after_blank || after_summary_;
   const bool asked = selection_.wants(row) && !selection_.keeps(row);
   if (const auto label = asked ? find_label(row, set_apart) : std::nullopt) {

@@ -374,12 +374,8 @@ TEST(Table, KeepsItsOrderOnAnyNumberOfThreads) {
 }
 
 TEST(Table, ReadsFurtherColumnsByTheirTypes) {
-  const CellType flag = {"flag", "yes, no, 1 or 0", [](double v) { return v == 0 || v == 1; },
-                         [](std::string_view cell, char) {
-                           return cell == "yes" ? 1 : cell == "no" ? 0 : std::nan("");
-                         }};
-  const TableOptions options = {.counts = "n", .others = {{"failed", "--failed", flag}}};
-  const std::string text = "failed,x,n\n" + repeat("yes,5,2\n0,6,3\nno,NA,\n", 100);
+  const TableOptions options = {.counts = "n", .others = {{"failed", "--failed", flag_type()}}};
+  const std::string text = "failed,x,n\n" + repeat("Yes,5,2\n0,6,3\nno,NA,\n", 100);
   Input input = Input::from_memory("t.csv", text);
   std::size_t rows = 0;
   read_table(input, options, [&](const RowBatch& batch) {
@@ -391,7 +387,7 @@ TEST(Table, ReadsFurtherColumnsByTheirTypes) {
   });
   EXPECT_EQ(rows, 200U);
   expect_refused({{text + "maybe,7,1\n",
-                   "line 302: the flag in 'failed' is 'maybe'; it must be yes", options}});
+                   "line 302: the flag in 'failed' is 'maybe'; it must be 1 or 0", options}});
 }
 
 TEST(Table, GroupsBySeveralColumns) {

@@ -13,6 +13,10 @@ namespace wasserfit::cli {
 
 struct Read {
   std::vector<double> values;
+  std::vector<double> lower;
+  std::vector<double> upper;
+  std::vector<double> other;
+  std::vector<std::string> texts;
   std::vector<double> weights;
   std::vector<std::uint32_t> groups;
   TableContents contents;
@@ -22,9 +26,18 @@ inline Read read(Input input, const TableOptions& options) {
   Read result;
   result.contents = read_table(input, options, [&](const RowBatch& batch) {
     EXPECT_FALSE(batch.values.empty());
-    result.values.insert(result.values.end(), batch.values.begin(), batch.values.end());
-    result.weights.insert(result.weights.end(), batch.weights.begin(), batch.weights.end());
-    result.groups.insert(result.groups.end(), batch.groups.begin(), batch.groups.end());
+    const auto append = [](auto& to, const auto& from) {
+      to.insert(to.end(), from.begin(), from.end());
+    };
+    append(result.values, batch.values);
+    append(result.lower, batch.lower.empty() ? batch.values : batch.lower);
+    append(result.upper, batch.upper.empty() ? batch.values : batch.upper);
+    append(result.weights, batch.weights);
+    append(result.groups, batch.groups);
+    if (!batch.others.empty()) {
+      append(result.other, batch.others[0]);
+      append(result.texts, batch.texts[0]);
+    }
   });
   return result;
 }
