@@ -3,11 +3,12 @@
 #include <Random123/philox.h>
 
 #include <algorithm>
+#include <boost/random/normal_distribution.hpp>
 #include <cmath>
+#include <limits>
 #include <numeric>
 
 #include "numerics/kernels.hpp"
-#include "numerics/special.hpp"
 
 namespace wasserfit::detail {
 namespace {
@@ -30,6 +31,16 @@ void spacings_to_odds(Vector& odds) {
   odds.pop_back();
 }
 
+/// A stream as a generator for Boost.
+struct Bits {
+  using result_type = std::uint64_t;
+  static constexpr result_type min() { return 0; }
+  static constexpr result_type max() { return std::numeric_limits<result_type>::max(); }
+  result_type operator()() const { return stream->bits(); }
+
+  RandomStream* stream;
+};
+
 }  // namespace
 
 void RandomStream::refill() {
@@ -40,7 +51,9 @@ void RandomStream::refill() {
   used_ = 0;
 }
 
-// Marsaglia and Tsang (2000).
+// Marsaglia and Tsang (2000). Their chance of acceptance has the logarithm 3 d (log(1 + e) - e +
+// e^2 / 2 - e^3 / 3), which is at least -3 d e^4 / (4 min(1, 1 + e)). So a large shape rarely needs
+// a logarithm.
 double RandomStream::gamma(double shape) {
   if (shape < 1) {
     const double boosted = gamma(shape + 1);
@@ -48,13 +61,13 @@ double RandomStream::gamma(double shape) {
   }
   const double d = shape - 1.0 / 3;
   const double c = 1 / std::sqrt(9 * d);
-  while (true) {
-    const double z = normal_quantile(Probability::from_lower(uniform()));
+  for (Bits source = {this};;) {
+    const double z = boost::random::normal_distribution<double>()(source);
     const double e = c * z;
     const double excess = e * (3 + e * (3 + e));  // (1 + e)^3 - 1
     const double u = uniform();
-    if (e > -1 && (u < 1 - 0.0331 * square(z * z) ||
-                   std::log(u) < z * z / 2 + d * (std::log1p(excess) - excess))) {
+    if ((1 - u) * (1 + (e - std::abs(e)) / 2) > 0.75 * d * (e * e) * (e * e) ||
+        (e > -1 && std::log(u) < z * z / 2 + d * (std::log1p(excess) - excess))) {
       return d * (1 + excess);
     }
   }
@@ -76,11 +89,10 @@ void RandomStream::sorted_odds(std::size_t n, Vector& odds) {
 
 void RandomStream::sorted_odds(std::span<const double> steps, Vector& odds) {
   odds.resize(steps.size());
-  exponentials(odds);
-  for (std::size_t i = 0; i < steps.size(); ++i) {
-    if (steps[i] != 1) {
-      odds[i] = gamma(steps[i]);
-    }
+  auto single = static_cast<std::size_t>(std::ranges::count(steps, 1));
+  exponentials(std::span(odds).first(single));
+  for (std::size_t i = steps.size(); i-- > 0;) {
+    odds[i] = steps[i] == 1 ? odds[--single] : gamma(steps[i]);
   }
   spacings_to_odds(odds);
 }

@@ -16,6 +16,7 @@
 #include "numerics/probability.hpp"
 #include "numerics/random.hpp"
 #include "numerics/solve.hpp"
+#include "numerics/special.hpp"
 
 namespace wasserfit::detail {
 namespace {
@@ -121,6 +122,20 @@ TEST(Random, SortedUniformsHaveTheMeansOfOrderStatistics) {
   }
   for (std::size_t i = 0; i < 4; ++i) {
     EXPECT_NEAR(means[i], static_cast<double>(i + 1) / 5, 4 * 0.2 / std::sqrt(draws));
+  }
+}
+
+// Kolmogorov's statistic passes 1.95 / sqrt(n) once in a thousand times.
+TEST(Random, GammaVariatesFollowTheirLaw) {
+  for (const double shape : {0.3, 1.0, 2.0, 7.5, 20'000.0}) {
+    RandomStream random(Purpose::simulation, 1, 0);
+    std::vector<double> levels(100'000);
+    std::ranges::generate(levels, [&] { return gamma_cdf(shape, random.gamma(shape)).lower; });
+    std::ranges::sort(levels);
+    const auto n = static_cast<double>(levels.size());
+    for (double rank = 0.5; const double level : levels) {
+      ASSERT_NEAR(level, rank++ / n, 1.95 / std::sqrt(n)) << shape;
+    }
   }
 }
 
