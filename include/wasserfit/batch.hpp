@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -128,6 +129,8 @@ struct Batch {
   std::vector<IntervalMethod> interval_method = {};
   /// With `options.fit.zeros`.
   std::vector<double> zero_share = {};
+  /// For samples, and under `Method::mle`: each whole fit, or empty if there is none.
+  std::vector<std::optional<Fit>> fits = {};
 
   std::size_t size() const { return status.size(); }
   /// Why a series was not fitted; empty if it was.
@@ -138,5 +141,12 @@ struct Batch {
 /// what one series holds.
 Batch fit_many(std::span<const double> values, const Layout& layout, const Model& model,
                const BatchOptions& options = {}, const Execution& execution = {});
+
+/// The same for samples of any kind, such as censored or dated ones, which `sample` makes on any
+/// thread. An `Error` from it fails that series alone. The options' counts and weights do not
+/// apply.
+Batch fit_many(std::size_t count, const std::function<Sample(std::size_t)>& sample,
+               const Model& model, const BatchOptions& options = {},
+               const Execution& execution = {});
 
 }  // namespace wasserfit

@@ -46,19 +46,16 @@ struct FitOptions {
   bool zeros = false;
   /// Empty means `positive` if no value is negative.
   std::optional<Support> support = {};
+  /// A sample that is not complete has no Wasserstein fit. It gets the efficient estimator where
+  /// its ranks allow, and else likelihood; but if `method` was named, the fit throws instead.
+  bool method_named = false;
 };
 
-/// Those that a fit can have. An inference adds `impossible_values`, `record_improbable` and
-/// `corrected_at_limit`.
+/// Those that a fit can have, beside those of its sample's `Sampling`. An inference adds
+/// `impossible_values`, `record_improbable` and `corrected_at_limit`.
 inline constexpr std::array<std::string_view, 7> warning_codes = {
     "shape_at_limit",      "outside_support", "heavy_tail",       "outlier",
     "few_distinct_values", "many_zeros",      "impossible_values"};
-
-/// A reason to doubt a fit. In every message of the library, an option stands in backticks.
-struct Warning {
-  std::string code;
-  std::string message;
-};
 
 /// With `options.log`, all but `distribution` describe the logarithms. With `options.zeros`, all
 /// but `distribution`, `n` and `zero_share` describe the values above zero.
@@ -87,6 +84,17 @@ struct Fit {
   /// Set where a ranking compares a fit of logarithms with fits of the values: `distance` and
   /// `unexplained` are then those of the values.
   bool distance_of_values = false;
+  /// How many of the n are known only by bounds, and whether some could not have been seen.
+  std::uint64_t censored = 0;
+  bool truncated = false;
+  /// Set unless the sample is complete: the probabilities between which `distance` is taken.
+  std::optional<std::array<double, 2>> identified = {};
+  /// Under `Method::mle`, without weights. They are of the data in their own unit, whatever `log`
+  /// is.
+  std::optional<double> loglik = {};
+  std::optional<double> aic = {};
+  /// The sample's. Its warnings have joined `warnings`.
+  Sampling sampling = {};
 };
 
 /// The options with those that a named form stands for. Throws if they contradict it.
@@ -105,7 +113,8 @@ std::vector<double> coefficients(const Distribution& distribution, std::size_t n
 /// The paper's z_0..z_n, which cut `distribution` into n cells of equal probability.
 std::vector<double> partition(const Distribution& distribution, std::size_t n);
 
-/// The paper's C: the squared W2 distance from the sample to any distribution.
+/// The paper's C: the squared W2 distance from the sample to any distribution. For a sample that is
+/// not complete, it is taken over the range that the data identify.
 double cost(const Sample& sample, const Distribution& distribution, Trim trim = {});
 
 }  // namespace wasserfit

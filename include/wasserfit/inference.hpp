@@ -21,11 +21,6 @@ enum class Side : std::uint8_t { both, lower, upper };
 
 std::string_view name_of(Side side);
 
-/// The end whose rarity a return period states.
-enum class Tail : std::uint8_t { upper, lower };
-
-std::string_view name_of(Tail tail);
-
 /// A normal distribution that states what is known of a shape beforehand, such as a regional skew.
 struct ShapePrior {
   double mean = 0;
@@ -83,7 +78,12 @@ struct ProbabilityEstimate : Estimate {
   Estimate return_period = {};
 };
 
-enum class IntervalMethod : std::uint8_t { none, implicit_bootstrap, asymptotic };
+enum class IntervalMethod : std::uint8_t {
+  none,
+  implicit_bootstrap,
+  asymptotic,
+  profile_likelihood
+};
 
 std::string_view name_of(IntervalMethod method);
 
@@ -122,6 +122,9 @@ std::string period_label(double period, Tail tail, bool in_years);
 /// The place value of the last digit of `figure`, the corrected value or a bound of `estimate`,
 /// that is not the simulation's noise; 0 if that is not known. The first digit is always kept.
 double last_steady_digit(const Estimate& estimate, double figure, std::uint64_t draws);
+
+/// The options with the tail and the rate of a sample, as `infer` uses them.
+InferenceOptions options_for(const Sampling& sampling, InferenceOptions options);
 
 /// Throws if the options are out of range, whatever the data.
 void check_options(const InferenceOptions& options);

@@ -38,6 +38,17 @@ void check_batch(std::size_t size, const Model& model, const BatchOptions& optio
   }
 }
 
+void fit_one(std::size_t series, const std::function<Sample(std::size_t)>& make, const Model& model,
+             const FitOptions& options, Recorder& recorder, const Execution& execution) {
+  try {
+    const Sample sample = make(series);
+    recorder.count(series, sample.n(), sample.missing());
+    recorder.record(series, sample, fit(sample, model, options, execution), execution);
+  } catch (const Error& error) {
+    recorder.record_failure(series, SeriesStatus::failed, error.what());
+  }
+}
+
 /// One call of `fit_many`. Series of a common length share a plan; the others go through `fit`.
 class BatchJob {
  public:
@@ -139,7 +150,7 @@ class BatchJob {
     const auto find_whole = [&](std::size_t task, const Execution&) {
       // The results' memory takes as long to get as the values take to read, so the two overlap.
       if (task == 0) {
-        recorder_.emplace(model_, options_, index_.size());
+        recorder_.emplace(model_, options_, index_.size(), options_.fit.method == Method::mle);
       }
       for (const std::size_t series : series_of(task)) {
         lanes::prefetch(index_.in_place(std::min(series + tile_width, kinds_.size() - 1), values_));
@@ -188,16 +199,13 @@ class BatchJob {
   }
 
   void fit_singly(std::size_t series, const Execution& execution) {
-    try {
+    const auto sample = [&](std::size_t) {
       const Vector counts = index_.gather(series, options_.counts);
       const Vector weights = index_.gather(series, options_.weights);
-      const Sample sample(index_.gather(series, values_), {counts, weights, options_.nan_policy},
-                          execution);
-      recorder_->count(series, sample.n(), sample.missing());
-      recorder_->record(series, sample, fit(sample, model_, options_.fit, execution), execution);
-    } catch (const Error& error) {
-      recorder_->record_failure(series, SeriesStatus::failed, error.what());
-    }
+      return Sample(index_.gather(series, values_), {counts, weights, options_.nan_policy},
+                    execution);
+    };
+    fit_one(series, sample, model_, options_.fit, *recorder_, execution);
   }
 
   void fit_by_plan(const LengthPlan& plan, std::size_t length, SeriesList series) {
@@ -308,6 +316,17 @@ Batch fit_many(std::span<const double> values, const Layout& layout, const Model
   BatchOptions resolved = options;
   resolved.fit = options_for(model, options.fit);
   return detail::BatchJob(values, layout, model, resolved, execution).run();
+}
+
+// A sample may bring its own rate, so each is checked against the return periods on its own.
+Batch fit_many(std::size_t count, const std::function<Sample(std::size_t)>& sample,
+               const Model& model, const BatchOptions& options, const Execution& execution) {
+  check_options(model, options.fit);
+  detail::Recorder recorder(model, options, count, true);
+  detail::parallel_for(count, execution, [&](std::size_t series, const Execution& inner) {
+    detail::fit_one(series, sample, model, options.fit, recorder, inner);
+  });
+  return std::move(recorder).finish();
 }
 
 }  // namespace wasserfit

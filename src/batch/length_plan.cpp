@@ -26,7 +26,7 @@ std::unique_ptr<const LengthPlan> LengthPlan::make(const Model& model, const Fit
                                                    std::size_t length, std::size_t series,
                                                    const Execution& execution) {
   // Every option is named here, so a new one does not compile until the plan takes or declines it.
-  [[maybe_unused]] const auto& [fixed, trim, log, method, zeros, support] = options;
+  [[maybe_unused]] const auto& [fixed, trim, log, method, zeros, support, method_named] = options;
   const ShapeSpace space = space_of(model, options, estimator_of(method).moment_order);
   if (space.family() == nullptr || zeros || method != Method::wasserstein ||
       !repays_a_plan(length, series, space.axes().size())) {

@@ -8,7 +8,8 @@
 
 namespace wasserfit::detail {
 
-Recorder::Recorder(const Model& model, const BatchOptions& options, std::size_t series)
+Recorder::Recorder(const Model& model, const BatchOptions& options, std::size_t series,
+                   bool keep_fits)
     : options_(options),
       family_(family_of(model)),
       quick_(!options.inference && window_of(options.fit.trim).whole()),
@@ -35,6 +36,7 @@ Recorder::Recorder(const Model& model, const BatchOptions& options, std::size_t 
   batch_.error_index.resize(series);
   batch_.zero_share.resize(options.fit.zeros ? series : 0, not_a_number);
   batch_.inference.resize(options.inference ? series : 0);
+  batch_.fits.resize(keep_fits ? series : 0);
   if (options.intervals) {
     store_ = std::make_shared<IntervalStore>(
         series, figures_of(model, options.fit, *options.intervals).size());
@@ -69,9 +71,9 @@ void Recorder::count(std::size_t series, std::uint64_t n, std::uint64_t missing)
 }
 
 void Recorder::store(std::size_t series, const Vector& values, const FitFigures& figures,
-                     const Law& law, bool log) {
-  for (std::size_t k = 0; k < probabilities_.size(); ++k) {
-    const double x = law.quantile(probabilities_[k]);
+                     const Law& law, bool log, std::span<const Probability> probabilities) {
+  for (std::size_t k = 0; k < probabilities.size(); ++k) {
+    const double x = law.quantile(probabilities[k]);
     batch_.quantiles[k][series] = log ? std::exp(x) : x;
   }
   for (std::size_t k = 0; k < values.size(); ++k) {
@@ -87,6 +89,8 @@ void Recorder::store(std::size_t series, const Vector& values, const FitFigures&
 
 void Recorder::record(std::size_t series, const Sample& sample, Fit fit,
                       const Execution& execution) {
+  const InferenceOptions levels = options_for(sample.sampling(), options_.levels());
+  check_options(levels);
   if (options_.inference) {
     batch_.inference[series] = infer(sample, fit, *options_.inference, execution);
     if (!options_.distributions) {
@@ -103,7 +107,11 @@ void Recorder::record(std::size_t series, const Sample& sample, Fit fit,
   for (const Warning& warning : fit.warnings) {
     figures.warnings |= flag_of(warning.code);
   }
-  store(series, values_in_order(fit.params), figures, *fit.distribution.law(), false);
+  store(series, values_in_order(fit.params), figures, *fit.distribution.law(), false,
+        probabilities_of(levels));
+  if (!batch_.fits.empty()) {
+    batch_.fits[series] = fit;
+  }
   if (fit.zero_share) {
     batch_.zero_share[series] = *fit.zero_share;
   }
@@ -142,7 +150,7 @@ bool Recorder::record_quickly(std::size_t series, std::span<const double> sorted
   if (figures.warnings != 0 && options_.warning_messages) {
     return false;
   }
-  store(series, values, figures, law, options_.fit.log);
+  store(series, values, figures, law, options_.fit.log, probabilities_);
   return true;
 }
 

@@ -15,7 +15,7 @@ namespace wasserfit::detail {
 /// Fills a `Batch`. Different series may be recorded from different threads.
 class Recorder {
  public:
-  Recorder(const Model& model, const BatchOptions& options, std::size_t series);
+  Recorder(const Model& model, const BatchOptions& options, std::size_t series, bool keep_fits);
 
   void count(std::size_t series, std::uint64_t n, std::uint64_t missing);
   std::uint64_t n(std::size_t series) const { return batch_.n[series]; }
@@ -43,7 +43,7 @@ class Recorder {
     return store_ && batch_.interval_method[series] == IntervalMethod::none;
   }
   void store(std::size_t series, const Vector& values, const FitFigures& figures, const Law& law,
-             bool log);
+             bool log, std::span<const Probability> probabilities);
 
   const BatchOptions& options_;
   const FamilyDefinition* family_;

@@ -43,27 +43,24 @@ MarkEquations::MarkEquations(const Problem& problem, const ShapeSpace& space, co
   const std::size_t count = marks_->size();
   for (std::size_t j = 0; j < count; ++j) {
     positions_.push_back(marks_->position(j));
-    steps_.push_back(marks_->step(j));
   }
-  steps_.push_back(marks_->step(count));
   const Law& base = *local().base();
   expected_ = column_of(positions_, Deviation(base, local().pivot()));
   expected_centre_ = space.fixed().loc ? expected_unit().centre : 0;
 
   const double range = expected_.maxCoeff() - expected_.minCoeff();
   gains_ = precisions_ = test_weights_ = expected_;
-  double variance = 0;  // Of (1 - U) / S.
+  double clock = 0;
   for (std::size_t j = 0; j < count; ++j) {
-    const double a = marks_->n + 1 - marks_->ranks[j];
-    const double added = (1 + variance) * steps_[j] / (a * (a + steps_[j] + 1));
-    variance += added;
+    const auto [position, sd, tick, width] = marks_->scatter[j];
+    clock += tick;
     const Index i = index_of(j);
     const double noise =
         std::max({least_noise * range, least_relative_noise * std::abs(expected_[i]),
-                  positions_[j].upper * std::sqrt(variance) / base.density_at(positions_[j])});
-    gains_[i] = std::sqrt(variance) / noise;
-    precisions_[i] = 1 / std::sqrt(added);
-    test_weights_[i] = std::sqrt((steps_[j] + steps_[j + 1]) / (2 * (marks_->n + 1))) / noise;
+                  sd / base.density_at(position)});
+    gains_[i] = std::sqrt(clock) / noise;
+    precisions_[i] = 1 / std::sqrt(tick);
+    test_weights_[i] = std::sqrt(width) / noise;
   }
 }
 

@@ -10,7 +10,7 @@ class MarkEquations : public Equations {
  public:
   std::uint64_t n() const override { return static_cast<std::uint64_t>(marks_->n); }
   std::size_t distinct() const override { return marks_->distinct(); }
-  void draw(RandomStream random, Vector& odds) const override { random.sorted_odds(steps_, odds); }
+  void draw(RandomStream random, Vector& odds) const override { marks_->draw(random, odds); }
   double observed_misfit() const override;
   /// Anderson and Darling's statistic, to first order, about the best loc and scale.
   double misfit(std::span<double> y, const Sums& sums, Normalisation unit) const override;
@@ -51,7 +51,6 @@ class MarkEquations : public Equations {
   std::shared_ptr<const Marks> marks_;
   std::size_t pivot_;
   std::vector<Probability> positions_;
-  Vector steps_;
   Column expected_;
   /// d / S and 1 / sqrt(v) in the method's notation, and each mark's weight in the test.
   Column gains_;

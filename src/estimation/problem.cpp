@@ -35,6 +35,7 @@ Problem::Problem(const Sample& values, const Model& fitted, const FitOptions& op
       zero_share(options.zeros ? std::optional(all.holds_logs() ? 0 : all.cdf(0).lower)
                                : std::nullopt),
       log(options.log || all.holds_logs()) {
+  all.require_complete("a fit");
   const Ranks kept = sample.ranks(window);
   const auto x = sample.values();
   if (sample.n() == 1) {

@@ -29,7 +29,11 @@ void check_options(const Model& model, const FitOptions& fitting, const Inferenc
   }
 }
 
-std::string_view name_of(Tail tail) { return tail == Tail::upper ? "upper" : "lower"; }
+InferenceOptions options_for(const Sampling& sampling, InferenceOptions options) {
+  options.tail = sampling.tail.value_or(options.tail);
+  options.per_year = sampling.per_year ? sampling.per_year : options.per_year;
+  return options;
+}
 
 std::string period_label(double period, Tail tail, bool in_years) {
   return in_years ? detail::join(name_of(tail), " ", period, "-year level")
@@ -42,7 +46,8 @@ std::string_view name_of(Side side) {
 }
 
 std::string_view name_of(IntervalMethod method) {
-  constexpr std::array<std::string_view, 3> names{"none", "implicit_bootstrap", "asymptotic"};
+  constexpr std::array<std::string_view, 4> names{"none", "implicit_bootstrap", "asymptotic",
+                                                  "profile_likelihood"};
   return names.at(static_cast<std::size_t>(method));
 }
 

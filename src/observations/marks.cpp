@@ -46,7 +46,7 @@ class MarkFinder {
   /// A rank from which the last mark is a few steps away at most.
   double near_end() const {
     const Run run = run_holding(ranks_.upper - 0.5);
-    const bool each_counts = !is_blurred(run) && !is_long_run(run.below, run.count, n_);
+    const bool each_counts = !is_blurred(run) && !is_bin(run);
     return each_counts ? ranks_.upper - 0.5 : run_holding(std::max(run.below, 1.0)).below;
   }
 
@@ -73,25 +73,43 @@ class MarkFinder {
     return sample_.blur() != nullptr && sample_.blur()->width[run.first] > 0;
   }
 
+  bool is_bin(const Run& run) const {
+    return !sample_.is_exact(run.first) || is_long_run(run.below, run.count, n_);
+  }
+
+  static std::optional<Mark> if_reached(Mark mark, double rank) {
+    return mark.rank >= rank ? std::optional(mark) : std::nullopt;
+  }
+
   std::optional<Mark> first_of(const Run& run, double rank) const {
     const auto x = sample_.values();
     const double top = run.below + run.count;
-    const auto if_reached = [&](Mark mark) {
-      return mark.rank >= rank ? std::optional(mark) : std::nullopt;
-    };
     if (is_blurred(run)) {  // The mean of neighbouring values stands at their middle rank.
-      return if_reached({x[run.first], (run.below + 1 + top) / 2});
+      return if_reached({x[run.first], (run.below + 1 + top) / 2}, rank);
     }
-    if (!is_long_run(run.below, run.count, n_)) {
-      return if_reached({x[run.first], std::clamp(std::ceil(rank), run.below + 1, top)});
+    if (!is_bin(run)) {
+      return if_reached({x[run.first], std::clamp(std::ceil(rank), run.below + 1, top)}, rank);
     }
-    // A long run is a bin. It has no edge towards a value that is trimmed.
-    const auto inside = [&](double edge) { return ranks_.lower < edge && edge < ranks_.upper; };
-    if (inside(run.below + 0.5) && run.below + 0.5 >= rank) {
-      return Mark{halfway(x[run.first - 1], x[run.first]), run.below + 0.5};
+    const std::optional<Mark> bottom = first_under(run.first, run.below, rank);
+    return bottom ? bottom : first_under(run.end, top, rank);
+  }
+
+  /// Of the edges between value i and the `below` observations under it. There is none towards a
+  /// value that is trimmed, and there are two about an empty bin.
+  std::optional<Mark> first_under(std::size_t i, double below, double rank) const {
+    if (!(ranks_.lower < below + 0.5 && below + 0.5 < ranks_.upper)) {
+      return std::nullopt;
     }
-    return inside(top + 0.5) ? if_reached({halfway(x[run.first], x[run.end]), top + 0.5})
-                             : std::nullopt;
+    const double low = sample_.bounds(i - 1).upper;
+    const double high = sample_.bounds(i).lower;
+    if (sample_.is_exact(i - 1) || sample_.is_exact(i) || low == high) {
+      const double edge = !sample_.is_exact(i - 1) ? low
+                          : !sample_.is_exact(i)   ? high
+                                                   : halfway(low, high);
+      return if_reached({edge, below + 0.5}, rank);
+    }
+    return if_reached(
+        rank <= below + 1.0 / 3 ? Mark{low, below + 1.0 / 3} : Mark{high, below + 2.0 / 3}, rank);
   }
 
   /// In the data's own unit, where they were rounded.
@@ -105,12 +123,11 @@ class MarkFinder {
   Interval ranks_;
 };
 
-}  // namespace
-
-Marks Marks::of(const Observations& sample, Window window) {
-  constexpr double least_step = 0.25;  // Ranks are multiples of a half.
+/// Only their values and ranks.
+Marks thinned_marks(const Observations& sample, Window window) {
+  constexpr double least_step = 0.25;  // Ranks are multiples of a half or a third.
   const MarkFinder finder(sample, window);
-  Marks marks{{}, {}, static_cast<double>(sample.n())};
+  Marks marks{.n = static_cast<double>(sample.n())};
   const auto add = [&](const Mark& mark) {
     marks.values.push_back(mark.value);
     marks.ranks.push_back(mark.rank);
@@ -129,12 +146,40 @@ Marks Marks::of(const Observations& sample, Window window) {
   marks.values.resize(1);
   marks.ranks.resize(1);
   while (marks.ranks.back() < last.rank) {
-    const Probability next =
-        Probability::from_logit(marks.position(marks.size() - 1).logit() + least_logit_step);
+    const double logit = std::log(marks.ranks.back() / (marks.n + 1 - marks.ranks.back()));
+    const Probability next = Probability::from_logit(logit + least_logit_step);
     add(finder.from(std::max(next.lower * (marks.n + 1), marks.ranks.back() + least_step))
             .value_or(last));
   }
   return marks;
+}
+
+}  // namespace
+
+Marks Marks::of(const Observations& sample, Window window) {
+  Marks marks = thinned_marks(sample, window);
+  double reached = 0;
+  double variance = 0;  // Of (1 - U) over its mean.
+  for (const double rank : marks.ranks) {
+    const double above = marks.n + 1 - rank;
+    const double step = marks.steps.emplace_back(rank - std::exchange(reached, rank));
+    const double added = (1 + variance) * step / (above * (above + step + 1));
+    variance += added;
+    const Probability position{rank / (marks.n + 1), above / (marks.n + 1)};
+    marks.scatter.push_back({position, position.upper * std::sqrt(variance), added});
+  }
+  marks.steps.push_back(marks.n + 1 - reached);
+  marks.set_widths(!sample.complete());
+  return marks;
+}
+
+void Marks::set_widths(bool censored) {
+  for (std::size_t j = 0; j < size(); ++j) {
+    const double down = position(j) - (j > 0 ? position(j - 1) : impossible);
+    const double up = (j + 1 < size() ? position(j + 1) : certain) - position(j);
+    const bool outer = j == 0 || j + 1 == size();
+    scatter[j].width = censored && outer ? std::min(down, up) : (down + up) / 2;
+  }
 }
 
 std::size_t Marks::distinct() const {

@@ -154,9 +154,28 @@ std::shared_ptr<const Rule> Observations::rule(Window window, const Execution& e
 }
 
 std::shared_ptr<const Marks> Observations::marks(Window window) const {
-  return weighting() == Weighting::weights ? nullptr : marks_.get(window, [&] {
-    return std::make_shared<const Marks>(Marks::of(*this, window));
-  });
+  return marks_.get(window, [&] { return make_marks(window); });
+}
+
+std::shared_ptr<const Marks> Observations::make_marks(Window window) const {
+  return weighting() == Weighting::weights
+             ? nullptr
+             : std::make_shared<const Marks>(Marks::of(*this, window));
+}
+
+Cells Observations::cells(Detail detail) const {
+  Cells all;
+  for_each_term(values(), weights(), detail,
+                [&](double x, double count) { all.push_back({x, x, count}); });
+  return all;
+}
+
+void Observations::require_complete(std::string_view job) const {
+  if (!complete()) {
+    fail(job,
+         " needs exact values, and these are censored or truncated; fit them, and use that "
+         "distribution");
+  }
 }
 
 Observations::Parts Observations::parts_from(std::size_t first) const {

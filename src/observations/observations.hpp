@@ -8,6 +8,7 @@
 #include "distribution/law.hpp"
 #include "numerics/buffer.hpp"
 #include "numerics/lazy.hpp"
+#include "observations/cells.hpp"
 #include "wasserfit/execution.hpp"
 #include "wasserfit/sample.hpp"
 
@@ -84,6 +85,22 @@ class Observations : public Law {
   virtual const Buckets* blur() const { return nullptr; }
   virtual std::optional<double> distance_from_values() const { return std::nullopt; }
 
+  /// Whether none is censored or truncated. The next throws unless so, which `job` needs.
+  virtual bool complete() const { return true; }
+  void require_complete(std::string_view job) const;
+  virtual std::uint64_t censored() const { return 0; }
+  /// Outside it, no value could have been seen.
+  virtual Interval truncation() const { return {-infinity, infinity}; }
+  /// What is known of value i.
+  virtual Interval bounds(std::size_t i) const { return {values()[i], values()[i]}; }
+  bool is_exact(std::size_t i) const { return bounds(i).lower == bounds(i).upper; }
+  /// The probabilities whose quantiles are known on both sides.
+  virtual Window identified() const { return {}; }
+  /// No more parameters than this can be told from the data.
+  virtual std::size_t informative() const { return size(); }
+  /// The terms of a likelihood.
+  virtual Cells cells(Detail detail) const;
+
   /// The probability below value i, for i up to `size()`.
   Probability edge(std::size_t i) const;
   /// The probability that value i has inside the window.
@@ -103,7 +120,7 @@ class Observations : public Law {
   /// Each is computed once, and kept until another window is asked for.
   Moments moments(Window window, const Execution& execution = {.threads = 1}) const;
   std::shared_ptr<const Rule> rule(Window window, const Execution& execution) const;
-  /// Null with `weights`, which do not say how many values were observed.
+  /// Null if the ranks have no known law, for the reason in `why_not_listed`.
   std::shared_ptr<const Marks> marks(Window window) const;
 
   double quantile(Probability p) const override;
@@ -121,6 +138,7 @@ class Observations : public Law {
  protected:
   /// The same kind of observations, from value `first` on.
   virtual std::shared_ptr<const Observations> from(std::size_t first) const;
+  virtual std::shared_ptr<const Marks> make_marks(Window window) const;
   Parts parts_from(std::size_t first) const;
   virtual Moments compute_moments(Window window, const Execution& execution) const;
   /// From the sums, over the window, of d and d^2 for d = (x - centre) * factor.

@@ -5,6 +5,7 @@
 
 #include "numerics/sort.hpp"
 #include "numerics/text.hpp"
+#include "observations/incomplete.hpp"
 #include "observations/sample_checks.hpp"
 
 namespace wasserfit {
@@ -117,16 +118,37 @@ Observations::Parts checked_parts(std::span<const double> values, const SampleOp
   return checked_span(std::move(parts));
 }
 
+std::shared_ptr<const Observations> observed(std::span<const double> values,
+                                             const SampleOptions& options,
+                                             const Execution& execution) {
+  if (!may_be_incomplete(options)) {
+    return std::make_shared<const Observations>(checked_parts(values, options, execution));
+  }
+  Bounds bounds;
+  bounds.missing = for_each_row(values, options, [&](const Row& row) { bounds.add(row); });
+  bounds.sort();
+  return observations_of(std::move(bounds));
+}
+
 }  // namespace
 }  // namespace detail
+
+std::string_view name_of(Tail tail) { return tail == Tail::upper ? "upper" : "lower"; }
 
 using detail::Observations;
 using detail::Weighting;
 
 Sample::Sample(std::span<const double> values, const SampleOptions& options,
                const Execution& execution)
-    : Distribution(
-          std::make_shared<const Observations>(detail::checked_parts(values, options, execution))) {
+    : Distribution(detail::observed(values, options, execution)) {}
+
+Sample Sample::from_bounds(std::span<const double> lower, std::span<const double> upper,
+                           SampleOptions options, const Execution& execution) {
+  if (lower.size() != upper.size()) {
+    detail::fail("there are ", lower.size(), " lower bounds but ", upper.size(), " upper ones");
+  }
+  options.upper = upper;
+  return Sample(lower, options, execution);
 }
 
 Sample::Sample(std::shared_ptr<const Observations> law) : Distribution(std::move(law)) {}
@@ -136,10 +158,18 @@ const Observations& Sample::data() const { return static_cast<const Observations
 std::uint64_t Sample::n() const { return data().n(); }
 double Sample::effective_n() const { return data().effective_n(); }
 std::uint64_t Sample::missing() const { return data().missing(); }
+std::uint64_t Sample::censored() const { return data().censored(); }
+bool Sample::complete() const { return data().complete(); }
 std::span<const double> Sample::values() const { return data().values(); }
 
 Sample Sample::logarithms() const {
   return Sample(std::shared_ptr<const Observations>(law(), &data().logs({})));
+}
+
+Sample Sample::with_sampling(Sampling sampling) const {
+  Sample taken = *this;
+  taken.sampling_ = std::move(sampling);
+  return taken;
 }
 
 std::span<const double> Sample::counts() const {

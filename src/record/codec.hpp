@@ -102,7 +102,7 @@ inline void decode(const Record& from, double& to) { to = from.number(); }
 inline void decode(const Record& from, std::string& to) { to = from.text(); }
 inline void decode(const Record& from, Method& to) { to = parse_method(from.text()); }
 inline void decode(const Record& from, IntervalMethod& to) {
-  to = named(from.text(), IntervalMethod::asymptotic);
+  to = named(from.text(), IntervalMethod::profile_likelihood);
 }
 inline void decode(const Record& from, Tail& to) { to = named(from.text(), Tail::lower); }
 inline void decode(const Record& from, Support& to) { to = named(from.text(), Support::real); }

@@ -45,14 +45,14 @@ std::uint64_t Record::whole() const {
 }
 
 double Record::number() const {
-  using Limits = std::numeric_limits<double>;
+  using Double = std::numeric_limits<double>;
   if (kind() == Kind::text && (text() == "inf" || text() == "-inf")) {
-    return text() == "inf" ? Limits::infinity() : -Limits::infinity();
+    return text() == "inf" ? Double::infinity() : -Double::infinity();
   }
   if (kind() == Kind::whole) {
     return static_cast<double>(whole());
   }
-  return is_null() ? Limits::quiet_NaN() : held_by<double>(*this);
+  return is_null() ? Double::quiet_NaN() : held_by<double>(*this);
 }
 
 const Record& Record::operator[](std::string_view name) const {

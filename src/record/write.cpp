@@ -114,6 +114,9 @@ Record record_of(const Batch& batch, std::size_t series, const Model& model,
   if (const auto found = batch.warnings.find(series); found != batch.warnings.end()) {
     fit.warnings = found->second;
   }
+  if (!batch.fits.empty()) {
+    fit = batch.fits[series].value();
+  }
   if (!batch.inference.empty()) {
     return record_of(fit, batch.inference[series].value(), provenance);
   }
@@ -121,7 +124,8 @@ Record record_of(const Batch& batch, std::size_t series, const Model& model,
   for (const auto& [name, values] : batch.params) {
     plain.params.set(name, {values[series]});
   }
-  for (const detail::Probability p : detail::probabilities_of(options.levels())) {
+  for (const detail::Probability p :
+       detail::probabilities_of(options_for(fit.sampling, options.levels()))) {
     const std::size_t k = plain.quantiles.size();
     plain.quantiles.push_back({{batch.quantiles.at(k)[series]}, p.lower});
     if (k >= options.quantiles.size()) {

@@ -11,8 +11,10 @@ namespace wasserfit::detail {
 /// Bit k stands for `warning_codes[k]`.
 using WarningFlags = unsigned;
 
+/// 0 for a code that has no flag.
 constexpr WarningFlags flag_of(std::string_view code) {
-  return 1U << (std::ranges::find(warning_codes, code) - warning_codes.begin());
+  const auto* found = std::ranges::find(warning_codes, code);
+  return found != warning_codes.end() ? 1U << (found - warning_codes.begin()) : 0;
 }
 
 /// The warnings that the values which a fit uses raise, whatever the model. The first is for

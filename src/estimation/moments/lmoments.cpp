@@ -174,7 +174,7 @@ class LMomentEquations final : public MarkEquations {
     Matrix powers(count, 4);
     for (std::size_t j = 0; j < marks().size(); ++j) {
       const double u = marks().position(j).lower - 0.5;
-      masses[index_of(j)] = marks().step(j) + marks().step(j + 1);
+      masses[index_of(j)] = marks().steps[j] + marks().steps[j + 1];
       powers.row(index_of(j)) << 1, u, u * u, u * u * u;
     }
     const Matrix moments =
