@@ -22,6 +22,7 @@ LAYERS = {
         "estimation",
         "inference",
         "selection",
+        "extremes",
         "batch",
         "study",
         "record",

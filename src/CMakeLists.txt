@@ -3,6 +3,7 @@ wasserfit_require(hwy libhwy-dev CONFIG)
 wasserfit_require(Boost libboost1.81-dev 1.74 CONFIG)
 wasserfit_require(Eigen3 libeigen3-dev CONFIG)
 wasserfit_require(nlohmann_json nlohmann-json3-dev CONFIG)
+wasserfit_require(date libhowardhinnant-date-dev CONFIG)
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h)
 if(NOT RANDOM123_INCLUDE_DIR)
   wasserfit_missing(Random123 librandom123-dev)
@@ -26,6 +27,7 @@ target_include_directories(wasserfit SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
 target_link_libraries(wasserfit PRIVATE Threads::Threads hwy::hwy hwy::hwy_contrib
                                         $<BUILD_INTERFACE:Boost::headers>
                                         $<BUILD_INTERFACE:Eigen3::Eigen>
+                                        $<BUILD_INTERFACE:date::date>
                                         $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 # A unity build joins the files of each folder, but for the one that Highway includes again.

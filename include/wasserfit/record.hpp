@@ -16,6 +16,8 @@
 
 namespace wasserfit {
 
+struct Extremes;
+
 /// The `format_version` that records carry. A file without one is of version 0.
 inline constexpr std::uint64_t format_version = 2;
 
@@ -103,6 +105,10 @@ Record record_of(const Batch& batch, std::size_t series, const Model& model,
                  const BatchOptions& options, const Provenance& provenance = {});
 Record record_of(const Ranking& ranking, const Sample& sample, const RankOptions& options,
                  const Provenance& provenance = {});
+Record record_of(const Extremes& taken, const Provenance& provenance = {});
+/// The record of a fit or a ranking of `taken.sample()`, with how the values were taken as its
+/// field "extremes", and with their notes before its own.
+Record with_extremes(Record result, const Extremes& taken, const Provenance& provenance = {});
 Record record_of(const Comparison& comparison);
 Record record_of(const std::vector<StudyRow>& rows, const Member& truth,
                  const StudyOptions& options);

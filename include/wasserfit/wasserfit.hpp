@@ -5,6 +5,7 @@
 #include "wasserfit/distribution.hpp"
 #include "wasserfit/error.hpp"
 #include "wasserfit/execution.hpp"
+#include "wasserfit/extremes.hpp"
 #include "wasserfit/fit.hpp"
 #include "wasserfit/geometry.hpp"
 #include "wasserfit/inference.hpp"
@@ -14,4 +15,5 @@
 #include "wasserfit/sample.hpp"
 #include "wasserfit/study.hpp"
 #include "wasserfit/summary.hpp"
+#include "wasserfit/times.hpp"
 #include "wasserfit/version.hpp"
