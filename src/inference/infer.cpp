@@ -485,7 +485,8 @@ InferenceWithDraws infer_with_draws(const Sample& sample, const Fit& fit,
 
 Inference infer(const Sample& sample, const Fit& fit, const InferenceOptions& options,
                 const Execution& execution) {
-  return detail::infer_with_draws(sample, fit, options, execution).inference;
+  return detail::infer_with_draws(sample, fit, options_for(sample.sampling(), options), execution)
+      .inference;
 }
 
 }  // namespace wasserfit

@@ -146,7 +146,9 @@ TEST(Peaks, ShapeIsSteadyAcrossThresholdsWhereTheGpdHolds) {
                                    Field(&ThresholdFit::peaks, peaks.values.size()))));
   EXPECT_EQ(scan.front().peaks, 3 * peaks.values.size());
   EXPECT_EQ(scan.back().peaks, 15);
+  const double level = truth.quantile(1 - 1 / 36524.25);
   for (const ThresholdFit& each : scan) {
+    EXPECT_TRUE(each.levels[0].lower < level && each.levels[0].upper > level) << each.threshold;
     EXPECT_TRUE(each.shape.lower < 0.1 && each.shape.upper > 0.1) << each.threshold;
   }
 }
