@@ -3,11 +3,13 @@
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "arguments/row_options.hpp"
 #include "table/options.hpp"
 #include "wasserfit/study.hpp"
 
@@ -52,6 +54,7 @@ struct Arguments {
   /// The sample of --family-from.
   Operand reference = {.column_option = "--family-column"};
   TableOptions table;
+  RowOptions rows;
   bool stream = false;
 
   std::optional<Family> family;
@@ -68,12 +71,19 @@ struct Arguments {
   unsigned threads = 0;
 
   bool has(std::string_view option) const;
+  bool has_any(std::span<const std::string_view> options) const;
   /// Throws "OPTION `why`" if one of these was given: for those that should change the numbers.
   void refuse(std::initializer_list<std::string_view> options, std::string_view why) const;
+  /// The same for every option for incomplete or dated records.
+  void refuse_row_options(std::string_view why) const;
   /// Gives the same as a note: for harmless ones, which a script may pass to every command.
   void ignore(std::initializer_list<std::string_view> options, std::string_view why) const;
   /// Refuses or ignores each option for reading, in a command that reads no table.
   void check_without_table(std::string_view why) const;
 };
+
+/// Checks the options for incomplete and dated records against the others, and passes --tail and
+/// --per-year on to the extremes.
+Arguments checked_rows(Arguments arguments);
 
 }  // namespace wasserfit::cli

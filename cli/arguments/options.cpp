@@ -2,17 +2,39 @@
 
 #include "arguments/parser.hpp"
 #include "arguments/values.hpp"
+#include "text/console.hpp"
 #include "wasserfit/record.hpp"
 
 namespace wasserfit::cli {
 namespace {
 
 constexpr std::uint64_t max_threads = 1024;
+constexpr std::uint64_t max_window = 1'000'000'000;
 
 void add_each(std::string_view list, auto& values, const auto& parse) {
   for (const std::string_view item : parse_list(list)) {
     values.push_back(parse(item));
   }
+}
+
+void add_reals(std::string_view list, std::vector<double>& values) {
+  std::ranges::copy(parse_reals(list), std::back_inserter(values));
+}
+
+/// The values are in the data's unit, where a comma may well be meant as part of a number.
+void add_at(Arguments& to, const std::string& list) {
+  add_reals(list, to.inference.at);
+  if (resembles_one_number(list)) {
+    tell("warning", "--at " + list +
+                        " is read as a list; if it is one number, drop the comma or write a point");
+  }
+}
+
+void set_flag(Arguments& to, FlagColumn flag) {
+  if (to.rows.flag) {
+    throw Error("give one column of flags, and " + to.rows.flag->option + " names one");
+  }
+  to.rows.flag = std::move(flag);
 }
 
 /// Stores a word in the inference's option of that name.
@@ -45,7 +67,7 @@ std::vector<Option> all_options() {
       {"--column-b", "NAME", "In place of --column, for B", column_b},
       {"--from-column", "NAME", "In place of --column, for A", column_a},
       {"--to-column", "NAME", "In place of --column, for B", column_b},
-      {"--by", "NAME", "Fit each group that this column names, or several as in A,B",
+      {"--by", "NAME", "Take each group that this column names, or several as in A,B",
        [](auto& to, auto& text) { to.table.by = text; }},
       {"--stream", "", "Read any number of rows in bounded memory",
        [](auto& to, auto&) { to.stream = true; }},
@@ -67,6 +89,49 @@ std::vector<Option> all_options() {
        [](auto& to, auto& text) { to.table.decimal = parse_decimal(text); }},
       {"--skip", "N", "Lines to pass over at the top (default: detected)",
        [](auto& to, auto& text) { to.table.skip = parse_whole(text); }},
+
+      {"--censored", "NAME", "A column of flags (1/0, yes/no): true if the unit is still running",
+       [](auto& to, auto& text) { set_flag(to, {"--censored", text}); }},
+      {"--failed", "NAME", "Or flags that are true if it failed",
+       [](auto& to, auto& text) { set_flag(to, {"--failed", text, false}); }},
+      {"--nondetect", "NAME", "Or flags that are true if the value is a limit that was not reached",
+       [](auto& to, auto& text) { set_flag(to, {"--nondetect", text, true, false}); }},
+      {"--lower", "NAME", "In place of --column: lower bounds; an empty cell is an open side",
+       [](auto& to, auto& text) { to.rows.lower = text; }},
+      {"--upper", "NAME", "The upper bounds; equal bounds are an exact value",
+       [](auto& to, auto& text) { to.rows.upper = text; }},
+      {"--censor-below", "X", "Of each value under X, use only that it is under X",
+       [](auto& to, auto& text) { to.rows.limits.censor_below = parse_real(text); }},
+      {"--censor-above", "X", "The same over X",
+       [](auto& to, auto& text) { to.rows.limits.censor_above = parse_real(text); }},
+      {"--also-below", "X,N", "N more values, known only to lie under X (repeatable)",
+       [](auto& to, auto& text) {
+         const auto [limit, count] = parse_pair(text, "the limit and the count, as in 29700,107");
+         to.rows.limits.also_below.push_back({limit, count});
+       },
+       repeatable},
+      {"--truncated", "LOW,HIGH", "Values outside could not have been seen; an open side is inf",
+       [](auto& to, auto& text) { to.rows.limits.truncated = parse_range(text); }},
+      {"--entry", "NAME", "A column of each unit's age when its record began",
+       [](auto& to, auto& text) { to.rows.entry = text; }},
+
+      {"--time", "NAME", "A column of dates, times or years; checks for trend and dependence",
+       [](auto& to, auto& text) { to.rows.time = text; }},
+      {"--time-format", "F", "How they are written, such as '%d/%m/%y' (default: detected)",
+       [](auto& to, auto& text) { to.rows.time_reader = TimeReader(text); }},
+      {"--block", "NAME", "year or month: take the maximum of each; with --tail lower, the minimum",
+       [](auto& to, auto& text) { to.rows.extremes.block = parse_period(text); }},
+      {"--year-start", "MONTH", "The month in which a year starts, such as 10 or oct",
+       [](auto& to, auto& text) { to.rows.extremes.year_start = parse_month(text); }},
+      {"--min-coverage", "P", "Leave out a block that is less complete (default: 0.9)",
+       [](auto& to, auto& text) { to.rows.extremes.min_coverage = parse_real(text); }},
+      {"--window", "N", "First take the trailing mean of N time steps",
+       [](auto& to, auto& text) { to.rows.extremes.window = parse_whole(text, 1, max_window); }},
+      {"--threshold", "X", "Or take the peaks over X",
+       [](auto& to, auto& text) { to.rows.extremes.threshold = parse_real(text); }},
+      {"--separation", "TIME",
+       "Exceedances no further apart, as in 3d, are one event (default: a run)",
+       [](auto& to, auto& text) { to.rows.extremes.separation = parse_duration(text); }},
 
       {"--family", "NAME", "The family to fit; 'wasserfit families' lists them",
        [](auto& to, auto& text) { to.family = family(text); }},
@@ -90,22 +155,23 @@ std::vector<Option> all_options() {
        [](auto& to, auto&) { to.fit.zeros = true; }},
       {"--support", "NAME", "positive or real (default: positive if no value is negative)",
        [](auto& to, auto& text) { OptionTable<FitOptions>::set(to.fit, "support", {text}); }},
-      {"--method", "NAME", "wasserstein (default), efficient, score, mle or lmoments",
-       [](auto& to, auto& text) { to.fit.method = parse_method(text); }},
+      {"--method", "NAME", "wasserstein (default if complete), efficient, score, mle or lmoments",
+       [](auto& to, auto& text) {
+         to.fit.method = parse_method(text);
+         to.fit.method_named = true;
+       }},
 
       {"--quantile", "P", "The value with a share P below it, such as 0.99 (repeatable)",
-       [](auto& to, auto& text) { add_each(text, to.inference.quantiles, parse_real); },
-       repeatable},
+       [](auto& to, auto& text) { add_reals(text, to.inference.quantiles); }, repeatable},
       {"--return-period", "T",
        "The level passed once in T values, or years with --per-year (repeatable)",
-       [](auto& to, auto& text) { add_each(text, to.inference.return_periods, parse_real); },
-       repeatable},
+       [](auto& to, auto& text) { add_reals(text, to.inference.return_periods); }, repeatable},
       {"--tail", "NAME", "upper (default) or lower: the end that a return period means",
        [](auto& to, auto& text) { set_by_name(to, "tail", text); }},
       {"--per-year", "R", "The values in a year, so that return periods are in years",
        [](auto& to, auto& text) { to.inference.per_year = parse_real(text); }},
       {"--at", "X", "The probability of not exceeding X, and its return period (repeatable)",
-       [](auto& to, auto& text) { add_each(text, to.inference.at, parse_real); }, repeatable},
+       add_at, repeatable},
       {"--side", "NAME", "lower or upper, for a one-sided bound (default: both)",
        [](auto& to, auto& text) { set_by_name(to, "side", text); }},
       {"--intervals", "NAME",

@@ -79,16 +79,28 @@ void declare(CLI::App& app, const Command& command, Arguments& arguments) {
   }
 }
 
+/// Such as "fit and rank"; empty if no command has the option.
+std::string commands_with(const CLI::App& app, const std::string& option) {
+  const auto found = app.get_subcommands(
+      [&](const CLI::App* command) { return command->get_option_no_throw(option) != nullptr; });
+  std::string names;
+  for (const CLI::App* command : found) {
+    names += (names.empty() ? "" : command == found.back() ? " and " : ", ") + command->get_name();
+  }
+  return names;
+}
+
 /// CLI11 lists unexpected arguments backwards, with the values that follow them.
 std::string unexpected(const CLI::App& app) {
   const std::vector<std::string> extra = app.remaining(true);
   const auto option = std::ranges::find_if(
       extra, [](const std::string& word) { return word.size() > 1 && word.starts_with('-'); });
   if (option != extra.end()) {
-    if (*option == "--by") {
-      return "only fit takes --by; choose one group with --where NAME=TEXT";
-    }
-    return "there is no option " + *option + " here";
+    const std::string name = option->substr(0, option->find('='));
+    const std::string others = commands_with(app, name);
+    return "there is no option " + name + " here" +
+           (others.empty() ? "" : ": it is for " + others) +
+           (name == "--by" ? "; choose one group with --where NAME=TEXT" : "");
   }
   return app.get_subcommands().empty() ? "there is no command '" + extra.at(0) + "'"
                                        : "'" + extra.at(0) + "' is one argument too many";

@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "table/number.hpp"
 #include "table/text.hpp"
 
 namespace wasserfit::cli {
@@ -39,9 +40,28 @@ std::vector<std::string_view> parse_list(std::string_view text) {
 double parse_real(std::string_view text) {
   const auto value = read_all<double>(text);
   if (!value || !std::isfinite(*value)) {
-    throw Error(fmt::format("'{}' is not a number such as 0.95 or 100", text));
+    throw Error(fmt::format("'{}' is not a number such as 0.95 or 100{}", text,
+                            resembles_one_number(text) ? "; write it without a comma" : ""));
   }
   return *value;
+}
+
+bool resembles_one_number(std::string_view text) {
+  return text.find(',') != std::string_view::npos && text.find(' ') == std::string_view::npos &&
+         table::spell(text).has_value();
+}
+
+std::vector<double> parse_reals(std::string_view text) {
+  std::vector<double> values;
+  for (const std::string_view item : parse_list(text)) {
+    if (!values.empty() && item.size() > 1 && item[0] == '0' && table::is_digit(item[1])) {
+      throw Error(fmt::format(
+          "a comma separates values, so '{}' is not one number; write a number as 480000 or 0.05",
+          text));
+    }
+    values.push_back(parse_real(item));
+  }
+  return values;
 }
 
 std::uint64_t parse_whole(std::string_view text, std::uint64_t least, std::uint64_t most) {
@@ -62,11 +82,28 @@ std::uint64_t parse_whole(std::string_view text, std::uint64_t least, std::uint6
 }
 
 std::pair<double, double> parse_pair(std::string_view text, std::string_view meaning) {
-  const auto items = parse_list(text);
-  if (items.size() != 2) {
+  const auto values = parse_reals(text);
+  if (values.size() != 2) {
     throw Error(fmt::format("give {}", meaning));
   }
-  return {parse_real(items[0]), parse_real(items[1])};
+  return {values[0], values[1]};
+}
+
+std::array<double, 2> parse_range(std::string_view text) {
+  constexpr double open = std::numeric_limits<double>::infinity();
+  const std::size_t comma = text.find(',');
+  if (comma == std::string_view::npos) {
+    throw Error("give the low and the high end, as in 2,50; an open side is empty or inf");
+  }
+  const std::string_view low = table::trim(text.substr(0, comma));
+  const std::string_view high = table::trim(text.substr(comma + 1));
+  const bool open_below = low.empty() || read_all<double>(low) == -open;
+  const bool open_above = high.empty() || read_all<double>(high) == open;
+  if (open_below || open_above) {
+    return {open_below ? -open : parse_real(low), open_above ? open : parse_real(high)};
+  }
+  const auto [first, second] = parse_pair(text, "the low and the high end, as in 2,50");
+  return {first, second};
 }
 
 Format parse_format(std::string_view text) {

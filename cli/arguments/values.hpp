@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <limits>
 #include <string_view>
@@ -17,12 +18,19 @@ std::vector<std::string_view> parse_list(std::string_view text);
 /// A finite number.
 double parse_real(std::string_view text);
 
+/// Numbers between commas. Throws for one number whose thousands are grouped, such as 480,000.
+std::vector<double> parse_reals(std::string_view text);
+/// Whether such a list could also be one number, as 480,500 and 0,5 could.
+bool resembles_one_number(std::string_view text);
+
 /// Such as 5000 or 1e4.
 std::uint64_t parse_whole(std::string_view text, std::uint64_t least = 0,
                           std::uint64_t most = std::numeric_limits<std::uint64_t>::max());
 
 /// Two numbers; `meaning` says which.
 std::pair<double, double> parse_pair(std::string_view text, std::string_view meaning);
+/// LOW,HIGH, where a side that is empty or infinite is open.
+std::array<double, 2> parse_range(std::string_view text);
 Format parse_format(std::string_view text);
 
 /// A punctuation mark, `\t`, or one of the words comma, semicolon, tab, bar and space.

@@ -14,7 +14,8 @@ class Input;
 std::vector<Command> grammar();
 
 void run_fit(const Arguments& arguments);
-void run_rank(const Arguments& arguments);
+void run_rank(const Arguments& given);
+void run_extremes(const Arguments& given);
 void run_compare(const Arguments& arguments);
 void run_map(const Arguments& arguments);
 void run_study(const Arguments& arguments);

@@ -62,12 +62,13 @@ void print_fit(const Origin& origin, const Fit& fitted, Inference inference,
   if (arguments.format != Format::json) {
     inference.distribution.reset();  // It takes time to work out, and only JSON holds it.
   }
-  const Record record = with_flags(record_of(fitted, inference, origin.provenance()));
+  const Record record =
+      with_flags(origin.added_to(record_of(fitted, inference, origin.provenance())));
   const Quantities quantities =
       all_quantities(fitted.model.parameters(), fitted.options, inference.options);
   const auto text = [&] {
     return fmt::format("{} fitted to {}: {}\n\n{}", fitted_name(arguments),
-                       subject_text(origin, fitted.options), values_text(fitted.n, origin.missing),
+                       subject_text(origin, fitted.options), count_text(record),
                        fit_text(record, quantities));
   };
   print_result(arguments, record, text, [&] {
@@ -122,6 +123,6 @@ std::string fitted_name(const Arguments& arguments) {
                           : "The shape of " + printable(arguments.reference.text);
 }
 
-void run_fit(const Arguments& arguments) { fit_file(checked_for_fit(arguments)); }
+void run_fit(const Arguments& arguments) { fit_file(checked_for_fit(checked_rows(arguments))); }
 
 }  // namespace wasserfit::cli

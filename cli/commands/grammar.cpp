@@ -21,16 +21,34 @@ OptionGroup reading(std::initializer_list<const char*> columns) {
                    "--decimal", "--skip"});
 }
 
+OptionGroup group_of(std::string title, std::span<const std::string_view> names) {
+  OptionGroup group{std::move(title), {}};
+  for (const std::string_view name : names) {
+    group.options.push_back(option(name));
+  }
+  return group;
+}
+
+OptionGroup incomplete() {
+  return group_of("Censored and truncated data (cells such as <0.5 and 500+ need no option)",
+                  incomplete_options);
+}
+
+OptionGroup dated() { return group_of("Dated records", dated_options); }
+
 OptionGroup fitting(std::initializer_list<const char*> families) {
   return group_of("Fitting", families,
                   {"--fix", "--trim", "--log", "--zeros", "--support", "--method"});
 }
 
+OptionGroup figures() {
+  return group_of("Figures to give",
+                  {"--quantile", "--return-period", "--tail", "--per-year", "--at"});
+}
+
 OptionGroup inferring(std::string_view draws_help, std::initializer_list<const char*> more = {}) {
-  OptionGroup group = group_of("Inference",
-                               {"--quantile", "--return-period", "--tail", "--per-year", "--at",
-                                "--level", "--side", "--intervals", "--robust", "--seed"},
-                               more);
+  OptionGroup group =
+      group_of("Intervals", {"--level", "--side", "--intervals", "--robust", "--seed"}, more);
   group.options.push_back(option("--draws", draws_help));
   return group;
 }
@@ -42,13 +60,14 @@ Command fit_command() {
           "Fit one family, with corrected values, intervals and a test of fit",
           run_fit,
           {option("FILE")},
-          {fitting({"--family", "--family-from", "--family-column"}),
+          {fitting({"--family", "--family-from", "--family-column"}), figures(),
            inferring("Simulated samples; 0 for no intervals (default: 9999, with --by 0)",
                      {"--shape-prior"}),
-           reading({"--column", "--by", "--stream"}), reporting()},
+           reading({"--column", "--by", "--stream"}), incomplete(), dated(), reporting()},
           R"(  wasserfit fit peaks.csv --column peak_cfs --family gev --return-period 100
   wasserfit fit peaks.csv --column peak_cfs --family pearson3 --log --report peaks.html
-  wasserfit fit lifetimes.csv --family weibull --fix loc=0 --quantile 0.1
+  wasserfit fit fans.csv --column hours --failed failed --family weibull2 --quantile 0.1
+  wasserfit fit daily.csv --time date --block year --family gev --return-period 100
   wasserfit fit stations.csv --column peak_cfs --by station --family gev --format csv
   zcat latency.gz | wasserfit fit - --stream --family lognormal --trim 0,0.01)"};
 }
@@ -58,13 +77,31 @@ Command rank_command() {
           "Fit every family, and give the figures across those that suit the data",
           run_rank,
           {option("FILE")},
-          {fitting({"--families"}),
+          {fitting({"--families"}), figures(),
            inferring("Simulated samples; 0 for no tests or intervals (default: 1999)"),
-           reading({"--column", "--stream"}), reporting()},
+           reading({"--column", "--stream"}), incomplete(), dated(), reporting()},
           R"(  wasserfit rank peaks.csv --column peak_cfs
   wasserfit rank peaks.csv --column peak_cfs --families gev,gumbel --return-period 100
   wasserfit rank stations.csv --column peak_cfs --where station=01515000
   wasserfit rank lifetimes.csv --quantile 0.1 --report lifetimes.html)"};
+}
+
+Command extremes_command() {
+  OptionGroup taking = dated();
+  taking.options.push_back(option("--tail", "upper (default) for maxima, or lower for minima"));
+  taking.options.push_back(
+      option("--per-year", "For peaks: the rows in a year (default: from the times)"));
+  return {"extremes",
+          "Take the annual or monthly extremes of a dated series, or its peaks",
+          run_extremes,
+          {option("FILE", "A table; - for standard input")},
+          {taking,
+           group_of("Reading", {"--column", "--by", "--where", "--keep", "--missing", "--separator",
+                                "--decimal", "--skip"}),
+           group_of("Output", {"--format", "--threads"})},
+          R"(  wasserfit extremes daily.csv --time date --block year --year-start oct --format csv
+  wasserfit extremes daily.csv --time date --block year --window 7 --tail lower
+  wasserfit extremes daily.csv --time date --threshold 30 --separation 3d)"};
 }
 
 Command compare_command() {
@@ -167,8 +204,9 @@ Command families_command() {
 }  // namespace
 
 std::vector<Command> grammar() {
-  return {fit_command(),   rank_command(),      compare_command(), map_command(),
-          study_command(), summarize_command(), merge_command(),   families_command()};
+  return {fit_command(),       rank_command(),  extremes_command(),
+          compare_command(),   map_command(),   study_command(),
+          summarize_command(), merge_command(), families_command()};
 }
 
 }  // namespace wasserfit::cli

@@ -45,7 +45,7 @@ std::string rank_csv(const Ranking& ranking, const Record& record, const RankOpt
   columns.push_back(
       {"weight", [&](const Record& fit) { return cell(across["weights"][fit["family"].text()]); }});
   for (const Quantity& quantity : requested_quantities(options.inference)) {
-    for (const std::string part : {"corrected", "lower", "upper"}) {
+    for (const std::string part : {"estimate", "corrected", "lower", "upper"}) {
       columns.push_back({"across_families_" + quantity.csv_name + "_" + part,
                          [text = cell(quantity.in(across)[part])](const Record&) { return text; }});
     }
@@ -70,7 +70,8 @@ Record shared_warnings(const Record::List& fits) {
 
 }  // namespace
 
-void run_rank(const Arguments& arguments) {
+void run_rank(const Arguments& given) {
+  const Arguments arguments = checked_rows(given);
   RankOptions options{arguments.families, arguments.fit, arguments.inference};
   if (!arguments.has("--draws")) {
     options.inference.draws = RankOptions().inference.draws;
@@ -84,12 +85,13 @@ void run_rank(const Arguments& arguments) {
 
   const Data data = read_data(input, arguments);
   options.fit.log = options.fit.log || data.logs;
+  options.inference = options_for(data.sample.sampling(), options.inference);
   const Execution execution = execution_for("ranking", arguments.threads);
   const Ranking ranking =
       about(input.name(), [&] { return rank(data.sample, options, execution); });
-  const Record record = with_flags(
+  const Record record = with_flags(data.origin.added_to(
       record_of(arguments.format == Format::json ? ranking : without_distributions(ranking),
-                data.sample, options, data.origin.provenance()));
+                data.sample, options, data.origin.provenance())));
   const Record::List& fits = record["fits"].list();
   if (!ranking.fits.at(0).fit) {
     throw Error(input.name() + ": no family could be fitted: " + ranking.fits[0].error);
@@ -103,6 +105,7 @@ void run_rank(const Arguments& arguments) {
   if (arguments.format == Format::csv) {
     note(record["reason"].text());
   }
+  tell_warnings(record);
   tell_warnings(ranking.recommended ? chosen : shared_warnings(fits));
 }
 

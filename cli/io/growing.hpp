@@ -34,6 +34,7 @@ class Growing {
   }
 
   std::span<const T> span() const { return {data_, size_}; }
+  std::span<T> span() { return {data_, size_}; }
   void clear() { size_ = 0; }
 
  private:

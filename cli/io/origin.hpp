@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 
+#include "wasserfit/extremes.hpp"
 #include "wasserfit/record.hpp"
 
 namespace wasserfit::cli {
@@ -16,10 +18,23 @@ struct Origin {
   std::uint64_t missing = 0;
   /// Such as " where station=01515000"; empty if all rows were read.
   std::string where = {};
+  /// Such as "annual maxima"; empty if the values are those of the rows.
+  std::string taken = {};
+  /// Null unless the rows are dated, or peaks were taken.
+  std::shared_ptr<const Extremes> extremes = {};
 
-  std::string title() const { return (column.empty() ? name : column) + where; }
+  std::string title() const {
+    return (taken.empty() ? "" : taken + " of ") + (column.empty() ? name : column) + where;
+  }
   Provenance provenance() const {
     return {.column = column.empty() ? std::nullopt : std::optional(column), .missing = missing};
+  }
+  /// The record of a fit or a ranking, with how any extremes were taken.
+  Record added_to(Record result) const {
+    if (extremes) {
+      result = with_extremes(std::move(result), *extremes, provenance());
+    }
+    return result;
   }
 };
 

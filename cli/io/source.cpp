@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "io/dataset.hpp"
 #include "io/file_status.hpp"
 #include "io/rows.hpp"
 #include "io/summaries.hpp"
@@ -69,6 +70,7 @@ Data read_data(Input& input, const Arguments& arguments) {
                 "compare or map");
   }
   if (holds_summary(input)) {
+    arguments.refuse_row_options(not_a_table(input.name(), "summary"));
     const Summary summary = read_summary(input);
     if (arguments.fit.log && !summary.holds_logs()) {
       throw Error(input.name() + ": --log needs a summary that was made by summarize --log");
@@ -80,7 +82,18 @@ Data read_data(Input& input, const Arguments& arguments) {
     const TableReport report = add_table(summary, input, arguments.table, arguments.threads);
     return data_of(summary, origin_of(input, arguments.table, report));
   }
-  return read_whole(input, arguments.table, arguments.threads);
+  const Dataset dataset(input, arguments);
+  return about(input.name(), [&]() -> Data {
+    const Origin origin = dataset.origin_of_group(0);
+    return {origin, dataset.sample(0, origin, arguments.threads)};
+  });
+}
+
+void require_table(Input& input, const Arguments& arguments, const std::string& command) {
+  const bool summary = holds_summary(input);
+  if (summary || (!arguments.has("--skip") && holds_json(input))) {
+    throw Error(command + " " + not_a_table(input.name(), summary ? "summary" : "JSON file"));
+  }
 }
 
 Data read_operand(Input& input, const Operand& operand, const Arguments& arguments) {

@@ -19,6 +19,9 @@ struct Data {
 /// The FILE of `fit` and `rank`, as --stream and --log say.
 Data read_data(Input& input, const Arguments& arguments);
 
+/// Throws if it is a summary or JSON, for a `command` that needs rows.
+void require_table(Input& input, const Arguments& arguments, const std::string& command);
+
 /// Any other table or summary.
 Data read_operand(Input& input, const Operand& operand, const Arguments& arguments);
 

@@ -20,22 +20,6 @@ bool is_formula(std::string_view text) {
   return error != std::errc() || end != text.data() + text.size() || !std::isfinite(value);
 }
 
-std::string csv_text(std::string_view text) {
-  // Some spreadsheets split at semicolons and tabs too.
-  const bool quoted = std::ranges::any_of(text, [](char c) {
-    return c == ',' || c == ';' || c == '\t' || c == '"' || c == '\r' || c == '\n';
-  });
-  if (!quoted && !is_formula(text)) {
-    return std::string(text);
-  }
-  std::string cell = quoted ? "\"" : "";
-  cell += is_formula(text) ? "'" : "";
-  for (const char letter : text) {
-    cell.append(letter == '"' ? 2 : 1, letter);
-  }
-  return quoted ? cell + '"' : cell;
-}
-
 std::string csv_cell(const Record& field) {
   switch (field.kind()) {
     case Record::Kind::null:
@@ -60,6 +44,22 @@ std::string csv_line(const std::vector<Column>& columns, const auto& cell_of) {
 }
 
 }  // namespace
+
+std::string csv_text(std::string_view text) {
+  // Some spreadsheets split at semicolons and tabs too.
+  const bool quoted = std::ranges::any_of(text, [](char c) {
+    return c == ',' || c == ';' || c == '\t' || c == '"' || c == '\r' || c == '\n';
+  });
+  if (!quoted && !is_formula(text)) {
+    return std::string(text);
+  }
+  std::string cell = quoted ? "\"" : "";
+  cell += is_formula(text) ? "'" : "";
+  for (const char letter : text) {
+    cell.append(letter == '"' ? 2 : 1, letter);
+  }
+  return quoted ? cell + '"' : cell;
+}
 
 std::vector<Column> csv_fields(std::initializer_list<const char*> names) {
   std::vector<Column> columns;
@@ -91,7 +91,7 @@ std::vector<Column> fit_columns(const Quantities& quantities, bool summary) {
     }
     add({"summary_distance"});
   }
-  add({"error", "interval_estimator"});
+  add({"error", "interval_estimator", "censored", "loglik", "aic", "threshold", "per_year"});
   return columns;
 }
 

@@ -9,6 +9,8 @@
 
 namespace wasserfit::cli {
 
+std::string csv_text(std::string_view text);
+
 /// A column for each field of these names.
 std::vector<Column> csv_fields(std::initializer_list<const char*> names);
 /// For a row for each fit.

@@ -76,8 +76,14 @@ std::vector<Column> ranking_columns(const Record::List& fits) {
   std::vector columns{field_column("family", "family"), field_column("distance", "distance"),
                       field_column("unexplained", "unexplained", percent_text),
                       field_column("excluded", "excluded")};
-  if (std::ranges::any_of(fits, [](const Record& fit) { return !fit["p_value"].is_null(); })) {
+  const auto any_has = [&](const char* name) {
+    return std::ranges::any_of(fits, [&](const Record& fit) { return !fit[name].is_null(); });
+  };
+  if (any_has("p_value")) {
     columns.push_back(field_column("p-value", "p_value", p_value_text));
+  }
+  if (any_has("aic")) {
+    columns.push_back(field_column("AIC", "aic", aic_text));
   }
   return columns;
 }

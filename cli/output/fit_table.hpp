@@ -33,7 +33,7 @@ class FitTable {
 
 /// The place of the recommended fit, or else of the closest.
 std::size_t leading_place(const Ranking& ranking);
-/// The family, and how close it is. The p-value is among them if `fits` have one.
+/// The family, and how close it is. The p-value and AIC are among them if `fits` have those.
 std::vector<Column> ranking_columns(const Record::List& fits);
 
 }  // namespace wasserfit::cli

@@ -60,15 +60,30 @@ std::string observed_text(const Record& fit, const Quantity& quantity) {
                                        : " (" + part("lower") + " to " + part("upper") + ")");
 }
 
+std::string likelihood_text(const Record& fit) {
+  return fmt::format("log-likelihood {:.3f}, AIC {}", fit["loglik"].number(),
+                     aic_text(fit["aic"].number()));
+}
+
 Named<std::string> quality_remarks(const Record& fit) {
   const double distance = fit["distance"].number();
-  const std::string meaning = std::isinf(distance) ? "the model has no finite variance"
-                                                   : percent_text(fit["unexplained"].number()) +
-                                                         " of the variance unexplained";
-  Named<std::string> remarks{{"distance", fmt::format("{} ({})", number_text(distance), meaning)}};
+  std::string meaning = std::isinf(distance) ? "the model has no finite variance"
+                                             : percent_text(fit["unexplained"].number()) +
+                                                   " of the variance unexplained";
+  if (const Record::List& range = fit["identified"].list(); !range.empty()) {
+    meaning += fmt::format(", between the {:.3g} and {:.3g} quantiles", range[0].number(),
+                           range[1].number());
+  }
+  Named<std::string> remarks;
+  if (!std::isnan(distance)) {
+    remarks.set("distance", fmt::format("{} ({})", number_text(distance), meaning));
+  }
   if (const Record& test = fit["verdict"]["test"]; !test.is_null()) {
     remarks.set("test of fit",
                 fmt::format("p = {} ({})", p_value_text(fit["p_value"].number()), test.text()));
+  }
+  if (!fit["loglik"].is_null()) {
+    remarks.set("likelihood", likelihood_text(fit));
   }
   if (const std::uint64_t excluded = fit["excluded"].whole(); excluded > 0) {
     remarks.set("excluded", counted(excluded, "value") + " impossible under this fit");
@@ -126,6 +141,12 @@ std::string subject_text(const Origin& origin, const FitOptions& options) {
   return cuts.empty() ? text : fmt::format("{}, {} trimmed", text, joined(cuts, " and "));
 }
 
+std::string count_text(const Record& fit) {
+  // The missing cells of a series are not among its extremes.
+  const bool taken = !fit["extremes"]["description"].text().empty();
+  return values_text(fit["n"].whole(), taken ? 0 : fit["missing"].whole(), fit["censored"].whole());
+}
+
 std::string figure_text(const Record& fit, const Quantity& quantity, const std::string& part) {
   const Record& estimate = quantity.in(fit);
   const double value = estimate[part].number();
@@ -164,9 +185,10 @@ std::string interval_method_text(const Record& fit) {
   return method == "implicit_bootstrap"
              ? fmt::format("implicit bootstrap of the {} estimate, {}",
                            fit["interval_estimator"].text(), counted(fit["draws"].whole(), "draw"))
-         : method == "asymptotic" ? "asymptotic, from the standard errors"
-         : method == "none"       ? ""
-                                  : method;
+         : method == "asymptotic"         ? "asymptotic, from the standard errors"
+         : method == "profile_likelihood" ? "profile likelihood"
+         : method == "none"               ? ""
+                                          : method;
 }
 
 void tell_warnings(const Record& result) {

@@ -13,6 +13,8 @@ using TextRows = std::vector<std::vector<std::string>>;
 TextRows estimate_rows(const Record& fit, const Quantities& quantities);
 /// Such as "1200 (900 to 1500)": the data's own quantile; empty beyond their reach.
 std::string observed_text(const Record& fit, const Quantity& quantity);
+/// Such as "log-likelihood -135.153, AIC 274.31".
+std::string likelihood_text(const Record& fit);
 /// How good the fit is, as labels and remarks.
 Named<std::string> quality_remarks(const Record& fit);
 /// Both, and the verdict.
@@ -20,6 +22,8 @@ std::string fit_text(const Record& fit, const Quantities& quantities);
 
 /// What was fitted and how, such as "the logarithms of peak_cfs by mle".
 std::string subject_text(const Origin& origin, const FitOptions& options);
+/// Such as "70 values (58 censored)".
+std::string count_text(const Record& fit);
 /// A part of an estimate, such as "corrected", without the digits that are the simulation's noise.
 std::string figure_text(const Record& fit, const Quantity& quantity, const std::string& part);
 /// Such as "0.02 to 0.45", or "-".

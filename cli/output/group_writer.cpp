@@ -14,9 +14,16 @@ namespace {
 
 constexpr std::size_t groups_told = 3;
 
-std::vector<Column> text_columns(const Model& model, const Arguments& arguments) {
+std::vector<Column> text_columns(const Model& model, const Arguments& arguments, bool incomplete) {
   const bool simulated = arguments.inference.draws > 0;
   std::vector columns{field_column(arguments.table.by, "group"), field_column("n", "n")};
+  if (incomplete) {
+    columns.push_back(field_column("censored", "censored"));
+    columns.push_back(field_column("method", "method"));
+  }
+  if (arguments.rows.extremes.threshold) {
+    columns.push_back(field_column("a year", "per_year"));
+  }
   for (const Parameter& parameter : model.parameters()) {
     columns.push_back(figure_column(parameter_quantity(parameter.name), simulated));
   }
@@ -30,13 +37,13 @@ std::vector<Column> text_columns(const Model& model, const Arguments& arguments)
 
 }  // namespace
 
-void GroupWriter::Tally::add(const Record& fit, const std::string& message) {
+void GroupMessages::Tally::add(const Record& fit, const std::string& message) {
   if (groups++ < groups_told) {
     first.push_back(fmt::format("group '{}': {}", fit["group"].text(), message));
   }
 }
 
-void GroupWriter::Tally::tell_as(const std::string& kind) const {
+void GroupMessages::Tally::tell_as(const std::string& kind) const {
   for (const std::string& message : first) {
     tell(kind, message);
   }
@@ -46,11 +53,34 @@ void GroupWriter::Tally::tell_as(const std::string& kind) const {
   }
 }
 
-GroupWriter::GroupWriter(const Model& model, const Arguments& arguments, const std::string& title)
+void GroupMessages::add(const Record& result, const std::string& failure) {
+  if (const Record& error = result["error"]; !error.is_null()) {
+    failures_.add(result, failure + ": " + error.text());
+  }
+  for (const Record& warning : result["warnings"].list()) {
+    warnings_[warning["code"].text()].add(result, warning["message"].text());
+  }
+  if (std::string notes = lines_text(result["notes"]); !notes.empty()) {
+    notes.pop_back();
+    std::ranges::replace(notes, '\n', ' ');
+    notes_.add(result, notes);
+  }
+}
+
+void GroupMessages::tell_all() const {
+  failures_.tell_as("warning");
+  for (const auto& [code, tally] : warnings_) {
+    tally.tell_as("warning (" + code + ")");
+  }
+  notes_.tell_as("note");
+}
+
+GroupWriter::GroupWriter(const Model& model, const Arguments& arguments, const std::string& title,
+                         bool incomplete)
     : arguments_(arguments),
       csv_columns_(fit_columns(
           all_quantities(model.parameters(), arguments.fit, arguments.inference), false)),
-      table_(text_columns(model, arguments), 2) {
+      table_(text_columns(model, arguments, incomplete), 2) {
   csv_columns_.insert(csv_columns_.begin(), csv_fields({"group"})[0]);
   pending_ = arguments.format == Format::json  ? "["
              : arguments.format == Format::csv ? csv_table(csv_columns_, {})
@@ -59,14 +89,14 @@ GroupWriter::GroupWriter(const Model& model, const Arguments& arguments, const s
 
 void GroupWriter::add(const Record& fit) {
   if (arguments_.format == Format::json) {
-    pending_.append(fitted_ + failures_.groups == 0 ? "\n" : ",\n").append(to_json(fit, false));
+    pending_.append(added_++ == 0 ? "\n" : ",\n").append(to_json(fit, false));
   } else if (arguments_.format == Format::csv) {
     pending_ += csv_row(csv_columns_, fit);
   } else {
     table_.add(fit);
   }
-  if (const Record& error = fit["error"]; !error.is_null()) {
-    failures_.add(fit, "not fitted: " + error.text());
+  messages_.add(fit, "not fitted");
+  if (!fit["error"].is_null()) {
     return;
   }
   if (fitted_++ == 0) {
@@ -74,14 +104,6 @@ void GroupWriter::add(const Record& fit) {
   }
   if (const std::string method = interval_method_text(fit); !method.empty()) {
     ++interval_methods_[method];
-  }
-  for (const Record& warning : fit["warnings"].list()) {
-    warnings_[warning["code"].text()].add(fit, warning["message"].text());
-  }
-  if (std::string notes = lines_text(fit["notes"]); !notes.empty()) {
-    notes.pop_back();
-    std::ranges::replace(notes, '\n', ' ');
-    notes_.add(fit, notes);
   }
 }
 
@@ -113,11 +135,7 @@ void GroupWriter::finish() {
   } else if (arguments_.format == Format::text && fitted_ > 0) {
     print(legend());
   }
-  failures_.tell_as("warning");
-  for (const auto& [code, tally] : warnings_) {
-    tally.tell_as("warning (" + code + ")");
-  }
-  notes_.tell_as("note");
+  messages_.tell_all();
 }
 
 }  // namespace wasserfit::cli

@@ -16,12 +16,14 @@ std::string across_table(const Record& across, const RankOptions& options) {
   const Quantities requested = requested_quantities(options.inference);
   const bool observed = std::ranges::any_of(
       requested, [&](const Quantity& each) { return !observed_text(across, each).empty(); });
+  const std::string part =
+      requested.at(0).in(across)["corrected"].is_null() ? "estimate" : "corrected";
   Aligned table("<>>");
-  table.add({"across families", "corrected",
+  table.add({"across families", part,
              interval_title(options.inference.level, name_of(options.inference.side))},
             observed ? "the data's own" : "");
   for (const Quantity& each : requested) {
-    table.add({each.title, figure_text(across, each, "corrected"), interval_text(across, each)},
+    table.add({each.title, figure_text(across, each, part), interval_text(across, each)},
               observed_text(across, each));
   }
   return table.take() + across["advice"].text() + "\n\n";
@@ -133,10 +135,13 @@ Column weight_column(const Record& ranking) {
 std::string rank_text(const Record& ranking, const Record& leading, const Origin& origin,
                       const RankOptions& options) {
   const Record fixed = OptionTable<FitOptions>::get(options.fit)["fixed"];
+  FitOptions fitting = options.fit;
+  fitting.method = parse_method(leading["method"].text());
+  Record counts = leading;
+  counts.set("extremes", ranking["extremes"]);
   std::string text = fmt::format("Families{} fitted to {}: {}\n\n",
                                  fixed.fields().empty() ? "" : " with " + params_text(fixed),
-                                 subject_text(origin, options.fit),
-                                 values_text(leading["n"].whole(), origin.missing));
+                                 subject_text(origin, fitting), count_text(counts));
   const Record across = across_as_fit(ranking, leading);
   const bool asked = !requested_quantities(options.inference).empty();
   if (asked) {

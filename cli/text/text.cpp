@@ -60,11 +60,20 @@ Named<std::string> flags_by_name() {
     std::ranges::for_each(options.fields(), add, &Record::Fields::value_type::first);
   }
   std::ranges::for_each(std::array{"counts", "weights", "family", "families", "threads"}, add);
+  std::ranges::for_each(std::array{"censored", "failed", "lower", "upper", "entry", "censor_below",
+                                   "censor_above", "also_below", "truncated"},
+                        add);
+  std::ranges::for_each(
+      std::array{"time", "time_format", "block", "year_start", "min_coverage", "window",
+                 "threshold", "separation", "loc", "scale", "given", "by"},
+      add);
   flags.set("fixed", "--fix");
   flags.set("quantiles", "--quantile");
   flags.set("return_periods", "--return-period");
   flags.set("methods", "--method");
-  flags.set("rank", "'wasserfit rank'");
+  for (const std::string command : {"rank", "regress", "extremes"}) {
+    flags.set(command, "'wasserfit " + command + "'");
+  }
   return flags;
 }
 
@@ -78,7 +87,8 @@ void put_flags(Record& record, bool message) {
   } else if (auto* fields = std::get_if<Record::Fields>(&record.value)) {
     for (auto& [key, field] : *fields) {
       const std::string_view name = key;
-      if (name == "warnings" || name == "verdict" || name == "fits") {
+      if (name == "warnings" || name == "verdict" || name == "fits" || name == "extremes" ||
+          name == "predictions") {
         put_flags(field, false);
       } else if (name == "message" || name == "notes" || name == "reason" || name == "error" ||
                  name == "advice") {
@@ -165,12 +175,18 @@ std::string p_value_text(double p) {
   return std::isnan(p) ? "-" : p >= 0.001 ? fmt::format("{:.3f}", p) : fmt::format("{:.1g}", p);
 }
 
+std::string aic_text(double aic) { return std::isnan(aic) ? "-" : fmt::format("{:.2f}", aic); }
+
 std::string counted(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-std::string values_text(std::uint64_t n, std::uint64_t missing) {
-  return counted(n, "value") + (missing > 0 ? fmt::format(" ({} missing)", missing) : "");
+std::string values_text(std::uint64_t n, std::uint64_t missing, std::uint64_t censored) {
+  std::vector<std::string> parts;
+  for (const auto& [count, kind] : {std::pair(censored, "censored"), {missing, "missing"}}) {
+    parts.insert(parts.end(), count > 0 ? 1 : 0, fmt::format("{} {}", count, kind));
+  }
+  return counted(n, "value") + (parts.empty() ? "" : " (" + joined(parts, ", ") + ")");
 }
 
 std::string params_text(const Record& params) {

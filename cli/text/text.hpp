@@ -34,11 +34,13 @@ std::string percent_text(double share);
 /// A share that the user gave, such as "97.5%".
 std::string exact_percent_text(double share);
 std::string p_value_text(double p);
+/// To two decimals, since only differences count; or "-".
+std::string aic_text(double aic);
 
 /// Such as "1 group" or "8 groups".
 std::string counted(std::uint64_t count, std::string_view noun);
-/// Such as "404 values (1 missing)".
-std::string values_text(std::uint64_t n, std::uint64_t missing);
+/// Such as "404 values (12 censored, 1 missing)".
+std::string values_text(std::uint64_t n, std::uint64_t missing, std::uint64_t censored = 0);
 
 /// Such as "xi=0.1, loc=0".
 std::string params_text(const Record& params);

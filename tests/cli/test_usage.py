@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 
-COMMANDS = ["fit", "rank", "compare", "map", "study", "summarize", "merge", "families"]
+COMMANDS = ["fit", "rank", "extremes", "compare", "map", "study", "summarize", "merge", "families"]
 
 
 def test_version_and_overview(wasserfit):
@@ -68,6 +68,27 @@ def test_help_fits_a_terminal_and_its_examples_use_its_options(wasserfit, comman
         ("fit x.csv --family gev --family-from y.csv", "exclude"),
         ("fit x.csv --family gev --family-column a", "--family-from"),
         ("fit x.csv --family-from y.csv --fix xi=0", "loc, scale"),
+        ("fit x.csv --family gev --at 480,000", "480000"),
+        ("fit x.csv --family gev --at 0,05", "0.05"),
+        ("fit x.csv --family gev --return-period 10,000", "not one number"),
+        ("fit x.csv --family gev --censor-above 1,500", "without a comma"),
+        ("fit x.csv --family gev --censored a --failed b", "one column of flags"),
+        ("fit x.csv --family gev --lower a", "go together"),
+        ("fit x.csv --family gev --lower a --upper b --column a", "--column is not for"),
+        ("fit x.csv --family gev --also-below 30", "29700,107"),
+        ("fit x.csv --family gev --also-below 30,1.5", "--also-below"),
+        ("fit x.csv --family gev --truncated 5,2", "--truncated"),
+        ("fit x.csv --family gev --failed f --stream", "--stream does not keep"),
+        ("fit x.csv --family gev --block year", "--time date"),
+        ("fit x.csv --family gev --threshold 3", "--per-year"),
+        ("fit x.csv --family gev --time t --block week", "year or month"),
+        ("fit x.csv --family gev --time t --block year --threshold 3", "choose one"),
+        ("fit x.csv --family gev --time t --block year --per-year 365", "drop --per-year"),
+        ("fit x.csv --family gev --time t --threshold 3 --separation 2", "1d"),
+        ("fit x.csv --family gev --time t --time-format dd/mm/yyyy", "%d/%m/%Y"),
+        ("fit x.csv --family gev --time t --counts n", "one exact value"),
+        ("extremes x.csv --time t", "--block year"),
+        ("summarize x.csv --failed f", "it is for fit"),
         ("rank x.csv --families gev,nope", "nope"),
         ("rank x.csv --fix nope=1", "nope"),
         ("rank x.csv --trim 0.6,0.4", "--trim"),
