@@ -11,6 +11,7 @@
 
 #include "wasserfit/batch.hpp"
 #include "wasserfit/geometry.hpp"
+#include "wasserfit/quantize.hpp"
 #include "wasserfit/rank.hpp"
 #include "wasserfit/study.hpp"
 
@@ -69,7 +70,8 @@ struct Field {
   Record::Kind kind() const { return get(Struct()).kind(); }
 };
 
-/// Options by name: `FitOptions`, `InferenceOptions`, `CompareOptions` or `StudyOptions`.
+/// Options by name: `FitOptions`, `InferenceOptions`, `CompareOptions`, `MapOptions` or
+/// `StudyOptions`.
 template <class Options>
 struct OptionTable {
   static std::span<const Field<Options>> rows();
@@ -110,6 +112,7 @@ Record record_of(const Extremes& taken, const Provenance& provenance = {});
 /// field "extremes", and with their notes before its own.
 Record with_extremes(Record result, const Extremes& taken, const Provenance& provenance = {});
 Record record_of(const Comparison& comparison);
+Record record_of(const Quantizer& quantizer);
 Record record_of(const std::vector<StudyRow>& rows, const Member& truth,
                  const StudyOptions& options);
 Record record_of(const std::vector<Family>& list);

@@ -145,7 +145,7 @@ Sample as_sample(const Distribution& distribution, std::size_t cells) {
   if (cells < 2 || cells > max_cells) {
     fail("`cells` must lie between 2 and ", max_cells, ", not ", cells);
   }
-  if (SamplePointer sample = sample_of(distribution)) {
+  if (auto sample = std::dynamic_pointer_cast<const Observations>(distribution.law())) {
     return Sample(std::move(sample));
   }
   if (const Form form = form_of(distribution); form.smooth.empty()) {

@@ -1,13 +1,12 @@
+#include "geometry/distance.hpp"
+
 #include <algorithm>
 #include <cmath>
 
 #include "geometry/pairing.hpp"
-#include "geometry/permutation.hpp"
 #include "geometry/spread.hpp"
 #include "numerics/sum.hpp"
 #include "numerics/text.hpp"
-#include "wasserfit/geometry.hpp"
-#include "wasserfit/inference.hpp"
 
 namespace wasserfit {
 namespace detail {
@@ -68,20 +67,12 @@ void split(Comparison& comparison, MeanSd difference, double widening) {
 }
 
 void compare_samples(Comparison& comparison, const SamplePointer& a, const SamplePointer& b,
-                     const CompareOptions& options, const Execution& execution) {
+                     const Execution& execution) {
   const SampleDifference difference =
       sample_difference(*moved_sample(a, 0, 1), *moved_sample(b, 0, 1), execution);
   comparison.distance = sample_distance(*a, *b, execution);
   comparison.w1 = difference.mean_size;
   split(comparison, {difference.mean, difference.sd}, difference.widening);
-  if (options.draws == 0) {
-    return;
-  }
-  if (const auto obstacle = permutation_obstacle(*a, *b, options.draws)) {
-    comparison.notes.push_back(*obstacle);
-  } else {
-    comparison.p_value = permutation_p_value(*a, *b, options, execution);
-  }
 }
 
 double length_of(MeanSd difference) {
@@ -89,26 +80,13 @@ double length_of(MeanSd difference) {
 }
 
 }  // namespace
-}  // namespace detail
 
-double distance(const Distribution& a, const Distribution& b, const Execution& execution) {
-  detail::check_same_unit(a, b);
-  const auto first = detail::sample_of(a);
-  const auto second = detail::sample_of(b);
-  return first && second ? detail::sample_distance(*first, *second, execution)
-                         : detail::length_of(detail::separation(a, b, execution));
-}
-
-Comparison compare(const Distribution& a, const Distribution& b, const CompareOptions& options,
-                   const Execution& execution) {
-  using namespace detail;
-  if (options.draws > max_draws) {
-    fail("`draws` must be at most ", max_draws, ", not ", options.draws);
-  }
+Comparison parts_of_distance(const Distribution& a, const Distribution& b,
+                             const Execution& execution) {
   check_same_unit(a, b);
   Comparison comparison;
   if (sample_of(a) && sample_of(b)) {
-    compare_samples(comparison, sample_of(a), sample_of(b), options, execution);
+    compare_samples(comparison, sample_of(a), sample_of(b), execution);
   } else {
     const MeanSd difference = separation(a, b, execution);
     const auto sd_of = [&](const Distribution& side) {
@@ -120,14 +98,36 @@ Comparison compare(const Distribution& a, const Distribution& b, const CompareOp
   if (const auto of_a = distance_from_values(a), of_b = distance_from_values(b); of_a || of_b) {
     comparison.summary_distance = of_a.value_or(0) + of_b.value_or(0);
   }
-  if (holds_logs(a) || holds_logs(b)) {
-    comparison.notes.emplace_back(
-        holds_logs(a) && holds_logs(b)
-            ? "The summaries hold logarithms, so the figures describe the logarithms."
-            : "One side is a summary of logarithms; the other is taken to describe logarithms "
-              "too.");
-  }
   return comparison;
+}
+
+}  // namespace detail
+
+double distance(const Distribution& a, const Distribution& b, const Execution& execution) {
+  detail::check_same_unit(a, b);
+  const auto first = detail::sample_of(a);
+  const auto second = detail::sample_of(b);
+  return first && second ? detail::sample_distance(*first, *second, execution)
+                         : detail::length_of(detail::separation(a, b, execution));
+}
+
+Distribution logarithm_of(const Distribution& distribution) {
+  using namespace detail;
+  if (holds_logs(distribution)) {
+    return distribution;
+  }
+  const SamplePointer sample = sample_of(distribution);
+  if (const Probability not_above = distribution.law()->cdf(0); not_above.lower > 0) {
+    fail("`log` needs positive values, but ", 100 * not_above.lower, "% of ",
+         sample ? "these" : "this model's", " are zero or negative; compare without `log`",
+         sample ? ", since the test of the ranks is the same" : "");
+  }
+  if (sample) {
+    return Sample(sample).logarithms();
+  }
+  return Distribution::from_quantile(
+      [=](double p) { return std::log(distribution.quantile(p)); },
+      [=](double p) { return std::log(distribution.upper_quantile(p)); });
 }
 
 CostSplit split_cost(const Sample& sample, const Distribution& estimate,

@@ -77,7 +77,14 @@ std::optional<Member> placed_member(const Distribution& distribution) {
 
 }  // namespace
 
+void require_complete(const Distribution& distribution) {
+  if (const auto* sample = dynamic_cast<const Observations*>(distribution.law().get())) {
+    sample->require_complete("transport");
+  }
+}
+
 SamplePointer sample_of(const Distribution& distribution) {
+  require_complete(distribution);
   return std::dynamic_pointer_cast<const Observations>(distribution.law());
 }
 

@@ -24,7 +24,11 @@ Form form_of(const Distribution& distribution);
 /// The inverse, for terms with positive scales.
 LawPointer law_of(Form form);
 
-/// Null unless the distribution is a sample or a summary.
+/// Throws for a censored or truncated sample.
+void require_complete(const Distribution& distribution);
+
+/// Null unless the distribution is a sample or a summary. Every job of transport comes through
+/// here, so it does `require_complete`.
 SamplePointer sample_of(const Distribution& distribution);
 
 /// Whether it is a summary of logarithms.

@@ -1,7 +1,6 @@
 #include "geometry/permutation.hpp"
 
 #include <algorithm>
-#include <atomic>
 
 #include "geometry/pairing.hpp"
 #include "numerics/random.hpp"
@@ -43,18 +42,13 @@ void deal(std::span<const double> pooled, RandomStream random, std::span<double>
 
 std::optional<std::string> permutation_obstacle(const Observations& a, const Observations& b,
                                                 std::uint64_t draws) {
-  for (const std::string& why : {a.why_not_listed(), b.why_not_listed()}) {
-    if (!why.empty()) {
-      return join("There is no p-value, since ", why, ".");
-    }
-  }
   const std::uint64_t pooled = a.n() + b.n();
   if (pooled > max_pooled) {
-    return join("There is no p-value, since the test takes at most ", max_pooled,
+    return join("There is no p-value of the distance, since its test takes at most ", max_pooled,
                 " values in all, and there are ", pooled, ".");
   }
   if (pooled * draws > max_work) {
-    return join("There is no p-value, since ", draws, " permutations of ", pooled,
+    return join("There is no p-value of the distance, since ", draws, " permutations of ", pooled,
                 " values would take long; set `draws` to ", max_work / pooled, " or fewer.");
   }
   return std::nullopt;
@@ -75,20 +69,13 @@ double permutation_p_value(const Observations& a, const Observations& b,
   // A relabelling that ties with the data must count, however its sum is rounded.
   const double threshold = statistic(more, fewer) * (1 - 1e-10);
 
-  constexpr std::uint64_t draws_per_task = 16;
-  std::atomic<std::uint64_t> as_far = 0;
-  const auto run = [&](std::size_t task, const Execution& inner) {
-    Buffer first(more.size() + 1);
-    Buffer second(fewer.size() + 1);
-    const std::uint64_t end = std::min(options.draws, (task + 1) * draws_per_task);
-    for (std::uint64_t draw = task * draws_per_task; draw < end; ++draw) {
-      checkpoint(inner, 0);
+  return share_as_far(options.draws, execution, [&] {
+    return [&, first = Buffer(more.size() + 1),
+            second = Buffer(fewer.size() + 1)](std::uint64_t draw) mutable {
       deal(pooled, {Purpose::permutation, options.seed, draw}, first.span(), second.span());
-      as_far += statistic(first.span(), second.span()) >= threshold ? 1U : 0U;
-    }
-  };
-  parallel_for((options.draws + draws_per_task - 1) / draws_per_task, execution, run);
-  return static_cast<double>(1 + as_far) / static_cast<double>(1 + options.draws);
+      return statistic(first.span(), second.span()) >= threshold;
+    };
+  });
 }
 
 }  // namespace wasserfit::detail

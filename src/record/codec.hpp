@@ -104,6 +104,7 @@ inline void decode(const Record& from, Method& to) { to = parse_method(from.text
 inline void decode(const Record& from, IntervalMethod& to) {
   to = named(from.text(), IntervalMethod::profile_likelihood);
 }
+inline void decode(const Record& from, Delta& to) { to = named(from.text(), Delta::ratio); }
 inline void decode(const Record& from, Tail& to) { to = named(from.text(), Tail::lower); }
 inline void decode(const Record& from, Support& to) { to = named(from.text(), Support::real); }
 inline void decode(const Record& from, Side& to) { to = named(from.text(), Side::upper); }

@@ -37,6 +37,7 @@ void OptionTable<Options>::set(Options& options, std::string_view name, const Re
 template struct OptionTable<FitOptions>;
 template struct OptionTable<InferenceOptions>;
 template struct OptionTable<CompareOptions>;
+template struct OptionTable<MapOptions>;
 template struct OptionTable<StudyOptions>;
 
 }  // namespace wasserfit

@@ -40,8 +40,17 @@ inline constexpr auto listed_options =
 
 template <>
 inline constexpr auto table<CompareOptions> = std::array{
-    row<&CompareOptions::draws>("draws"),
-    row<&CompareOptions::seed>("seed"),
+    row<&CompareOptions::draws>("draws"), row<&CompareOptions::seed>("seed"),
+    row<&CompareOptions::log>("log"),     row<&CompareOptions::quantiles>("quantiles"),
+    row<&CompareOptions::level>("level"),
+};
+
+template <>
+inline constexpr auto table<MapOptions> = std::array{
+    row<&MapOptions::extrapolate>("extrapolate"),
+    row<&MapOptions::split_ties>("split_ties"),
+    row<&MapOptions::delta>("delta"),
+    row<&MapOptions::seed>("seed"),
 };
 
 template <>
@@ -138,6 +147,14 @@ inline constexpr auto table<Verdict> = std::array{
 };
 
 template <>
+inline constexpr auto table<QuantileDifference> = std::array{
+    row<&QuantileDifference::probability>("probability"),
+    row<&QuantileDifference::a>("a"),
+    row<&QuantileDifference::b>("b"),
+    row<&QuantileDifference::ratio>("ratio", 0, true),
+};
+
+template <>
 inline constexpr auto table<Comparison> = std::array{
     row<&Comparison::distance>("distance"),
     row<&Comparison::location_squared>("location_squared"),
@@ -145,8 +162,22 @@ inline constexpr auto table<Comparison> = std::array{
     row<&Comparison::shape_squared>("shape_squared"),
     row<&Comparison::w1>("w1"),
     row<&Comparison::p_value>("p_value"),
+    row<&Comparison::rank_p_value>("rank_p_value"),
+    row<&Comparison::quantile_differences>("quantile_differences"),
+    row<&Comparison::level>("level"),
+    row<&Comparison::log>("log"),
     row<&Comparison::summary_distance>("summary_distance", 0, true),
     row<&Comparison::notes>("notes"),
+};
+
+template <>
+inline constexpr auto table<Quantizer> = std::array{
+    row<&Quantizer::levels>("levels"),
+    row<&Quantizer::shares>("shares"),
+    row<&Quantizer::edges>("edges"),
+    row<&Quantizer::distance>("distance"),
+    row<&Quantizer::summary_distance>("summary_distance", 0, true),
+    row<&Quantizer::notes>("notes"),
 };
 
 template <>

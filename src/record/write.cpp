@@ -163,7 +163,13 @@ Record record_of(const Comparison& comparison) {
   fields.emplace_back("location_share", share(comparison.location_squared));
   fields.emplace_back("scale_share", share(comparison.scale_squared));
   fields.emplace_back("shape_share", share(comparison.shape_squared));
-  fields.emplace_back("verdict", encode(detail::verdict_of(comparison.p_value)));
+  fields.emplace_back("verdict", encode(detail::verdict_of(comparison)));
+  return {std::move(fields)};
+}
+
+Record record_of(const Quantizer& quantizer) {
+  Fields fields = versioned();
+  add_fields(fields, quantizer);
   return {std::move(fields)};
 }
 

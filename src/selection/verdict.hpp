@@ -6,6 +6,10 @@
 
 #include "wasserfit/inference.hpp"
 
+namespace wasserfit {
+struct Comparison;
+}
+
 namespace wasserfit::detail {
 
 /// A test rejects at a p-value of this or less.
@@ -27,6 +31,8 @@ struct Verdict {
 
 /// Of any test by its p-value alone.
 Verdict verdict_of(const std::optional<double>& p_value);
+/// By the test of the ranks.
+Verdict verdict_of(const Comparison& comparison);
 /// Unless `inferred`, `inference` holds only plain estimates, on which there is no advice.
 Verdict verdict_of(const Fit& fit, const Inference& inference, bool inferred);
 

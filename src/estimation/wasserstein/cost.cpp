@@ -3,6 +3,7 @@
 
 #include "estimation/problem.hpp"
 #include "estimation/wasserstein/projection.hpp"
+#include "geometry/form.hpp"
 #include "numerics/text.hpp"
 
 namespace wasserfit {
@@ -43,6 +44,8 @@ std::vector<double> partition(const Distribution& distribution, std::size_t n) {
 }
 
 double cost(const Sample& sample, const Distribution& distribution, Trim trim) {
+  detail::require_complete(sample);
+  detail::require_complete(distribution);
   const detail::Window window = detail::window_of(trim);
   const Execution execution;
   const detail::Moments data = sample.data().moments(window, execution);
