@@ -11,6 +11,7 @@
 
 #include "arguments/row_options.hpp"
 #include "table/options.hpp"
+#include "wasserfit/geometry.hpp"
 #include "wasserfit/study.hpp"
 
 namespace wasserfit::cli {
@@ -48,7 +49,7 @@ struct Arguments {
   std::vector<std::string> given;
 
   std::vector<std::string> files;
-  /// The sides of `compare` and `map`; `a` is also the model of `study`.
+  /// The sides of `compare` and `map`; `a` also serves `study` and `quantize`.
   Operand a;
   Operand b;
   /// The sample of --family-from.
@@ -61,6 +62,11 @@ struct Arguments {
   std::vector<Family> families;
   FitOptions fit;
   InferenceOptions inference;
+
+  /// Its seed is that of `inference`.
+  MapOptions map;
+  std::size_t levels = 0;
+  bool codes = false;
 
   /// What only `study` takes. Without --n, the sizes are empty.
   StudyOptions study = {.n = {}};

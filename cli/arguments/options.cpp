@@ -190,6 +190,16 @@ std::vector<Option> all_options() {
        [](auto& to, auto&) { to.inference.robust = true; }},
       {"--seed", "N", "The seed of the simulation (default: 0)",
        [](auto& to, auto& text) { to.inference.seed = parse_whole(text); }},
+      {"--split-ties", "", "Spread equal values, such as dry days, over their share of B",
+       [](auto& to, auto&) { to.map.split_ties = true; }},
+      {"--extrapolate", "", "Beyond the range of A, shift values as its nearer end is shifted",
+       [](auto& to, auto&) { to.map.extrapolate = true; }},
+      {"--delta", "NAME", "difference or ratio: keep FILE's change from A at every quantile",
+       [](auto& to, auto& text) { OptionTable<MapOptions>::set(to.map, "delta", {text}); }},
+      {"--levels", "K", "The number of levels (required)",
+       [](auto& to, auto& text) { to.levels = parse_whole(text, 1, max_levels); }},
+      {"--codes", "", "With --output: add each level's index, from 0, in place of the level",
+       [](auto& to, auto&) { to.codes = true; }},
       {"--n", "N,N", "The sample sizes (default: 30,100)",
        [](auto& to, auto& text) {
          add_each(text, to.study.n, [](std::string_view size) { return parse_whole(size); });

@@ -37,7 +37,7 @@ class HelpFormatter : public CLI::Formatter {
 CLI::Option* declare(CLI::App& app, const Option& option, Arguments& arguments) {
   const auto store = [&](const CLI::results_t& texts) {
     arguments.given.push_back(option.name);
-    if (texts.size() > 1 && option.times == Option::once) {
+    if (texts.size() > 1 && option.times != Option::repeatable) {
       throw UsageError(option.name + " is given more than once");
     }
     for (const std::string& text : texts) {
@@ -59,7 +59,8 @@ void declare(CLI::App& app, const Command& command, Arguments& arguments) {
   sub.group("Commands")->footer("Examples:\n" + command.examples);
   sub.preparse_callback([&](std::size_t) { arguments.run = command.run; });
   for (const Option& operand : command.operands) {
-    CLI::Option* added = declare(sub, operand, arguments)->required();
+    CLI::Option* added =
+        declare(sub, operand, arguments)->required(operand.times != Option::optional);
     if (operand.times == Option::repeatable) {
       added->expected(1, -1)->allow_extra_args();
     }

@@ -10,7 +10,8 @@ namespace wasserfit::cli {
 
 /// An option, or an operand if its name has no dashes.
 struct Option {
-  enum Times : std::uint8_t { once, repeatable };
+  /// An option may always be left out; an operand only if it is `optional`.
+  enum Times : std::uint8_t { once, repeatable, optional };
 
   std::string name;
   /// What the help calls its value; empty for a flag and for an operand.

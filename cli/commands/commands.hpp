@@ -18,6 +18,7 @@ void run_rank(const Arguments& given);
 void run_extremes(const Arguments& given);
 void run_compare(const Arguments& arguments);
 void run_map(const Arguments& arguments);
+void run_quantize(const Arguments& arguments);
 void run_study(const Arguments& arguments);
 void run_summarize(const Arguments& arguments);
 void run_merge(const Arguments& arguments);

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "commands/commands.hpp"
+#include "io/rows.hpp"
 #include "io/source.hpp"
 #include "output/comparison.hpp"
 #include "output/csv.hpp"
@@ -22,14 +23,40 @@ void check_logs(const Side& side, const Side& other) {
   if (other.saved_fit) {
     throw Error(
         fmt::format("{} holds logarithms, and the saved fit {} is in the data's own unit; "
-                    "make the summary without --log",
+                    "add --log, or make the summary without it",
                     side.origin.name, other.origin.name));
   }
   if (other.n && !other.logs) {
-    throw Error(fmt::format("{} holds logarithms and {} does not; make both with summarize --log",
-                            side.origin.name, other.origin.name));
+    throw Error(fmt::format(
+        "{} holds logarithms and {} does not; add --log, or make both with summarize --log",
+        side.origin.name, other.origin.name));
   }
   note(side.origin.name + " holds natural logarithms, so every figure describes those");
+}
+
+Side side_of_logarithms(Side side) {
+  side.distribution =
+      about(side.origin.name + side.origin.where, [&] { return logarithm_of(side.distribution); });
+  return side;
+}
+
+std::vector<Source::Part> two_groups(Source& source, const Arguments& arguments) {
+  if (!source.is_table()) {
+    throw UsageError("--by is for a table, and " + arguments.a.text + " is not one");
+  }
+  std::vector<Source::Part> groups = source.read_groups();
+  if (groups.size() != 2) {
+    constexpr std::size_t most_named = 5;
+    std::vector<std::string> labels;
+    for (std::size_t i = 0; i < std::min(groups.size(), most_named + 1); ++i) {
+      labels.push_back(i < most_named ? "'" + groups[i].label + "'" : "...");
+    }
+    throw Error(
+        fmt::format("{}: compare needs two groups with values, and --by {} gives {}: {}{}",
+                    arguments.a.text, arguments.table.by, groups.size(), joined(labels, ", "),
+                    groups.size() > 2 ? "; leave others out with --where 'NAME!=TEXT'" : ""));
+  }
+  return groups;
 }
 
 std::string sides_text(const Side& a, const Side& b) {
@@ -45,6 +72,25 @@ std::string sides_text(const Side& a, const Side& b) {
                number_text(side->distribution.sd(), resolution)});
   }
   return table.take();
+}
+
+std::string verdict_text(const Record& comparison) {
+  const Record& verdict = comparison["verdict"];
+  if (verdict["test"].is_null()) {
+    return lines_text(verdict["units"]);
+  }
+  return fmt::format("Test of the ranks, that both come from one population: {} (p = {})\n{}{}",
+                     verdict["test"].text(), p_value_text(comparison["rank_p_value"].number()),
+                     lines_text(verdict["advice"]), lines_text(verdict["units"]));
+}
+
+std::string quantiles_text(const Record& comparison) {
+  Aligned table("<>>>>>>");
+  for (const auto& row : quantile_rows_of(comparison)) {
+    table.add(row);
+  }
+  const std::string text = table.take();
+  return text.empty() ? "" : "\n" + text;
 }
 
 std::string compare_text(const Record& comparison) {
@@ -68,15 +114,74 @@ std::string compare_csv(const Record& comparison) {
   if (comparison["summary_distance"].is_null()) {
     columns.pop_back();
   }
+  columns.push_back(csv_fields({"rank_p_value"}).front());
+  for (const Record& difference : comparison["quantile_differences"].list()) {
+    const std::string name = "difference_" + exact_text(difference["probability"].number());
+    for (const Column& part : csv_fields({"estimate", "lower", "upper"})) {
+      columns.push_back({part.title == "estimate" ? name : name + "_" + part.title,
+                         [part, &difference](const Record&) { return part.cell(difference); }});
+    }
+  }
   return csv_table(columns, {&comparison, 1});
+}
+
+/// `groups` are the labels of the sides, if --by gave them.
+void show_comparison(const Side& a, const Side& b, Record groups, const CompareOptions& options,
+                     const Arguments& arguments, ReportFile& report) {
+  if (!options.log) {
+    check_logs(a, b);
+    check_logs(b, a);
+  }
+  const Side shown_a = options.log ? side_of_logarithms(a) : a;
+  const Side shown_b = options.log ? side_of_logarithms(b) : b;
+  Record comparison = with_flags(record_of(compare(a.distribution, b.distribution, options,
+                                                   execution_for("comparing", arguments.threads))));
+  if (!groups.is_null()) {
+    comparison.set("groups", std::move(groups));
+  }
+  report.write([&] {
+    return compare_report(a.origin, shown_a.distribution, b.origin, shown_b.distribution,
+                          comparison);
+  });
+  const auto text = [&] {
+    const std::string verdict = verdict_text(comparison);
+    return verdict + (verdict.empty() ? "" : "\n") + sides_text(shown_a, shown_b) + "\n" +
+           compare_text(comparison) + quantiles_text(comparison);
+  };
+  print_result(arguments, comparison, text, [&] { return compare_csv(comparison); });
+  tell_warnings(comparison);
 }
 
 }  // namespace
 
 void run_compare(const Arguments& arguments) {
-  Source first(arguments.a, "--column-a", arguments);
+  if (arguments.has("B") == arguments.has("--by")) {
+    throw UsageError(arguments.has("B")
+                         ? "--by compares the two groups of one table; leave out B, or choose a "
+                           "group of both with --where NAME=TEXT"
+                         : "B is required, unless --by names the two groups of A");
+  }
+  const InferenceOptions& asked = arguments.inference;
+  const CompareOptions options{
+      .draws = arguments.has("--draws") ? asked.draws : CompareOptions().draws,
+      .seed = asked.seed,
+      .log = arguments.fit.log,
+      .quantiles = asked.quantiles,
+      .level = asked.level};
+  as_usage([&] { check_options(options); });
+  Source first(arguments.a, arguments.has("--by") ? "--column" : "--column-a", arguments);
+  if (arguments.has("--by")) {
+    arguments.refuse({"--column-a", "--column-b"}, "is for two tables; with --by, use --column");
+    Inputs inputs(paths_of({&first}));
+    ReportFile report(arguments, inputs.paths());
+    first.open(inputs);
+    const auto groups = two_groups(first, arguments);
+    show_comparison(groups[0].contents, groups[1].contents,
+                    {Record::List{{groups[0].label}, {groups[1].label}}}, options, arguments,
+                    report);
+    return;
+  }
   Source second(arguments.b, "--column-b", arguments);
-  const CompareOptions options{arguments.inference.draws, arguments.inference.seed};
   Inputs inputs(paths_of({&first, &second}));
   ReportFile report(arguments, inputs.paths());
   first.open(inputs);
@@ -84,20 +189,8 @@ void run_compare(const Arguments& arguments) {
   if (!first.is_table() && !second.is_table()) {
     arguments.check_without_table("is for a table, and neither side is one");
   }
-
   const Side a = first.read();
-  const Side b = second.read();
-  check_logs(a, b);
-  check_logs(b, a);
-  const Record comparison = with_flags(record_of(compare(
-      a.distribution, b.distribution, options, execution_for("comparing", arguments.threads))));
-  report.write([&] {
-    return compare_report(a.origin, a.distribution, b.origin, b.distribution, comparison);
-  });
-  print_result(
-      arguments, comparison, [&] { return sides_text(a, b) + "\n" + compare_text(comparison); },
-      [&] { return compare_csv(comparison); });
-  tell_warnings(comparison);
+  show_comparison(a, second.read(), {}, options, arguments, report);
 }
 
 }  // namespace wasserfit::cli

@@ -105,16 +105,23 @@ Command extremes_command() {
 }
 
 Command compare_command() {
+  Option second = option("B", "Another of those; leave it out with --by");
+  second.times = Option::optional;
   return {"compare",
           "Measure how far apart two samples or models are, and in what way",
           run_compare,
-          {option("A"), option("B")},
-          {reading({"--column", "--column-a", "--column-b"}),
-           {"Inference",
-            {option("--draws", "Permutations for the p-value; 0 for none (default: 999)"),
+          {option("A"), second},
+          {{"Comparing",
+            {option("--by", "Compare the two groups that this column of A names"),
+             option("--log", "Compare the natural logarithms"),
+             option("--quantile", "Give B less A at this quantile, such as 0.99 (repeatable)"),
+             option("--level"),
+             option("--draws", "Permutations for the p-values; 0 for none (default: 999)"),
              option("--seed")}},
+           reading({"--column", "--column-a", "--column-b"}),
            reporting()},
-          R"(  wasserfit compare before.csv after.csv --column ms
+          R"(  wasserfit compare before.csv after.csv --column ms --log --quantile 0.5,0.99
+  wasserfit compare runs.csv --column ms --by version
   wasserfit compare runs.csv runs.csv --column-a old --column-b new
   wasserfit compare peaks.csv 'gumbel(loc=90000,scale=50000)' --column peak_cfs)"};
 }
@@ -133,12 +140,35 @@ Command map_command() {
       run_map,
       {option("FILE", "The table; - for standard input")},
       {group_of("Mapping", {"--from", "--to", "--from-column", "--to-column"}),
+       {"Bias correction",
+        {option("--by", "Map each group that this column names, or several, on its own"),
+         option("--split-ties"), option("--seed", "The seed of the ties' order (default: 0)"),
+         option("--extrapolate"), option("--delta")}},
        reading({"--column"}),
        {"Output",
         {option("--output", "Write here, in full or not at all (default: standard output)"), format,
          option("--threads")}}},
       R"(  wasserfit map future.csv --column rain --from model.csv --to observed.csv --output fixed.csv
+  wasserfit map future.csv --column rain --from model.csv --to observed.csv \
+      --by month --split-ties --delta ratio
   wasserfit map scores.csv --column score --from scores.csv --to 'normal(loc=100,scale=15)')"};
+}
+
+Command quantize_command() {
+  Option source = option("A");
+  source.name = "FILE";
+  return {"quantize",
+          "Find the K levels that lose the least: exact k-means in one dimension",
+          run_quantize,
+          {source},
+          {group_of("Quantising", {"--levels"}),
+           reading({"--column"}),
+           {"Output",
+            {option("--output", "Also write the table with each value's level; - for only that"),
+             option("--codes"), option("--format"), option("--threads")}}},
+          R"(  wasserfit quantize incomes.csv --column income --levels 5
+  wasserfit quantize weights.csv --levels 16 --output coded.csv --codes
+  wasserfit quantize normal --levels 4)"};
 }
 
 Command study_command() {
@@ -204,9 +234,9 @@ Command families_command() {
 }  // namespace
 
 std::vector<Command> grammar() {
-  return {fit_command(),       rank_command(),  extremes_command(),
-          compare_command(),   map_command(),   study_command(),
-          summarize_command(), merge_command(), families_command()};
+  return {fit_command(),   rank_command(),     extremes_command(), compare_command(),
+          map_command(),   quantize_command(), study_command(),    summarize_command(),
+          merge_command(), families_command()};
 }
 
 }  // namespace wasserfit::cli

@@ -16,8 +16,9 @@ Input Inputs::open(const std::string& path) {
     Input input(path);
     const std::string_view bytes = input.peek(max_kept + 1);
     if (bytes.size() > max_kept) {
-      throw Error(input.name() +
-                  " is named twice, and is past the limit of 200 MB for a pipe; save it to a file");
+      throw Error(
+          input.name() +
+          " must be read twice, and is past the limit of 200 MB for a pipe; save it to a file");
     }
     kept_[path] = {input.name(), std::string(bytes)};
   }

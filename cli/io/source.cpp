@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "io/dataset.hpp"
 #include "io/file_status.hpp"
@@ -27,6 +28,15 @@ Data read_whole(Input& input, const TableOptions& options, unsigned threads) {
             return Sample(rows.values.span(), weighting(rows.weights.span(), options),
                           {.threads = threads});
           })};
+}
+
+TableOptions table_of(const Operand& operand, const Arguments& arguments) {
+  TableOptions options = arguments.table;
+  options.column_option = operand.column_option;
+  if (!operand.column.empty()) {
+    options.column = operand.column;
+  }
+  return options;
 }
 
 /// A file that exists comes first. Of the rest, a name with a folder or an extension is a file.
@@ -101,12 +111,8 @@ Data read_operand(Input& input, const Operand& operand, const Arguments& argumen
     arguments.ignore({operand.column_option}, not_a_table(input.name(), "summary"));
     return data_of(read_summary(input), {input.name()});
   }
-  TableOptions options = arguments.table;
+  TableOptions options = table_of(operand, arguments);
   options.by.clear();
-  options.column_option = operand.column_option;
-  if (!operand.column.empty()) {
-    options.column = operand.column;
-  }
   return read_whole(input, options, arguments.threads);
 }
 
@@ -151,6 +157,41 @@ Source::Contents Source::read() {
   const Data data = read_operand(*input_, operand_, arguments_);
   input_.reset();
   return {data.origin, data.sample, data.sample.n(), data.logs};
+}
+
+std::vector<Source::Part> Source::read_groups() {
+  const TableOptions options = table_of(operand_, arguments_);
+  struct Members {
+    std::vector<double> values;
+    std::vector<double> weights;
+  };
+  std::map<std::uint32_t, Members> groups;
+  const TableContents table = read_aloud(*input_, options, [&](const RowBatch& batch) {
+    for (std::size_t i = 0; i < batch.values.size(); ++i) {
+      if (batch.weights.empty()) {
+        groups[batch.groups[i]].values.push_back(batch.values[i]);
+      } else if (batch.weights[i] > 0) {
+        groups[batch.groups[i]].values.push_back(batch.values[i]);
+        groups[batch.groups[i]].weights.push_back(batch.weights[i]);
+      }
+    }
+  });
+  std::vector<Part> parts;
+  for (const auto& group : groups) {
+    const Members& members = group.second;
+    const auto& [label, missing] = table.groups[group.first];
+    Origin origin = origin_of(*input_, options, table.report);
+    origin.where +=
+        fmt::format(" {} {}={}", origin.where.empty() ? "where" : "and", options.by, label);
+    origin.missing = missing;
+    const Sample sample = about(origin.name + origin.where, [&] {
+      return Sample(members.values, weighting(members.weights, options),
+                    {.threads = arguments_.threads});
+    });
+    parts.push_back({label, {std::move(origin), sample, sample.n()}});
+  }
+  input_.reset();
+  return parts;
 }
 
 std::vector<std::string> paths_of(std::initializer_list<const Source*> sources,

@@ -52,6 +52,14 @@ class Source {
   /// Once, after `open`.
   Contents read();
 
+  struct Part {
+    std::string label;
+    Contents contents;
+  };
+
+  /// In place of `read`, for a table: the groups of --by that have values, in its order.
+  std::vector<Part> read_groups();
+
  private:
   Operand operand_;
   const Arguments& arguments_;

@@ -13,14 +13,39 @@ namespace wasserfit::cli {
 namespace {
 
 std::string comparison_result(const Record& comparison) {
-  std::string text = fmt::format("A and B lie at a distance of <b>{}</b>.",
+  // The verdict is that of the test of the ranks.
+  Record by_ranks = comparison;
+  by_ranks.set("p_value", comparison["rank_p_value"]);
+  std::string text = phrase::test("both come from one population, by their ranks", by_ranks) +
+                     fmt::format(" A and B lie at a distance of <b>{}</b>.",
                                  phrase::number(comparison["distance"].number()));
   const Part greatest = std::ranges::max(parts_of(comparison), {}, &Part::square);
   if (!std::isnan(greatest.share)) {
     text +=
         fmt::format(" Of its square, {} is {}.", percent_text(greatest.share), greatest.meaning);
   }
-  return text + phrase::test("both come from one population", comparison);
+  for (const char* sentences : {"advice", "units"}) {
+    for (const Record& sentence : comparison["verdict"][sentences].list()) {
+      text += " " + phrase::sentence(sentence.text());
+    }
+  }
+  return text.substr(1);
+}
+
+std::string differences_table(const Record& comparison) {
+  const auto cells = quantile_rows_of(comparison);
+  if (cells.empty()) {
+    return "";
+  }
+  std::vector<html::Column> headings;
+  for (const std::string& title : cells.front()) {
+    headings.push_back({title});
+  }
+  std::vector<html::Row> rows(cells.size() - 1);
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    std::ranges::transform(cells[i + 1], std::back_inserter(rows[i].cells), phrase::figures);
+  }
+  return html::table("", headings, rows);
 }
 
 std::string parts_table(const Record& comparison) {
@@ -58,7 +83,10 @@ std::string compare_report(const Origin& origin_a, const Distribution& a, const 
   const ComparisonDiagnostics diagnostics = diagnose_comparison(a, b);
   const bool same_column = origin_a.column == origin_b.column;
   const auto title_of = [&](const Origin& origin) {
-    return same_column ? html::escape(origin.name, 80) : phrase::name(origin);
+    return same_column
+               ? html::escape(origin.name + (origin_a.where == origin_b.where ? "" : origin.where),
+                              80)
+               : phrase::name(origin);
   };
   const Origin& named = origin_a.column.empty() ? origin_b : origin_a;
   const bool one_unit = same_column || origin_a.column.empty() || origin_b.column.empty();
@@ -66,13 +94,15 @@ std::string compare_report(const Origin& origin_a, const Distribution& a, const 
       "stacked", {{""}, {"Values"}, {"Missing"}, {"Mean"}, {"sd"}, {"Median"}},
       {side_row("A", origin_a, a, diagnostics.a), side_row("B", origin_b, b, diagnostics.b)});
   const std::string figures =
-      comparison_figures(diagnostics, one_unit ? phrase::unit(named) : "value");
+      comparison_figures(diagnostics, (comparison["log"].flag() ? "ln " : "") +
+                                          (one_unit ? phrase::unit(named) : "value"));
   return html::page(
       "Comparison of two distributions", {"A: " + title_of(origin_a), "B: " + title_of(origin_b)},
       html::paragraph("result", comparison_result(comparison)) +
           html::section("The two sides", sides) +
           html::section("What the distance is made of", parts_table(comparison)) +
-          phrase::notes(comparison) + html::section("Figures", html::gallery(figures)));
+          html::section("Quantiles", differences_table(comparison)) + phrase::notes(comparison) +
+          html::section("Figures", html::gallery(figures)));
 }
 
 }  // namespace wasserfit::cli

@@ -52,6 +52,7 @@ TableReport copy_table(Input& input, const TableOptions& options, const AddedCol
   std::string rows;
   std::vector<std::size_t> gaps;
   std::vector<double> values;
+  const auto missing = [&] { return separator == ' ' ? "NA" : ""; };
   const auto flush = [&] {
     added.transform(values);
     std::string out;
@@ -59,7 +60,10 @@ TableReport copy_table(Input& input, const TableOptions& options, const AddedCol
     for (std::size_t i = 0; i < gaps.size(); done = gaps[i++]) {
       out.append(rows, done, gaps[i] - done);
       const bool plain = mark == '.' && separator == ',';
-      table::append_cell(out, plain ? fmt::format("{}", values[i]) : unambiguous(values[i], mark),
+      table::append_cell(out,
+                         std::isnan(values[i]) ? missing()
+                         : plain               ? fmt::format("{}", values[i])
+                                               : unambiguous(values[i], mark),
                          separator);
     }
     write(out.append(rows, done));
@@ -89,7 +93,7 @@ TableReport copy_table(Input& input, const TableOptions& options, const AddedCol
       gaps.push_back(rows.size());
       values.push_back(value);
     }
-    rows += std::isnan(value) && separator == ' ' ? "NA\n" : "\n";
+    rows.append(std::isnan(value) ? missing() : "") += '\n';
     if (rows.size() >= 1 << 20) {
       flush();
     }

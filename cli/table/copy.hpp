@@ -8,7 +8,7 @@ struct AddedColumn {
   /// Gives the new column's name from the value column's, which is known only once the header is
   /// read. A name that is taken gets a number, and one that would be a formula an apostrophe.
   std::function<std::string(const std::string& value_column)> name;
-  /// Replaces the values of a run of rows with their new cells. None is missing.
+  /// Replaces the values of a run of rows with their new cells; NaN leaves one empty.
   std::function<void(std::span<double>)> transform;
 };
 

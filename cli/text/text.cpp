@@ -56,10 +56,11 @@ Named<std::string> flags_by_name() {
   };
   for (const Record& options :
        {OptionTable<FitOptions>::get({}), OptionTable<InferenceOptions>::get({}),
-        OptionTable<StudyOptions>::get({})}) {
+        OptionTable<MapOptions>::get({}), OptionTable<StudyOptions>::get({})}) {
     std::ranges::for_each(options.fields(), add, &Record::Fields::value_type::first);
   }
-  std::ranges::for_each(std::array{"counts", "weights", "family", "families", "threads"}, add);
+  std::ranges::for_each(std::array{"counts", "weights", "family", "families", "levels", "threads"},
+                        add);
   std::ranges::for_each(std::array{"censored", "failed", "lower", "upper", "entry", "censor_below",
                                    "censor_above", "also_below", "truncated"},
                         add);

@@ -5,7 +5,8 @@ import shlex
 
 import pytest
 
-COMMANDS = ["fit", "rank", "extremes", "compare", "map", "study", "summarize", "merge", "families"]
+COMMANDS = ["fit", "rank", "extremes", "compare", "map", "quantize"]
+COMMANDS += ["study", "summarize", "merge", "families"]
 
 
 def test_version_and_overview(wasserfit):
