@@ -145,6 +145,7 @@ void bind_fits(nb::module_& module) {
                {"inference", OptionTable<InferenceOptions>::get({})},
                {"rank", OptionTable<InferenceOptions>::get(RankOptions().inference)},
                {"compare", OptionTable<CompareOptions>::get({})},
+               {"map", OptionTable<MapOptions>::get({})},
                {"study", OptionTable<StudyOptions>::get({})}});
   // All else is read from the record. These spare a loop over short series from making one.
   nb::class_<SampleFit>(module, "Fit")

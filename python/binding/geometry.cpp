@@ -1,6 +1,7 @@
 #include "wasserfit/geometry.hpp"
 
 #include "binding.hpp"
+#include "wasserfit/gradient.hpp"
 
 namespace wasserfit::python {
 namespace {
@@ -32,12 +33,79 @@ nb::dict split_of(const Sample& sample, const Distribution& estimate, const Exec
                   {"scale_squared", split.scale_squared}});
 }
 
-Array<double> mapped(const TransportMap& map, const Values& values, const Execution& execution) {
-  return array_of(without_gil([&] {
-    std::vector<double> results(values.size());
-    map.apply(span_of(values), results, execution);
-    return results;
-  }));
+/// The images, and the code and message of each warning.
+using Mapped = std::pair<Array<double>, std::vector<std::pair<std::string, std::string>>>;
+
+Mapped mapped_by(const Values& values, const auto& job) {
+  std::vector<double> images(values.size());
+  const MapTally tally = without_gil([&] { return job(images); });
+  Mapped result{array_of(std::move(images)), {}};
+  for (const auto& [code, message] : tally.warnings()) {
+    result.second.emplace_back(code, message);
+  }
+  return result;
+}
+
+Mapped mapped(const TransportMap& map, const Values& values, const Execution& execution) {
+  return mapped_by(values,
+                   [&](auto& images) { return map.apply(span_of(values), images, execution); });
+}
+
+using Ends = std::tuple<std::string, std::optional<Distribution>, std::optional<Distribution>>;
+
+Mapped mapped_groups(const Values& values, const Vector<std::size_t>& places,
+                     const std::vector<Ends>& ends, const Record& options,
+                     const Execution& execution) {
+  return mapped_by(values, [&](auto& images) {
+    std::vector<MapGroup> groups;
+    groups.reserve(ends.size());
+    for (const auto& [label, from, to] : ends) {
+      groups.push_back({label, from, to});
+    }
+    return map_groups(span_of(values), span_of(places), groups, images,
+                      options_of<MapOptions>(options), execution);
+  });
+}
+
+Quantizer quantizer_of(const Values& levels, const Values& edges) {
+  return {.levels = {levels.data(), levels.data() + levels.size()},
+          .edges = {edges.data(), edges.data() + edges.size()}};
+}
+
+void bind_quantize(nb::module_& module) {
+  module.def(
+      "quantize",
+      [](const Distribution& distribution, std::size_t levels, const Execution& execution) {
+        return record_of(quantize(distribution, levels, execution));
+      },
+      WithoutGil());
+  module.def("encode", [](const Values& levels, const Values& edges, const Values& values) {
+    std::vector<std::uint16_t> codes(values.size());
+    without_gil([&] { quantizer_of(levels, edges).encode(span_of(values), codes); });
+    return array_of(std::move(codes));
+  });
+  module.def("nearest_levels", [](const Values& levels, const Values& edges, const Values& values) {
+    std::vector<double> rounded(values.size());
+    without_gil([&] { quantizer_of(levels, edges).apply(span_of(values), rounded); });
+    return array_of(std::move(rounded));
+  });
+}
+
+void bind_gradient(nb::module_& module) {
+  module.def(
+      "cost_gradient", [](const Values& values, const Distribution& target, std::size_t series,
+                          const OptionalValues& weights, const Execution& execution) {
+        return array_of(without_gil([&] {
+          return cost_gradient(span_of(values), target, {series, span_of(weights)}, execution);
+        }));
+      });
+  module.def("fitted_cost_gradient", [](const Values& values, const Model& model,
+                                        const Params& fixed, std::size_t series,
+                                        const OptionalValues& weights, const Execution& execution) {
+    return array_of(without_gil([&] {
+      return cost_gradient(span_of(values), model, fixed, {series, span_of(weights)}, execution);
+    }));
+  });
 }
 
 Array<std::uint8_t> covered(const TransportMap& map, const Values& values) {
@@ -56,9 +124,18 @@ void bind_geometry(nb::module_& module) {
   module.def("distance", distance, WithoutGil());
   module.def("compare", compared, WithoutGil());
   nb::class_<TransportMap>(module, "TransportMap")
-      .def(nb::init<const Distribution&, const Distribution&, const Execution&>(), WithoutGil())
+      .def(
+          "__init__",
+          [](TransportMap* self, const Distribution& from, const Distribution& to,
+             const Record& options, const Execution& execution) {
+            new (self) TransportMap(from, to, options_of<MapOptions>(options), execution);
+          },
+          WithoutGil())
       .def("apply", mapped)
       .def("covers", covered);
+  module.def("map_groups", mapped_groups);
+  bind_quantize(module);
+  bind_gradient(module);
   module.def("transport_plan", plan_of);
   module.def(
       "barycenter",

@@ -19,6 +19,7 @@ from ._geometry import (
     Comparison,
     CostSplit,
     MetricTensor,
+    QuantileDifference,
     barycenter,
     coefficients,
     compare,
@@ -29,6 +30,7 @@ from ._geometry import (
     partition,
     split_cost,
 )
+from ._gradient import cost_gradient
 from ._inference import (
     Estimate,
     FitWarning,
@@ -37,10 +39,11 @@ from ._inference import (
     Verdict,
 )
 from ._model import Family, distribution, families, family
+from ._quantize import Quantizer, quantize
 from ._rank import AcrossFamilies, Candidate, Ranking, rank
 from ._study import Performance, Study, StudyRow, study
 from ._summary import Summary
-from ._transport import TransportMap, TransportPlan, transport_plan
+from ._transport import MapWarning, TransportMap, TransportPlan, map_groups, transport_plan
 
 __version__: str = _core.version
 
@@ -60,11 +63,14 @@ __all__ = [
     "Fit",
     "FitWarning",
     "Inference",
+    "MapWarning",
     "MetricTensor",
     "Model",
     "Parameter",
     "Performance",
     "ProbabilityEstimate",
+    "QuantileDifference",
+    "Quantizer",
     "Ranking",
     "Sample",
     "Study",
@@ -78,6 +84,7 @@ __all__ = [
     "coefficients",
     "compare",
     "cost",
+    "cost_gradient",
     "distance",
     "distribution",
     "families",
@@ -86,8 +93,10 @@ __all__ = [
     "fit_many",
     "geodesic",
     "load",
+    "map_groups",
     "metric_tensor",
     "partition",
+    "quantize",
     "rank",
     "split_cost",
     "study",

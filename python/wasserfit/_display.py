@@ -69,7 +69,7 @@ def plain(value: Any) -> Any:
     return value.tolist() if isinstance(value, np.ndarray) else value
 
 
-def _brief(value: object) -> str:
+def brief(value: object) -> str:
     if isinstance(value, Result):
         return value._in_brief()
     if isinstance(value, np.ndarray):
@@ -95,7 +95,7 @@ class Result:
     def _table(self) -> Table:
         fields = self._fields()
         notes = fields.pop("notes", ())
-        rows = [(name, _brief(value)) for name, value in fields.items() if value is not None]
+        rows = [(name, brief(value)) for name, value in fields.items() if value is not None]
         return Table(type(self).__name__, ("", ""), rows, notes)
 
     def __repr__(self) -> str:

@@ -8,8 +8,8 @@ quantile function.
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from typing import Literal, Unpack
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,12 +18,13 @@ from . import _core
 from ._arrays import Array, vector
 from ._convert import as_sample
 from ._core import Error
-from ._display import Result, Table, figure
+from ._display import Result, Table, brief, figure
 from ._distribution import Distribution, Recipe
-from ._inference import Verdict
+from ._groups import samples_by
+from ._inference import Estimate, Verdict
 from ._model import Data, DistributionLike, ModelLike, as_distribution, as_model
 from ._options import COMPARE, FIT, CompareOptions, Trim, named_numbers, number, thread_count, whole
-from ._record import build
+from ._record import Keyed, build
 
 
 def distance(a: DistributionLike, b: DistributionLike, *, threads: int | None = None) -> float:
@@ -39,6 +40,23 @@ def distance(a: DistributionLike, b: DistributionLike, *, threads: int | None = 
 
 
 @dataclass(frozen=True, repr=False)
+class QuantileDifference(Estimate):
+    """The quantile `b` less the quantile `a`, with an interval that assumes no family."""
+
+    a: float
+    b: float
+    #: If those are logarithms: the second quantile over the first, in the data's own unit.
+    ratio: Estimate | None
+
+
+def _with_interval(estimate: Estimate | None) -> tuple[str, str]:
+    if estimate is None:
+        return "", ""
+    bounds = f"{figure(estimate.lower)} to {figure(estimate.upper)}"
+    return figure(estimate.estimate), "" if estimate.lower is None else bounds
+
+
+@dataclass(frozen=True, repr=False)
 class Comparison(Result):
     """What `compare` returns. The three squared parts add up to the square of `distance`."""
 
@@ -46,7 +64,7 @@ class Comparison(Result):
     location_squared: float
     scale_squared: float
     shape_squared: float
-    #: Between two samples only, as is the p-value of the test that they share a population.
+    #: Between two samples only, as is the p-value of the distance.
     w1: float | None
     p_value: float | None
     #: If a side is a summary: the values themselves give a `distance` within this much.
@@ -54,26 +72,70 @@ class Comparison(Result):
     #: Why a figure is absent or infinite.
     notes: list[str]
     verdict: Verdict | None = None
+    #: Of the test that two samples share a population, by W2 between their pooled ranks: the one
+    #: to trust, and that of the `verdict`.
+    rank_p_value: float | None = None
+    #: By probability, with intervals at `level`.
+    quantile_differences: Annotated[
+        dict[float, QuantileDifference], Keyed("quantile_differences", "probability")
+    ] = field(default_factory=dict)
+    level: float = 0.95
+    #: Whether the figures describe logarithms.
+    log: bool = False
+    #: With `by`: the labels of the two sides.
+    groups: tuple[Any, Any] | None = None
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        vars(self).setdefault("quantile_differences", {})  # Older pickles lack it.
+
+    def _table(self) -> Table:
+        names = "groups", "verdict", "rank_p_value", "distance", "location_squared"
+        names_after = "scale_squared", "shape_squared", "w1", "p_value", "summary_distance"
+        shown = {name: getattr(self, name) for name in (*names, *names_after)}
+        rows = [(name, brief(value)) for name, value in shown.items() if value is not None]
+        notes = [*(self.verdict.advice + self.verdict.units if self.verdict else ()), *self.notes]
+        if not self.quantile_differences:
+            return Table("Comparison", ("", ""), rows, notes)
+        interval = f"{100 * self.level:g}% interval"
+        differences = [
+            (f"{p:g}", figure(d.a), figure(d.b), *_with_interval(d), *_with_interval(d.ratio))
+            for p, d in self.quantile_differences.items()
+        ]
+        header = "", "a", "b", "b - a", interval, "b / a", interval
+        return Table("Quantiles", header, differences, notes, Table("Comparison", ("", ""), rows))
 
 
 @COMPARE.in_signature
 def compare(
     a: DistributionLike,
-    b: DistributionLike,
+    b: DistributionLike | None = None,
     *,
+    by: ArrayLike | None = None,
     threads: int | None = None,
     **options: Unpack[CompareOptions],
 ) -> Comparison:
     """The distance, and how much of it is a shift, a change of spread and a change of shape.
 
-    Two samples also get a permutation p-value from `draws` permutations; 0 leaves it out.
+    Two samples also get p-values from `draws` permutations; 0 leaves them out. `log` compares the
+    logarithms, and `quantiles` asks for b less a at those probabilities. In place of `b`, `by`
+    labels the two groups of `a`; the one that comes first is the first side.
 
     >>> wf.compare([1, 2, 3], [3, 4, 5]).location_squared
     4.0
     """
-    first, second = as_distribution(a, threads), as_distribution(b, threads)
     asked, most = COMPARE.checked(options), thread_count(threads)
-    return build(Comparison, _core.compare(first._handle, second._handle, asked, most))
+    if (b is None) == (by is None):
+        raise Error("give either `b`, or `by` with the labels of the two groups in `a`")
+    groups = None
+    if by is not None:
+        samples = samples_by(a, by, "by", threads)
+        if len(samples) != 2:
+            raise Error(f"`by` must name two groups with values, not {len(samples)}")
+        groups, (a, b) = tuple(samples), samples.values()
+    first, second = as_distribution(a, threads), as_distribution(b, threads)
+    record = _core.compare(first._handle, second._handle, asked, most)
+    return build(Comparison, record, groups=groups)
 
 
 def _between(handle: _core.Distribution, parts: list[Distribution], recipe: Recipe) -> Distribution:

@@ -96,7 +96,7 @@ def _category_order(groups: Any) -> Callable[[Any], int] | None:
     return None
 
 
-def _labels(groups: Any, size: int) -> tuple[NDArray[Any], NDArray[np.uintp]]:
+def distinct_labels(groups: Any, size: int) -> tuple[NDArray[Any], NDArray[np.uintp]]:
     """The distinct labels in order, and the place of each value's among them."""
     groups = in_memory(groups)
     labels, mask = array_and_mask(groups, "groups")
@@ -125,7 +125,7 @@ def _labels(groups: Any, size: int) -> tuple[NDArray[Any], NDArray[np.uintp]]:
 def by_group(data: Any, groups: Any) -> Arrangement:
     data = in_memory(data)
     values = vector(data)
-    distinct, places = _labels(groups, len(values))
+    distinct, places = distinct_labels(groups, len(values))
     check_integers(data, values, "values", places)
     return Arrangement(
         values,

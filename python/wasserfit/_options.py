@@ -59,6 +59,16 @@ class BatchOptions(FitOptions, _InferenceBesidesDraws):
 class CompareOptions(TypedDict, total=False):
     draws: int
     seed: int
+    log: bool
+    quantiles: ArrayLike
+    level: float
+
+
+class MapOptions(TypedDict, total=False):
+    extrapolate: bool
+    split_ties: bool
+    delta: Literal["difference", "ratio"] | None
+    seed: int
 
 
 class StudyOptions(TypedDict, total=False):
@@ -162,4 +172,5 @@ INFERENCE = OptionSet("inference")
 FIT_AND_INFERENCE = OptionSet("fit", "inference")
 RANK = OptionSet("fit", "rank")
 COMPARE = OptionSet("compare")
+MAP = OptionSet("map")
 STUDY = OptionSet("study")
