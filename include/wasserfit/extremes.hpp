@@ -86,7 +86,8 @@ struct Extremes {
 };
 
 /// The rows may come in any order, and a NaN value is a gap. `times` may be empty for a `threshold`
-/// with `per_year`. Throws if a time is repeated or missing, or if nothing is left to take.
+/// with `per_year`. Throws if a time is missing, or if nothing is left to take. A repeated time
+/// is an error for blocks and peaks, and otherwise gets a note.
 Extremes extremes(std::span<const double> times, std::span<const double> values,
                   const ExtremesOptions& options = {});
 

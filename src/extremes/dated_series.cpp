@@ -33,7 +33,8 @@ std::optional<double> usual_gap(std::span<const double> times) {
       ++near;
     }
   }
-  return 2 * near >= gaps.size() ? std::optional(sum / static_cast<double>(near)) : std::nullopt;
+  return 2 * near >= gaps.size() && sum > 0 ? std::optional(sum / static_cast<double>(near))
+                                            : std::nullopt;
 }
 
 }  // namespace
@@ -61,8 +62,9 @@ DatedSeries::DatedSeries(std::span<const double> times, std::span<const double> 
         rows.emplace_back(times[i], values[i]);
       }
     }
-    if (!std::ranges::is_sorted(rows)) {
-      std::ranges::sort(rows);
+    if (const auto time = &std::pair<double, double>::first;
+        !std::ranges::is_sorted(rows, {}, time)) {
+      std::ranges::stable_sort(rows, {}, time);
     }
     own(std::vector<double>(rows.size()), std::vector<double>(rows.size()));
     for (std::size_t i = 0; i < rows.size(); ++i) {
@@ -72,12 +74,14 @@ DatedSeries::DatedSeries(std::span<const double> times, std::span<const double> 
   if (size() == 0) {
     fail("there are no values");
   }
-  if (const auto twin = std::ranges::adjacent_find(times_); twin != times_.end()) {
-    const auto i = static_cast<std::size_t>(twin - times_.begin());
-    fail("the time ", time_text(*twin), " is repeated, with the values ", values_[i], " and ",
-         values_[i + 1], "; keep one, or if the rows mix several series, take each on its own");
-  }
   step_ = usual_gap(times_);
+}
+
+std::string DatedSeries::first_repeat() const {
+  const auto i = static_cast<std::size_t>(std::ranges::adjacent_find(times_) - times_.begin());
+  return i == size() ? ""
+                     : join("time ", time_text(times_[i]), " is repeated, with the values ",
+                            values_[i], " and ", values_[i + 1]);
 }
 
 void DatedSeries::own(std::vector<double> times, std::vector<double> values) {

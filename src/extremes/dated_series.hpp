@@ -7,10 +7,10 @@
 
 namespace wasserfit::detail {
 
-/// Finite values at ascending, distinct times. Rows that are so already are not copied.
+/// Finite values at ascending times. Rows that are so already are not copied.
 class DatedSeries {
  public:
-  /// Leaves out NaN values. Throws for a repeated or missing time, or an infinite value.
+  /// Leaves out NaN values. Throws for a missing time, or an infinite value.
   DatedSeries(std::span<const double> times, std::span<const double> values);
   DatedSeries(const DatedSeries&) = delete;
   DatedSeries& operator=(const DatedSeries&) = delete;
@@ -20,6 +20,8 @@ class DatedSeries {
   std::span<const double> values() const { return values_; }
   /// The usual gap between times; empty unless half of the gaps are near it.
   std::optional<double> step() const { return step_; }
+  /// Such as "time 1952-01-01 is repeated, with the values 1 and 5"; empty if none is.
+  std::string first_repeat() const;
 
   /// Keeps the means of `count` values in a row, each at the time of its last.
   void take_trailing_means(std::size_t count);

@@ -139,6 +139,10 @@ Extremes extremes(std::span<const double> times, std::span<const double> values,
     return undated_peaks(values, options);
   }
   detail::DatedSeries series(times, values);
+  const std::string repeat = series.first_repeat();
+  if (!repeat.empty() && (options.block || options.threshold)) {
+    fail("the ", repeat, "; keep one, or if the rows mix several series, take each on its own");
+  }
   if (options.window > 1) {
     series.take_trailing_means(options.window);
   }
@@ -153,6 +157,10 @@ Extremes extremes(std::span<const double> times, std::span<const double> values,
     result.times.assign(series.times().begin(), series.times().end());
     result.values.assign(series.values().begin(), series.values().end());
     result.sampling.per_year = options.per_year;
+    // Two water years may well peak in one calendar year.
+    if (!repeat.empty()) {
+      result.notes.push_back(join("The ", repeat, "; all such rows are kept, in their order."));
+    }
   }
   for (const double time : result.times) {
     const std::int64_t to_last_month = (13 - options.year_start) % 12;

@@ -160,7 +160,10 @@ TEST(Series, MayBeOutOfOrderButNotRepeatATime) {
   std::ranges::reverse(series.values);
   EXPECT_THAT(series.take({.threshold = 2}).values, ElementsAre(5, 6));
   series.times[0] = on("2001-03-02");
-  EXPECT_ERROR(series.take({}), "2001-03-02 is repeated, with the values 1 and 5");
+  const char* const repeat = "2001-03-02 is repeated, with the values 1 and 5";
+  EXPECT_ERROR(series.take({.block = Period::year}), repeat);
+  EXPECT_ERROR(series.take({.threshold = 2}), repeat);
+  EXPECT_THAT(series.take({}).notes, ElementsAre(HasSubstr(repeat)));
   series.times[0] = gap;
   EXPECT_ERROR(series.take({}), "index 0 is missing");
 }
