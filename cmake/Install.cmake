@@ -3,7 +3,7 @@ include(CMakePackageConfigHelpers)
 set(config_dir ${CMAKE_INSTALL_LIBDIR}/cmake/wasserfit)
 install(TARGETS wasserfit EXPORT wasserfit-targets)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/wasserfit TYPE INCLUDE)
-install(FILES ${PROJECT_SOURCE_DIR}/LICENSE ${PROJECT_SOURCE_DIR}/README.md TYPE DOC)
+install(FILES LICENSE README.md THIRD-PARTY-NOTICES TYPE DOC)
 install(EXPORT wasserfit-targets NAMESPACE wasserfit:: DESTINATION ${config_dir})
 write_basic_package_version_file(wasserfit-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_SOURCE_DIR}/cmake/wasserfit-config.cmake

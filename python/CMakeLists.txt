@@ -1,4 +1,5 @@
 wasserfit_require(Python python3-dev 3.11 COMPONENTS Interpreter Development.Module)
+wasserfit_stop_if_missing()
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
                 OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind CONFIG QUIET)

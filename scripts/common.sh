@@ -51,9 +51,9 @@ build() {
   cmake --build --preset "$1" --parallel "$jobs"
 }
 
-# run_ctest FOLDER: prints the failures and the counts, but no line for a test that passes.
+# run_ctest FOLDER [OPTION...]: prints the failures and the counts, but no line for a passed test.
 run_ctest() {
-  ctest --test-dir "$1" --parallel "$jobs" --output-on-failure --no-tests=error |
+  ctest --test-dir "$@" --parallel "$jobs" --output-on-failure --no-tests=error |
     sed -E '/^ +Start +[0-9]+: /d; /^ *[0-9]+\/[0-9]+ Test .* Passed /d'
 }
 

@@ -1,5 +1,6 @@
 find_package(Threads REQUIRED)
 wasserfit_require(hwy libhwy-dev CONFIG)
+wasserfit_require(FastFloat libfast-float-dev CONFIG)
 wasserfit_require(Boost libboost1.81-dev 1.74 CONFIG)
 wasserfit_require(Eigen3 libeigen3-dev CONFIG)
 wasserfit_require(nlohmann_json nlohmann-json3-dev CONFIG)
@@ -25,6 +26,7 @@ target_include_directories(
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(wasserfit SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
 target_link_libraries(wasserfit PRIVATE Threads::Threads hwy::hwy hwy::hwy_contrib
+                                        $<BUILD_INTERFACE:FastFloat::fast_float>
                                         $<BUILD_INTERFACE:Boost::headers>
                                         $<BUILD_INTERFACE:Eigen3::Eigen>
                                         $<BUILD_INTERFACE:date::date>
@@ -38,6 +40,6 @@ foreach(source IN LISTS sources)
   set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
 endforeach()
 set_source_files_properties(numerics/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-if(SKBUILD OR NOT PROJECT_IS_TOP_LEVEL) # These build once, and as the presets do.
+if(NOT PROJECT_IS_TOP_LEVEL) # It builds once, and as the presets do.
   set_target_properties(wasserfit PROPERTIES UNITY_BUILD ON)
 endif()

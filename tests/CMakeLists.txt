@@ -1,4 +1,4 @@
-wasserfit_require(GTest "libgtest-dev and libgmock-dev" CONFIG)
+wasserfit_require(GTest "libgtest-dev libgmock-dev" CONFIG)
 include(GoogleTest)
 
 # One program for each folder: NAME_tests, from NAME/*.cpp, linked with the other arguments.
@@ -12,8 +12,8 @@ function(wasserfit_tests name)
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endfunction()
 
-find_package(hwy CONFIG REQUIRED)
-find_package(Eigen3 CONFIG REQUIRED)
+wasserfit_require(hwy libhwy-dev CONFIG)
+wasserfit_require(Eigen3 libeigen3-dev CONFIG)
 wasserfit_tests(distribution hwy::hwy Eigen3::Eigen)
 foreach(name families geometry estimation classical inference diagnostics summary batch record)
   wasserfit_tests(${name})
