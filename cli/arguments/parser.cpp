@@ -1,38 +1,17 @@
 #include "arguments/parser.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 #include <span>
 
+#include "arguments/help.hpp"
 #include "table/text.hpp"
 #include "text/console.hpp"
 #include "wasserfit/version.hpp"
 
 namespace wasserfit::cli {
 namespace {
-
-constexpr const char* overview = R"(Examples:
-  wasserfit rank peaks.csv --column peak_cfs
-  wasserfit fit peaks.csv --column peak_cfs --family gev --return-period 100
-  wasserfit compare before.csv after.csv
-
-'wasserfit COMMAND --help' gives a command's options, with examples.
-Exit status: 0 done, 1 bad data, 2 bad usage.)";
-
-/// Leaves out what CLI11 says of a value's number, which the help puts in words.
-class HelpFormatter : public CLI::Formatter {
- public:
-  HelpFormatter() {
-    column_width(25);
-    label("SUBCOMMAND", "COMMAND");
-    label("Positionals", "Arguments");
-  }
-
-  std::string make_option_opts(const CLI::Option* option) const override {
-    return option->get_type_name().empty() ? "" : " " + option->get_type_name();
-  }
-};
 
 CLI::Option* declare(CLI::App& app, const Option& option, Arguments& arguments) {
   const auto store = [&](const CLI::results_t& texts) {
@@ -49,14 +28,11 @@ CLI::Option* declare(CLI::App& app, const Option& option, Arguments& arguments) 
     }
     return true;
   };
-  return app.add_option(option.name, CLI::callback_t(store), option.help)
-      ->type_name(option.value)
-      ->take_all();
+  return app.add_option(option.name, CLI::callback_t(store))->take_all();
 }
 
 void declare(CLI::App& app, const Command& command, Arguments& arguments) {
-  CLI::App& sub = *app.add_subcommand(command.name, command.help);
-  sub.group("Commands")->footer("Examples:\n" + command.examples);
+  CLI::App& sub = *app.add_subcommand(command.name);
   sub.preparse_callback([&](std::size_t) { arguments.run = command.run; });
   for (const Option& operand : command.operands) {
     CLI::Option* added =
@@ -65,16 +41,16 @@ void declare(CLI::App& app, const Command& command, Arguments& arguments) {
       added->expected(1, -1)->allow_extra_args();
     }
   }
-  for (const auto& [title, options] : command.groups) {
-    for (const Option& option : options) {
+  for (const OptionGroup& group : command.groups) {
+    for (const Option& option : group.options) {
       if (option.value.empty()) {
         const auto store = [&] {
           arguments.given.push_back(option.name);
           option.store(arguments, {});
         };
-        sub.add_flag_callback(option.name, store, option.help)->group(title);
+        sub.add_flag_callback(option.name, store);
       } else {
-        declare(sub, option, arguments)->group(title);
+        declare(sub, option, arguments);
       }
     }
   }
@@ -146,15 +122,12 @@ std::vector<std::string> words_for(const Command* command, std::span<const char*
 
 Arguments parse_arguments(const std::vector<Command>& commands, int argc, const char* const* argv) {
   Arguments arguments;
-  CLI::App app("Fit probability distributions to one-dimensional data by optimal transport.",
-               "wasserfit");
-  app.formatter(std::make_shared<HelpFormatter>());
-  app.set_help_flag("-h,--help", "Print this help");
-  app.set_version_flag("--version", "wasserfit " + std::string(version()), "Print the version");
+  CLI::App app("", "wasserfit");
+  app.set_version_flag("--version", "wasserfit " + std::string(version()));
   for (const Command& command : commands) {
     declare(app, command, arguments);
   }
-  app.require_subcommand(0, 1)->footer(overview);
+  app.require_subcommand(0, 1);
 
   const auto misuse = [&](const std::string& message) {
     const auto chosen = app.get_subcommands();
@@ -166,7 +139,10 @@ Arguments parse_arguments(const std::vector<Command>& commands, int argc, const 
     const auto command = std::ranges::find(commands, given.empty() ? "" : given[0], &Command::name);
     app.parse(words_for(command != commands.end() ? &*command : nullptr, given));
   } catch (const CLI::CallForHelp&) {
-    print(CLI::detail::find_and_replace(app.help(), "\n\n\n", "\n\n"));
+    const auto chosen = app.get_subcommands();
+    print(chosen.empty()
+              ? help_of(commands)
+              : help_of(*std::ranges::find(commands, chosen[0]->get_name(), &Command::name)));
     return {};
   } catch (const CLI::CallForVersion& request) {
     print(std::string(request.what()) + "\n");

@@ -1,6 +1,7 @@
 #include "arguments/values.hpp"
 
-#include <fmt/core.h>
+#include <fast_float/fast_float.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <charconv>
@@ -15,7 +16,14 @@ namespace {
 template <class Number>
 std::optional<Number> read_all(std::string_view text) {
   Number value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  const auto [end, error] = [&] {
+    // Apple's standard library long had no from_chars for real numbers.
+    if constexpr (std::integral<Number>) {
+      return std::from_chars(text.data(), text.data() + text.size(), value);
+    } else {
+      return fast_float::from_chars(text.data(), text.data() + text.size(), value);
+    }
+  }();
   return error == std::errc() && end == text.data() + text.size() ? std::optional(value)
                                                                   : std::nullopt;
 }

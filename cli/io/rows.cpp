@@ -1,6 +1,6 @@
 #include "io/rows.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "text/console.hpp"
 

@@ -1,7 +1,7 @@
 #include "output/csv.hpp"
 
+#include <fast_float/fast_float.h>
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "text/text.hpp"
@@ -16,7 +16,7 @@ bool is_formula(std::string_view text) {
     return false;
   }
   double value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  const auto [end, error] = fast_float::from_chars(text.data(), text.data() + text.size(), value);
   return error != std::errc() || end != text.data() + text.size() || !std::isfinite(value);
 }
 

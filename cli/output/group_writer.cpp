@@ -1,6 +1,6 @@
 #include "output/group_writer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

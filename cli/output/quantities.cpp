@@ -1,6 +1,6 @@
 #include "output/quantities.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

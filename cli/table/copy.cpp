@@ -1,6 +1,6 @@
 #include "table/copy.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

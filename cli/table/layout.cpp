@@ -1,6 +1,6 @@
 #include "table/layout.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "table/number.hpp"
 #include "table/text.hpp"

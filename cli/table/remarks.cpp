@@ -1,6 +1,6 @@
 #include "table/remarks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "table/text.hpp"
 

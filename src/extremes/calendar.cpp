@@ -1,5 +1,7 @@
 #include "extremes/calendar.hpp"
 
+#include <fast_float/fast_float.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -78,7 +80,7 @@ std::string time_text(double time) {
 
 double parse_duration(std::string_view text) {
   double count = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
+  const auto [end, error] = fast_float::from_chars(text.data(), text.data() + text.size(), count);
   std::string unit(end, text.data() + text.size());
   std::erase(unit, ' ');
   for (char& letter : unit) {

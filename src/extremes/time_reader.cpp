@@ -1,3 +1,5 @@
+#include <fast_float/fast_float.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -35,7 +37,7 @@ double midnight_of(const date::year_month_day& day) {
 
 double number_in(std::string_view text) {
   double number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  const auto [end, error] = fast_float::from_chars(text.data(), text.data() + text.size(), number);
   return error == std::errc() && end == text.data() + text.size() ? number : no_time;
 }
 

@@ -1,5 +1,5 @@
-#include <algorithm>
 #include <fast_float/fast_float.h>
+#include <algorithm>
 
 #include "families/definition.hpp"
 #include "numerics/text.hpp"
@@ -35,7 +35,8 @@ Params parse_params(std::string_view text) {
     std::string_view digits = stripped(item.substr(equals + 1));
     digits.remove_prefix(digits.starts_with('+') && !digits.starts_with("+-") ? 1 : 0);
     double value = 0;
-    const auto [end, error] = fast_float::from_chars(digits.data(), digits.data() + digits.size(), value);
+    const auto [end, error] =
+        fast_float::from_chars(digits.data(), digits.data() + digits.size(), value);
     if (error != std::errc() || end != digits.data() + digits.size()) {
       fail("the value of ", name, ", '", digits, "', is not a number");
     }
