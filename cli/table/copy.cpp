@@ -1,11 +1,6 @@
 #include "table/copy.hpp"
 
-#include <fmt/format.h>
-
 #include <set>
-
-#include "table/number.hpp"
-#include "table/text.hpp"
 
 namespace wasserfit::cli {
 namespace {
@@ -25,9 +20,8 @@ std::string unambiguous(double value, char mark) {
   std::string number = fmt::format("{}", value);
   std::ranges::replace(number, '.', mark);
   const bool three_decimals = number.size() > 4 && number[number.size() - 4] == mark;
-  return three_decimals && table::spell(number)->form == table::Spelling::Form::doubtful
-             ? number + "0"
-             : number;
+  return three_decimals && table::spell(number)->form == table::Form::doubtful ? number + "0"
+                                                                               : number;
 }
 
 std::string free_name(std::string wanted, const std::vector<std::string>& names) {

@@ -2,9 +2,6 @@
 
 #include <map>
 
-#include "table/number.hpp"
-#include "table/text.hpp"
-
 namespace wasserfit::cli::table {
 namespace {
 
@@ -13,23 +10,23 @@ constexpr std::size_t head_cells = 50'000;
 constexpr std::size_t least_head_rows = 4;
 constexpr std::size_t most_broken_rows = 20;
 
-HeadRow copy_of(const Row& row, const TableOptions& options) {
+HeadRow copy_of(const Row& row, const Head& head) {
   HeadRow copy = {row.line, row.last_line, {row.cells.begin(), row.cells.end()}};
   for (const std::string_view cell : row.cells) {
-    copy.kinds.push_back(kind_of(cell, options));
+    copy.kinds.push_back(head.kind_of(cell));
     copy.filled = cell.empty() ? copy.filled : copy.kinds.size();
   }
   return copy;
 }
 
 // Returns whether it stopped with rows enough, before the end of the text.
-bool collect_rows(Head& head, Splitter rows, const std::string& file, const TableOptions& options) {
+bool collect_rows(Head& head, Splitter rows) {
   std::size_t cells = 0;
   std::size_t broken = 0;
   bool number_seen = false;
   while (const Row* row = rows.next()) {
     if (row->fault == Fault::too_long || row->fault == Fault::zero_byte) {
-      fail(file, row->line, describe(row->fault));
+      fail(head.file, row->line, describe(row->fault));
     }
     head.too_wide =
         row->fault == Fault::too_wide ? head.too_wide.value_or(row->line) : head.too_wide;
@@ -38,9 +35,9 @@ bool collect_rows(Head& head, Splitter rows, const std::string& file, const Tabl
         const std::string text(trim(row->text).substr(1));
         Splitter names(text, head.separator, row->line - 1);
         const Row* split = names.next();
-        head.comment = split != nullptr ? copy_of(*split, options) : HeadRow();
+        head.comment = split != nullptr ? copy_of(*split, head) : HeadRow();
       }
-    } else if (HeadRow copy = copy_of(*row, options); copy.cells.empty() || copy.filled > 0) {
+    } else if (HeadRow copy = copy_of(*row, head); copy.cells.empty() || copy.filled > 0) {
       cells += copy.cells.size();
       broken += copy.cells.empty() ? 1 : 0;
       number_seen = number_seen || copy.has(Kind::number);
@@ -100,22 +97,22 @@ bool breaks_pattern(const HeadRow& row, const std::vector<Kind>& usual) {
 
 }  // namespace
 
-[[gnu::noinline]] Kind kind_of(std::string_view cell, const TableOptions& options) {
+[[gnu::noinline]] Kind Head::kind_of(std::string_view cell) const {
   if (spell(split_censored(cell).number)) {
     return Kind::number;
   }
-  if (is_missing(cell, options.missing)) {
+  if (is_missing(cell)) {
     return Kind::missing;
   }
   return is_digit(cell.front()) ? Kind::code : Kind::word;
 }
 
-Head::Head(Input& input, std::uint64_t lines_before, char cut_at, const TableOptions& options)
-    : separator(cut_at) {
+Head::Head(Input& input, std::uint64_t lines_before, char cut_at, const TableOptions& asked)
+    : file(input.name()), options(asked), separator(cut_at) {
   for (std::size_t bytes = longest_row / 16;; bytes *= 4) {
     const std::string text(peek_lines(input, bytes));
-    if (collect_rows(*this, {text, separator, lines_before}, input.name(), options) ||
-        rows.size() >= 100 || bytes > longest_row || input.peek(bytes).size() < bytes) {
+    if (collect_rows(*this, {text, separator, lines_before}) || rows.size() >= 100 ||
+        bytes > longest_row || input.peek(bytes).size() < bytes) {
       break;
     }
     rows.clear();

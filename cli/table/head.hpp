@@ -1,15 +1,16 @@
 #pragma once
 
-#include <algorithm>
+#include <fmt/format.h>
 
+#include "table/number.hpp"
 #include "table/options.hpp"
 #include "table/splitter.hpp"
+#include "table/text.hpp"
 
 namespace wasserfit::cli::table {
 
 /// A code starts with a digit but is no number: a date, a time, 12b.
 enum class Kind : std::uint8_t { missing, number, code, word };
-Kind kind_of(std::string_view cell, const TableOptions& options);
 
 enum class Statistic : std::uint8_t { sum, mean, other };
 
@@ -39,9 +40,11 @@ struct HeadRow {
 
 /// The first rows of a table, from which its layout is judged, as one separator would cut them.
 struct Head {
-  /// Consumes nothing of `input`.
-  Head(Input& input, std::uint64_t lines_before, char cut_at, const TableOptions& options);
+  /// Consumes nothing of `input`. The options must outlive the head.
+  Head(Input& input, std::uint64_t lines_before, char cut_at, const TableOptions& asked);
 
+  std::string file;
+  const TableOptions& options;
   char separator;
   /// Without blank rows and comments.
   std::vector<HeadRow> rows;
@@ -56,6 +59,13 @@ struct Head {
   /// The first row that is plainly data, or the number of rows.
   std::size_t first_data = 0;
 
+  template <class... Parts>
+  [[noreturn]] void fail(std::uint64_t line, fmt::format_string<Parts...> cause,
+                         Parts&&... parts) const {
+    table::fail(file, line, fmt::format(cause, std::forward<Parts>(parts)...));
+  }
+  bool is_missing(std::string_view cell) const { return table::is_missing(cell, options.missing); }
+  Kind kind_of(std::string_view cell) const;
   /// Whether a row has text where the data has numbers, and cells enough to name the columns.
   bool could_be_header(const HeadRow& row) const;
   /// The nearest such row above the data.

@@ -1,10 +1,5 @@
 #include "table/layout.hpp"
 
-#include <fmt/format.h>
-
-#include "table/number.hpp"
-#include "table/text.hpp"
-
 namespace wasserfit::cli::table {
 namespace {
 
@@ -52,7 +47,8 @@ std::optional<char> declared_separator(Input& input) {
 }
 
 // Whether a row has a name that the options ask for. A number that can be a position is none.
-bool has_wanted_name(const HeadRow& row, const Head& head, const TableOptions& options) {
+bool has_wanted_name(const HeadRow& row, const Head& head) {
+  const TableOptions& options = head.options;
   const auto has = [&](std::string_view name) {
     return !name.empty() && !position_of(name, head.width) &&
            std::ranges::any_of(row.cells,
@@ -124,7 +120,7 @@ bool is_header_over_units(const HeadRow& upper, const HeadRow& row, const Head& 
 }
 
 // The last row above the data that has a wanted name, since a title may have it too.
-std::optional<std::size_t> find_named_header(const Head& head, const TableOptions& options) {
+std::optional<std::size_t> find_named_header(const Head& head) {
   constexpr std::size_t most_settings = 20;
   std::optional<std::size_t> found;
   for (std::size_t i = 0; i < head.rows.size(); ++i) {
@@ -132,7 +128,7 @@ std::optional<std::size_t> find_named_header(const Head& head, const TableOption
     const bool header_like = head.could_be_header(row);
     const bool better = found ? header_like && head.rows[*found].cells != row.cells
                               : header_like || i == 0 || !row.has(Kind::number);
-    if (better && has_wanted_name(row, head, options)) {
+    if (better && has_wanted_name(row, head)) {
       found = i;
     } else if (i >= head.first_data && !header_like && row.cells.size() == head.width) {
       // A few rows such as "Station,40025000" may stand above the header.
@@ -144,16 +140,16 @@ std::optional<std::size_t> find_named_header(const Head& head, const TableOption
   return found;
 }
 
-std::optional<std::size_t> find_header(const Head& head, const TableOptions& options) {
-  if (options.skip) {
+std::optional<std::size_t> find_header(const Head& head) {
+  if (head.options.skip) {
     const HeadRow& first = head.rows.front();
     const bool text =
         first.filled > 0 && std::ranges::count(first.kinds, Kind::word) == std::ssize(first.kinds);
-    return text || head.could_be_header(first) || has_wanted_name(first, head, options)
+    return text || head.could_be_header(first) || has_wanted_name(first, head)
                ? std::optional<std::size_t>(0)
                : std::nullopt;
   }
-  if (const auto named = find_named_header(head, options)) {
+  if (const auto named = find_named_header(head)) {
     return named;
   }
   if (head.width == 0) {
@@ -187,7 +183,7 @@ std::size_t count_titles(const Head& head) {
 }
 
 // Sections such as [Values] may stand above the header, but not between it and the data.
-void refuse_sections(const Head& head, std::size_t header, const std::string& file) {
+void refuse_sections(const Head& head, std::size_t header) {
   const auto is_mark = [](const HeadRow& row) {
     return row.filled == 1 && row.cells[0].starts_with('[') && row.cells[0].ends_with(']');
   };
@@ -196,12 +192,49 @@ void refuse_sections(const Head& head, std::size_t header, const std::string& fi
     last = is_mark(head.rows[i]) && head.rows[i + 1].has(Kind::number) ? &head.rows[i] : last;
   }
   if (last != nullptr && std::ranges::count_if(head.rows, is_mark) > 1) {
-    fail(file, last->line,
-         fmt::format("the file has sections, such as {}, and one may say which rows of another "
-                     "count; save the rows that you want as a table, or give --skip {} to read "
-                     "all of this section",
-                     shown(last->cells[0]), last->line));
+    head.fail(
+        last->line,
+        "the file has sections, such as {}, and one may say which rows of another count; save the "
+        "rows that you want as a table, or give --skip {} to read all of this section",
+        shown(last->cells[0]), last->line);
   }
+}
+
+void take_header(Layout& layout) {
+  std::vector<HeadRow>& rows = layout.rows;
+  const auto note = [&](std::size_t row, const std::string& text) {
+    layout.notes.push_back(at_line(layout.file, rows[row].line, text));
+  };
+  const auto header = find_header(layout);
+  refuse_sections(layout, header.value_or(0));
+  std::size_t first = header ? *header : layout.options.skip ? 0 : count_titles(layout);
+  if (first > 0) {
+    note(0, "passed over " + counted(first, "title row"));
+  }
+  if (header) {
+    layout.names = rows[first].cells;
+    if (std::ranges::any_of(layout.names, resembles_number) &&
+        !has_wanted_name(rows[first], layout)) {
+      note(first, "took this row for the header, although it has a number in it");
+    }
+    while (++first < rows.size() && first <= *header + most_unit_rows &&
+           could_be_units(rows[first], layout)) {
+      note(first, "passed over a row of units or other text under the header: " +
+                      shown(rows[first].cells[rows[first].filled - 1]));
+    }
+  } else if (const auto& comment = layout.comment; comment &&
+                                                   comment->cells.size() == layout.width &&
+                                                   has_wanted_name(*comment, layout)) {
+    layout.names = comment->cells;
+    layout.lines_above = comment->line;
+  } else {
+    note(first, fmt::format("no header, so this row is data; if it is not, give --skip {}",
+                            rows[first].last_line));
+  }
+  layout.lines_above = std::max(layout.lines_above, first > 0 ? rows[first - 1].last_line : 0);
+  layout.width =
+      layout.names.empty() ? std::max<std::size_t>(layout.width, 1) : layout.names.size();
+  rows.erase(rows.begin(), rows.begin() + static_cast<std::ptrdiff_t>(first));
 }
 
 }  // namespace
@@ -224,7 +257,6 @@ std::string Layout::doubt(std::uint64_t line, std::size_t column, std::string_vi
 }
 
 Layout read_layout(Input& input, const TableOptions& options) {
-  const std::string& file = input.name();
   refuse_foreign_format(input);
   const bool marked = input.peek(3) == byte_order_mark;
   input.skip(marked ? 3 : 0);
@@ -236,54 +268,17 @@ Layout read_layout(Input& input, const TableOptions& options) {
     ++done;
   }
   const auto separator = options.separator ? options.separator : declared;
-  Head head =
-      separator ? Head(input, done, *separator, options) : choose_separator(input, done, options);
-  if (head.too_wide) {
-    fail(file, *head.too_wide, describe(Fault::too_wide));
+  Layout layout = {
+      separator ? Head(input, done, *separator, options) : choose_separator(input, done, options),
+      marked, done};
+  if (layout.too_wide) {
+    fail(layout.file, *layout.too_wide, describe(Fault::too_wide));
   }
-  if (head.rows.empty()) {
-    throw Error(file + " has no rows of data" + (options.skip > 0U ? " after --skip" : ""));
+  if (layout.rows.empty()) {
+    throw Error(layout.file + " has no rows of data" + (options.skip > 0U ? " after --skip" : ""));
   }
-  Layout layout = {file, head.separator, marked};
-  const auto note = [&](const HeadRow& row, const std::string& text) {
-    layout.notes.push_back(at_line(file, row.line, text));
-  };
-
-  const auto header = find_header(head, options);
-  refuse_sections(head, header.value_or(0), file);
-  std::size_t first = header ? *header : options.skip ? 0 : count_titles(head);
-  if (first > 0) {
-    note(head.rows.front(), "passed over " + counted(first, "title row"));
-  }
-  if (header) {
-    const HeadRow& row = head.rows[first++];
-    layout.names = row.cells;
-    if (std::ranges::any_of(row.cells, resembles_number) && !has_wanted_name(row, head, options)) {
-      note(row, "took this row for the header, although it has a number in it");
-    }
-    for (; first < head.rows.size() && first <= *header + most_unit_rows &&
-           could_be_units(head.rows[first], head);
-         ++first) {
-      const HeadRow& units = head.rows[first];
-      note(units, "passed over a row of units or other text under the header: " +
-                      shown(units.cells[units.filled - 1]));
-    }
-  } else if (head.comment && head.comment->cells.size() == head.width &&
-             has_wanted_name(*head.comment, head, options)) {
-    layout.names = head.comment->cells;
-    layout.lines_above = head.comment->line;
-  } else {
-    note(head.rows[first], fmt::format("no header, so this row is data; if it is not, give "
-                                       "--skip {}",
-                                       head.rows[first].last_line));
-  }
-
-  layout.lines_above =
-      std::max({done, layout.lines_above, first > 0 ? head.rows[first - 1].last_line : 0});
+  take_header(layout);
   skip_lines(input, done, layout.lines_above);
-  layout.width = layout.names.empty() ? std::max<std::size_t>(head.width, 1) : layout.names.size();
-  layout.kinds = head.kinds;
-  layout.rows.assign(head.rows.begin() + static_cast<std::ptrdiff_t>(first), head.rows.end());
   return layout;
 }
 

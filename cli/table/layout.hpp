@@ -4,19 +4,13 @@
 
 namespace wasserfit::cli::table {
 
-/// Where a table's header and data are.
-struct Layout {
-  std::string file;
-  char separator;
+/// A head whose header is found: `rows` are the first under it, and `width` is the header's. A
+/// trailing separator may add one to `kinds`.
+struct Layout : Head {
   bool has_byte_order_mark;
   std::uint64_t lines_above = 0;
   /// Empty if there is no header.
   std::vector<std::string> names = {};
-  std::size_t width = 0;
-  /// The usual kind of each cell in a row. A trailing separator may add one to `width`.
-  std::vector<Kind> kinds = {};
-  /// The first rows under the header.
-  std::vector<HeadRow> rows = {};
   std::vector<std::string> notes = {};
 
   bool named(std::size_t column) const { return column < names.size() && !names[column].empty(); }

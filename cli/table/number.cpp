@@ -1,7 +1,6 @@
 #include "table/number.hpp"
 
 #include <fast_float/fast_float.h>
-#include <fmt/format.h>
 
 #include <array>
 #include <bit>
@@ -12,46 +11,20 @@
 namespace wasserfit::cli::table {
 namespace {
 
-using Form = Spelling::Form;
-
 bool may_start_a_sign(char c) { return c == '\'' || (c & 0x80) != 0; }
 
 // Turns the minus sign U+2212 into '-', and every space or apostrophe that may group digits into
 // ' '. The no-break space is taken both as in UTF-8 and as in Latin-1.
 std::string plain_spelling(std::string_view cell) {
-  constexpr std::array<std::pair<std::string_view, char>, 7> signs = {{{"\xe2\x88\x92", '-'},
-                                                                       {"\xc2\xa0", ' '},
-                                                                       {"\xa0", ' '},
-                                                                       {"\xe2\x80\xaf", ' '},
-                                                                       {"\xe2\x80\x89", ' '},
-                                                                       {"\xe2\x80\x99", ' '},
-                                                                       {"'", ' '}}};
+  constexpr std::array<std::string_view, 7> signs = {"\u2212", "\u00a0", "\u202f", "\u2009",
+                                                     "\u2019", "\xa0",   "'"};
   std::string text;
   while (!cell.empty()) {
-    std::pair<std::string_view, char> found = {cell.substr(0, 1), cell.front()};
-    if (may_start_a_sign(cell.front())) {
-      for (const auto& sign : signs) {
-        found = cell.starts_with(sign.first) ? sign : found;
-      }
-    }
-    text.push_back(found.second);
-    cell.remove_prefix(found.first.size());
+    const auto sign = std::ranges::find_if(signs, [&](auto one) { return cell.starts_with(one); });
+    text += sign == signs.end() ? cell.front() : sign == signs.begin() ? '-' : ' ';
+    cell.remove_prefix(sign == signs.end() ? 1 : sign->size());
   }
   return text;
-}
-
-// Whether these are digits in groups of three, the first perhaps shorter: 1,234,567.
-bool in_thousands(std::string_view digits, char grouper) {
-  const std::size_t first = digits.find(grouper);
-  if (first == 0 || first > 3 || digits.front() == '0' || (digits.size() - first) % 4 != 0) {
-    return false;
-  }
-  for (std::size_t i = 0; i < digits.size(); ++i) {
-    if (i >= first && (i - first) % 4 == 0 ? digits[i] != grouper : !is_digit(digits[i])) {
-      return false;
-    }
-  }
-  return true;
 }
 
 std::optional<Spelling> spell_unsigned(std::string_view text) {
@@ -88,6 +61,19 @@ std::optional<Spelling> spell_unsigned(std::string_view text) {
 }
 
 }  // namespace
+
+bool in_thousands(std::string_view digits, char grouper) {
+  const std::size_t first = digits.find(grouper);
+  if (first == 0 || first > 3 || digits.front() == '0' || (digits.size() - first) % 4 != 0) {
+    return false;
+  }
+  for (std::size_t i = 0; i < digits.size(); ++i) {
+    if (i >= first && (i - first) % 4 == 0 ? digits[i] != grouper : !is_digit(digits[i])) {
+      return false;
+    }
+  }
+  return true;
+}
 
 // Most numbers are four to eight digits and marks, which fit one word and need no loop. The
 // quotient of two exact doubles is rounded correctly.
@@ -169,94 +155,6 @@ std::optional<std::size_t> position_of(std::string_view name, std::size_t width)
   return position >= 1 && position <= static_cast<double>(width)
              ? std::optional(static_cast<std::size_t>(position) - 1)
              : std::nullopt;
-}
-
-char NumberReader::mark() const {
-  return given_.value_or(proof_ ? proof_->mark : foreseen_.value_or(table_mark_.value_or('.')));
-}
-
-std::optional<char> NumberReader::safe_mark() const {
-  if (given_ || proof_) {
-    return mark();
-  }
-  return whole_seen_ ? std::optional('\0') : std::nullopt;
-}
-
-void NumberReader::foresee(std::string_view cell, std::uint64_t line) {
-  const auto spelling = spell(split_censored(cell).number);
-  if (!spelling || spelling->form == Form::whole || grouping_) {
-    return;
-  }
-  foreseen_ = spelling->mark;
-  if (spelling->form == Form::grouped) {
-    proof_ = {std::string(cell), line, spelling->mark};
-    grouping_ = true;
-  }
-}
-
-double NumberReader::read(std::string_view cell, std::uint64_t line) {
-  const bool settled = given_ || proof_;
-  const char tried = settled ? mark() : doubt_ ? doubt_->mark : '.';
-  if (const double value = parse_exactly(cell, tried); !std::isnan(value)) {
-    const bool whole = !settled && cell.find(tried) == std::string_view::npos;
-    whole_seen_ = whole_seen_ || whole;
-    if (settled || whole || (doubt_ && in_thousands(cell.substr(cell[0] == '-' ? 1 : 0), tried))) {
-      return value;
-    }
-  }
-  const auto spelling = spell(cell);
-  if (!spelling) {
-    return not_a_number;
-  }
-  const auto [value, form, written] = *spelling;
-  if (form == Form::whole) {
-    return value;
-  }
-  const Witness here = {std::string(cell), line, written};
-  if (settled && written != mark()) {
-    if (form == Form::doubtful && grouping_) {
-      return std::round(value * 1000);
-    }
-    if (form == Form::doubtful) {
-      refuse_doubt(here);
-    }
-    fail(file_, line,
-         given_ ? fmt::format("{} does not have the decimal mark '{}' that --decimal gives",
-                              shown(cell), *given_)
-                : fmt::format("{} and {} on line {} have different decimal marks; write them alike",
-                              shown(cell), shown(proof_->cell), proof_->line));
-  }
-  if (doubt_ && doubt_->mark != written) {
-    refuse_doubt(*doubt_);
-  }
-  grouping_ = grouping_ || form == Form::grouped;
-  if (auto& first = form == Form::doubtful ? doubt_ : proof_; !first) {
-    first = here;
-  }
-  return value;
-}
-
-void NumberReader::refuse_doubt(const Witness& doubt) const {
-  fail(file_, doubt.line,
-       fmt::format("{} is ambiguous: the '{}' may mark decimals or thousands; give --decimal "
-                   "comma or --decimal point",
-                   shown(doubt.cell), doubt.mark));
-}
-
-void NumberReader::finish(std::vector<std::string>& notes) const {
-  if (given_ || proof_ || !doubt_ || table_mark_ == doubt_->mark) {
-    return;
-  }
-  // 1.234 is the usual look of three decimals, except where commas may be the decimal marks.
-  if (doubt_->mark == ',' || table_mark_ || separator_ == ';') {
-    refuse_doubt(*doubt_);
-  }
-  if (separator_ != ',' && (separator_ == '\t' || whole_seen_)) {
-    notes.push_back(
-        at_line(file_, doubt_->line,
-                "took the point in " + shown(doubt_->cell) +
-                    " for a decimal mark; if it marks thousands, give --decimal comma"));
-  }
 }
 
 }  // namespace wasserfit::cli::table

@@ -1,11 +1,8 @@
 #include "table/reader.hpp"
 
-#include <fmt/format.h>
-
 #include <numeric>
 
 #include "table/block.hpp"
-#include "table/text.hpp"
 
 namespace wasserfit::cli {
 namespace table {
@@ -56,37 +53,46 @@ class GroupIndex {
   std::size_t label_bytes_ = 0;
 };
 
+// What a `RowBatch` shows.
+struct Batch {
+  std::vector<std::vector<double>> numbers;
+  std::vector<std::vector<std::string>> texts;
+  std::vector<double> lower = {}, upper = {};
+  std::vector<std::uint64_t> lines = {};
+  std::vector<std::uint32_t> groups = {};
+
+  void bound_exact_values() {
+    for (std::size_t i = lower.size(); i < lines.size(); ++i) {
+      lower.push_back(numbers[0][i]);
+      upper.push_back(numbers[0][i]);
+    }
+  }
+};
+
 class Reader {
  public:
   Reader(Input& input, const TableOptions& options, std::function<void(const WrittenRow&)> visit)
-      : input_(input),
-        options_(options),
-        visit_(std::move(visit)),
-        layout_(read_layout(input, options)),
-        selection_(layout_, options),
-        sieve_(selection_, remarks_),
-        lines_(layout_.lines_above) {}
+      : input_(input), options_(options), visit_(std::move(visit)) {}
 
   TableContents read(const std::function<void(const RowBatch&)>& consume) {
+    const std::size_t others = options_.others.size();
+    const bool weighted = !options_.counts.empty() || !options_.weights.empty();
+    const Batch no_rows = {decltype(Batch::numbers)(table_.columns.size()),
+                           decltype(Batch::texts)(others)};
     std::vector<Block> blocks(std::clamp(options_.threads, 1U, most_blocks));
     std::ranges::for_each(blocks, [&](Block& block) { fill(block); });
     for (std::size_t i = 0; !blocks[i].text.empty(); i = (i + 1) % blocks.size()) {
-      std::ranges::for_each(batch_, &std::vector<double>::clear);
-      batch_lines_.clear();
-      groups_.clear();
-      lower_.clear();
-      upper_.clear();
-      std::ranges::for_each(texts_, &std::vector<std::string>::clear);
+      batch_ = no_rows;
       take(blocks[i]);
       fill(blocks[i]);
-      const std::size_t others = options_.others.size();
-      const bool weighted = !options_.counts.empty() || !options_.weights.empty();
-      if (!lower_.empty()) {
-        bound_exact_values();
+      const auto& [numbers, texts, lower, upper, lines, groups] = batch_;
+      if (!lower.empty()) {
+        batch_.bound_exact_values();
       }
-      if (!batch_lines_.empty()) {
-        consume({batch_[0], lower_, upper_, weighted ? batch_[others + 1] : std::span<double>(),
-                 groups_, std::span(batch_).subspan(1, others), texts_, batch_lines_});
+      if (!lines.empty()) {
+        consume({numbers[0], lower, upper,
+                 weighted ? numbers[others + 1] : std::span<const double>(), groups,
+                 std::span(numbers).subspan(1, others), texts, lines});
       }
     }
     return {finish(), std::move(index_.groups)};
@@ -99,22 +105,14 @@ class Reader {
   void fill(Block& block) {
     const auto bytes = std::clamp<std::uint64_t>(input_.bytes_read(), 256, 1 << 20);
     input_.take(peek_lines(input_, bytes).size(), block.text);
-    block.splitter.reset();
     block.ends.clear();
     block.plain.clear();
-    std::vector<char> marks;
-    for (const Column& column : selection_.columns) {
-      const auto converted = column.type.from_text ? std::optional('.') : std::nullopt;
-      if (const auto mark = column.is_text() ? converted : column.numbers.safe_mark()) {
-        marks.push_back(*mark);
-      }
-    }
-    if (marks.size() == selection_.columns.size() && options_.upper.empty() &&
-        options_.convert_ahead && sieve_.trusts_plain_rows()) {
+    if (options_.convert_ahead && options_.upper.empty() && block.text.size() <= longest_row &&
+        sieve_.trusts_plain_rows()) {
       const bool worth_a_thread = options_.threads > 1 && block.text.size() > 1 << 16;
       block.ready = std::async(
           worth_a_thread ? std::launch::async | std::launch::deferred : std::launch::deferred,
-          [&, marks] { block.convert_plain_rows(marks, selection_, sieve_); });
+          [&, columns = table_.columns] { block.convert_plain_rows(table_, columns, sieve_); });
     }
   }
 
@@ -122,39 +120,29 @@ class Reader {
     if (block.ready.valid()) {
       block.ready.get();
     }
-    const std::size_t carried = open_row_.size();
-    const std::string joined = carried > 0 ? std::exchange(open_row_, "") + block.text : "";
-    const std::string& text = carried > 0 ? joined : block.text;
-    Splitter& splitter = carried == 0 && block.splitter
-                             ? *block.splitter
-                             : block.splitter.emplace(text, layout_.separator, 0);
-    splitter.seek(0, lines_);
-    for (std::size_t i = 0; const Row* row = splitter.next(); lines_ = splitter.lines()) {
-      if (const auto start = static_cast<std::size_t>(row->text.data() - text.data());
-          row->fault == Fault::open_quote && text.size() - start <= longest_row) {
-        open_row_ = text.substr(start);
+    if (!open_row_.empty()) {
+      block.text.insert(0, std::exchange(open_row_, ""));
+      block.plain.clear();
+    }
+    Splitter splitter(block.text, table_.separator, lines_);
+    for (std::size_t i = 0; const Row* row = splitter.next(); ++i, lines_ = splitter.lines) {
+      if (const std::string_view rest(row->text.data(), std::to_address(block.text.cend()));
+          row->fault == Fault::open_quote && rest.size() <= longest_row) {
+        open_row_ = rest;
         return;
       }
       take(*row);
-      while (i < block.ends.size() && carried + block.ends[i] < splitter.offset()) {
-        ++i;
-      }
-      if (i == block.ends.size() || carried + block.ends[i] != splitter.offset() ||
-          !sieve_.trusts_plain_rows()) {
-        continue;
-      }
       const std::size_t end = std::min(block.plain.find('\0', i), block.plain.size());
-      if (end > i + 1 + tail_lines) {
-        const std::size_t count = end - tail_lines - (i + 1);
-        add(block.rows, i + 1, i + 1 + count, splitter.lines() + 1);
-        const std::uint64_t last_line = splitter.lines() + count;
-        for (std::size_t k = i + 1; visit_ && k <= i + count; ++k) {
-          if (const Row& plain = *splitter.next(); selection_.wants(plain)) {
-            visit(plain, block.rows.numbers[0][k]);
-          }
+      if (end > i + 1 + tail_lines && sieve_.trusts_plain_rows()) {
+        const std::size_t last = end - tail_lines - 1;
+        const std::uint64_t above = splitter.lines - i;
+        add(block.rows, i + 1, last + 1, above);
+        while (visit_ && i < last) {
+          visit(*splitter.next(), block.rows.numbers[0][++i]);
         }
-        i += count;
-        splitter.seek(carried + block.ends[i], last_line);
+        i = last;
+        splitter.offset = block.ends[last];
+        splitter.lines = above + last;
       }
     }
   }
@@ -163,66 +151,56 @@ class Reader {
     if (!sieve_.is_data(row)) {
       return;
     }
-    const bool wanted = selection_.wants(row);
+    const bool wanted = table_.wants(row);
     const auto read = [&](std::size_t i, std::string_view cell, bool needed) {
-      Column& column = selection_.columns[i];
+      Column& column = table_.columns[i];
       // An unwanted row may show the decimal mark, but a mark such as -99.9 must not.
-      const bool telling =
-          (i == 0 || needed) && !column.is_text() && !is_missing(cell, options_.missing);
-      const double number = telling ? column.numbers.read(cell, row.line) : not_a_number;
-      if (!column.convert(cell, number, options_, row_.numbers[i][0]) && needed) {
-        fail(layout_.file, row.line, column.complaint(layout_, cell, remarks_.values.count == 0));
+      const bool telling = (i == 0 || needed) && !column.is_text() && !table_.is_missing(cell);
+      const double number = telling ? column.number_in(cell, row.line) : not_a_number;
+      if (!column.convert(cell, number, row_.numbers[i][0]) && needed) {
+        fail(table_.file, row.line, column.complaint(cell, remarks_.values.count == 0));
       }
       return row_.numbers[i][0];
     };
     const bool bounded = !options_.upper.empty();
-    const std::size_t last = selection_.columns.size() - 1;
-    const std::string_view cell = row.cell(selection_.value());
-    const auto [number, side] =
-        options_.censored_cells && !bounded && !is_missing(cell, options_.missing)
-            ? split_censored(cell)
-            : Censored{cell, 0};
+    const std::size_t last = table_.columns.size() - 1;
+    const std::string_view cell = row.cell(table_.value());
+    const bool may_be_censored = options_.censored_cells && !bounded && !table_.is_missing(cell);
+    const auto [number, side] = may_be_censored ? split_censored(cell) : Censored{cell, 0};
     const double low = read(0, number, wanted);
-    const double high =
-        bounded ? read(last, row.cell(selection_.columns[last].index), wanted) : low;
+    const double high = bounded ? read(last, row.cell(table_.columns[last].index), wanted) : low;
     const double value = row_.numbers[0][0] = std::isnan(low) ? high : low;
     for (std::size_t i = 1; i + (bounded ? 1 : 0) <= last; ++i) {
-      read(i, row.cell(selection_.columns[i].index), wanted && !std::isnan(value));
+      read(i, row.cell(table_.columns[i].index), wanted && !std::isnan(value));
     }
     if (!wanted) {
       remarks_.unwanted = true;
       return;
     }
-    std::ranges::transform(selection_.by, row_.labels.begin(), [&](auto i) { return row.cell(i); });
+    table_.copy_labels(row, row_.labels.data());
     add(row_, 0, 1, row.line);
-    if (!std::isnan(value)) {
-      remarks_.see_row(row, selection_, groups_.empty() ? 0 : groups_.back());
-      for (std::size_t i = 0; i < texts_.size(); ++i) {
-        if (const Column& column = selection_.columns[i + 1];
-            column.is_text() && !column.type.from_text) {
-          texts_[i].emplace_back(std::isnan(row_.numbers[i + 1][0]) ? "" : row.cell(column.index));
-        }
-      }
-      if (bounded || side != 0) {
-        remarks_.censored.add(row.line, side != 0 ? 1 : 0);
-        bound_exact_values();
-        lower_.back() = side < 0 || std::isnan(low) ? -HUGE_VAL : low;
-        upper_.back() = side > 0 || std::isnan(high) ? HUGE_VAL : high;
+    visit(row, value);
+    if (std::isnan(value)) {
+      return;
+    }
+    remarks_.see_row(row, batch_.groups.empty() ? 0 : batch_.groups.back());
+    for (std::size_t i = 1; i <= batch_.texts.size(); ++i) {
+      if (const Column& column = table_.columns[i]; column.is_text() && !column.type.from_text) {
+        batch_.texts[i - 1].emplace_back(std::isnan(row_.numbers[i][0]) ? ""
+                                                                        : row.cell(column.index));
       }
     }
-    visit(row, value);
-  }
-
-  void bound_exact_values() {
-    for (std::size_t i = lower_.size(); i < batch_[0].size(); ++i) {
-      lower_.push_back(batch_[0][i]);
-      upper_.push_back(batch_[0][i]);
+    if (bounded || side != 0) {
+      remarks_.censored.add(row.line, side != 0 ? 1 : 0);
+      batch_.bound_exact_values();
+      batch_.lower.back() = side < 0 || std::isnan(low) ? -HUGE_VAL : low;
+      batch_.upper.back() = side > 0 || std::isnan(high) ? HUGE_VAL : high;
     }
   }
 
   void visit(const Row& row, double value) const {
-    if (visit_) {
-      visit_({layout_, row, selection_.value(), value, selection_.columns[0].numbers.mark()});
+    if (visit_ && value != Converted::unwanted) {
+      visit_({table_, row, table_.value(), value, table_.columns[0].mark()});
     }
   }
 
@@ -231,7 +209,7 @@ class Reader {
       remarks_.unlabelled.add(line);
     }
     if (labels.size() == 1) {
-      return index_.find(labels[0], layout_.file, line);
+      return index_.find(labels[0], table_.file, line);
     }
     label_.clear();
     for (const std::string_view label : labels) {
@@ -239,32 +217,30 @@ class Reader {
       label_ += ',';
     }
     label_.pop_back();
-    return index_.find(label_, layout_.file, line);
+    return index_.find(label_, table_.file, line);
   }
 
-  // Moves the wanted rows that have a value to the batch, a stretch at a time.
-  void add(const Converted& rows, std::size_t begin, std::size_t end, std::uint64_t first_line) {
-    const std::size_t held = batch_lines_.size();
-    const std::size_t by = selection_.by.size();
-    const std::uint64_t above = first_line - begin;
+  // Moves the wanted rows that have a value to the batch, a stretch at a time. Row i is on line
+  // `above` + i.
+  void add(const Converted& rows, std::size_t begin, std::size_t end, std::uint64_t above) {
+    const std::size_t held = batch_.lines.size();
+    const std::size_t by = table_.by.size();
     const auto group = [&](std::size_t i) {
       return group_of({&rows.labels[i * by], by}, above + i);
     };
+    const double* values = rows.numbers[0].data();
     for (std::size_t i = begin; i < end; begin = ++i) {
-      const double* values = rows.numbers[0].data();
-      i = static_cast<std::size_t>(
-          std::find_if(values + i, values + end, [](double x) { return std::isnan(x); }) - values);
-      batch_lines_.resize(batch_lines_.size() + i - begin);
-      std::iota(batch_lines_.end() - static_cast<std::ptrdiff_t>(i - begin), batch_lines_.end(),
-                above + begin);
-      for (std::size_t row = begin; by > 0 && row < i; ++row) {
-        groups_.push_back(group(row));
+      for (; i < end && values[i] < Converted::unwanted; ++i) {
+        batch_.lines.push_back(above + i);
+        if (by > 0) {
+          batch_.groups.push_back(group(i));
+        }
       }
-      for (std::size_t c = 0; c < batch_.size(); ++c) {
+      for (std::size_t c = 0; c < batch_.numbers.size(); ++c) {
         const double* column = rows.numbers[c].data();
-        batch_[c].insert(batch_[c].end(), column + begin, column + i);
+        batch_.numbers[c].insert(batch_.numbers[c].end(), column + begin, column + i);
       }
-      if (i < end && (rows.wanted.empty() || rows.wanted[i])) {
+      if (i < end && std::isnan(values[i])) {
         remarks_.missing.add(above + i);
         if (by > 0) {
           const std::uint32_t index = group(i);
@@ -272,31 +248,30 @@ class Reader {
         }
       }
     }
-    remarks_.see(std::span(batch_[0]).subspan(held), std::span(batch_lines_).subspan(held),
-                 std::span(groups_).subspan(by > 0 ? held : 0));
+    remarks_.see(std::span(batch_.numbers[0]).subspan(held), std::span(batch_.lines).subspan(held),
+                 std::span(batch_.groups).subspan(by > 0 ? held : 0));
   }
 
   TableReport finish() {
-    const std::string& file = layout_.file;
-    TableReport report = {layout_.name(selection_.value()), remarks_.missing.count, layout_.notes};
+    const std::string& file = table_.file;
+    TableReport report = {table_.name(table_.value()), remarks_.missing.count, table_.notes};
     if (!open_row_.empty()) {
       fail(file, lines_ + 1, describe(Fault::open_quote));
     }
     if (remarks_.values.count + report.missing == 0 && remarks_.unwanted) {
       throw Error(fmt::format(
           "{}: none of its {} meets --where, which compares text exactly, leading zeros included",
-          file, counted(lines_ - layout_.lines_above, "row")));
+          file, counted(lines_ - table_.lines_above, "row")));
     }
     sieve_.finish(report.notes);
     if (remarks_.values.count == 0) {
       throw Error(fmt::format("{}: {} has no values{}", file, shown(report.column),
                               report.missing > 0 ? "; all its cells are missing" : ""));
     }
-    for (const Column& column : selection_.columns) {
-      column.numbers.finish(report.notes);
+    for (const Column& column : table_.columns) {
+      column.finish(report.notes);
     }
-    if (layout_.separator == no_separator && !options_.decimal &&
-        selection_.columns[0].numbers.mark() == ',') {
+    if (table_.separator == no_separator && !options_.decimal && table_.columns[0].mark() == ',') {
       if (contains_any(report.column, ",") && !contains_any(report.column, " ")) {
         throw Error(fmt::format(
             "{}: the header {} may be two columns within one pair of quotes; remove the "
@@ -306,27 +281,22 @@ class Reader {
       report.notes.push_back(file + ": read as one column with decimal commas; if the commas " +
                              "separate columns, give --separator comma");
     }
-    remarks_.write(layout_, selection_.value(), report.notes);
+    remarks_.write(report.notes);
     return report;
   }
 
   Input& input_;
   const TableOptions& options_;
   std::function<void(const WrittenRow&)> visit_;
-  const Layout layout_;
-  Selection selection_;
-  Remarks remarks_;
-  Sieve sieve_;
+  Table table_{input_, options_};
+  Remarks remarks_{table_};
+  Sieve sieve_{table_, remarks_};
   GroupIndex index_;
-  std::uint64_t lines_;
+  std::uint64_t lines_ = table_.lines_above;
   std::string open_row_;  // The start of a row whose quotes reach into the next block.
-  Converted row_ = {std::vector(selection_.columns.size(), std::vector<double>(1)),
-                    std::vector<std::string_view>(selection_.by.size())};
-  std::vector<std::vector<double>> batch_{selection_.columns.size()};
-  std::vector<double> lower_, upper_;
-  std::vector<std::vector<std::string>> texts_{options_.others.size()};
-  std::vector<std::uint64_t> batch_lines_;
-  std::vector<std::uint32_t> groups_;
+  Converted row_ = {std::vector(table_.columns.size(), std::vector<double>(1)),
+                    std::vector<std::string_view>(table_.by.size())};
+  Batch batch_;
   std::string label_;
 };
 

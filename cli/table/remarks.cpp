@@ -1,9 +1,5 @@
 #include "table/remarks.hpp"
 
-#include <fmt/format.h>
-
-#include "table/text.hpp"
-
 namespace wasserfit::cli::table {
 
 void Remarks::see(std::span<const double> seen, std::span<const std::uint64_t> lines,
@@ -31,11 +27,11 @@ void Remarks::see(std::span<const double> seen, std::span<const std::uint64_t> l
   last_ = seen.empty() ? last_ : Value{seen.back(), lines.back()};
 }
 
-void Remarks::see_row(const Row& row, const Selection& selection, std::uint32_t group) {
-  const std::string_view cell = row.cell(selection.value());
-  cut_ = !row.ended && selection.value() + 1 == row.cells.size() && cell.size() < last_length_;
+void Remarks::see_row(const Row& row, std::uint32_t group) {
+  const std::string_view cell = row.cell(table_.value());
+  cut_ = !row.ended && table_.value() + 1 == row.cells.size() && cell.size() < last_length_;
   last_length_ = cell.size();
-  if (selection.keeps(row) || !selection.options.upper.empty()) {
+  if (table_.keeps(row) || !table_.options.upper.empty()) {
     return;
   }
   last_.cell = cell;
@@ -48,23 +44,22 @@ void Remarks::see_row(const Row& row, const Selection& selection, std::uint32_t 
   }
 }
 
-void Remarks::write(const Layout& layout, std::size_t column,
-                    std::vector<std::string>& notes) const {
+void Remarks::write(std::vector<std::string>& notes) const {
   for (const auto& [group, rounded] : rounded_) {
     const auto [low, high] = ranges_.empty() ? all_ : ranges_[group];
     const double size = std::max(-low, high);
     const double spacing = std::nextafter(size, HUGE_VAL) - size;
     if (spacing > 1e-6 * (high - low) && (high > low || rounded.count > 1)) {
-      fail(layout.file, rounded.line,
-           fmt::format("integers above 2^53 would be rounded to multiples of {}, which blurs their "
-                       "spread; subtract an offset, or accept that with --keep {}",
-                       spacing, layout.condition(column, "!=", "")));
+      table_.fail(rounded.line,
+                  "integers above 2^53 would be rounded to multiples of {}, which blurs their "
+                  "spread; subtract an offset, or accept that with --keep {}",
+                  spacing, table_.condition(table_.value(), "!=", ""));
     }
   }
   const auto note = [&](const Tally& tally, const char* verb, const char* noun,
                         const std::string& rest = "") {
     if (tally.count > 0) {
-      notes.push_back(fmt::format("{}: {} {} ({}line {}){}", layout.file, verb,
+      notes.push_back(fmt::format("{}: {} {} ({}line {}){}", table_.file, verb,
                                   counted(tally.count, noun), tally.count > 1 ? "first on " : "",
                                   tally.line, rest));
     }
@@ -89,15 +84,15 @@ void Remarks::write(const Layout& layout, std::size_t column,
     const bool small_count =
         number == std::floor(number) && number <= static_cast<double>(values.count);
     if (values.count > 5 && !small_count && !cell.empty() && low() >= 0) {
-      throw Error(
-          layout.doubt(line, column, cell, "is the sum of the other values, so it may be a total"));
+      throw Error(table_.doubt(line, table_.value(), cell,
+                               "is the sum of the other values, so it may be a total"));
     }
-    notes.push_back(at_line(layout.file, line,
+    notes.push_back(at_line(table_.file, line,
                             "the value is the sum of the others; if it is a total, remove it"));
   }
   if (cut_) {
     notes.push_back(at_line(
-        layout.file, last_.line,
+        table_.file, last_.line,
         "the last value is short and has no line end; check that the file was not cut off"));
   }
 }

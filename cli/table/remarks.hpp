@@ -2,12 +2,9 @@
 
 #include <map>
 
-#include "table/columns.hpp"
+#include "table/selection.hpp"
 
 namespace wasserfit::cli::table {
-
-/// Past this, doubles skip integers.
-inline constexpr double exact_integers = 0x1p53;
 
 /// How often something was met, and on which line first.
 struct Tally {
@@ -28,6 +25,8 @@ struct Sum {
 /// What was passed over under the header, and what the values show. None of it goes unsaid.
 class Remarks {
  public:
+  explicit Remarks(const Table& table) : table_(table) {}
+
   Tally missing, blank, comments, headers, summaries, footer, short_rows, unlabelled, censored;
   /// Whether some row has failed a condition.
   bool unwanted = false;
@@ -40,9 +39,9 @@ class Remarks {
            std::span<const std::uint32_t> groups);
   /// Takes the row of the value last seen. Needed for the first, the last two, and any that is past
   /// `exact_integers`.
-  void see_row(const Row& row, const Selection& selection, std::uint32_t group);
+  void see_row(const Row& row, std::uint32_t group);
   /// Throws `Error` if the values leave a doubt.
-  void write(const Layout& layout, std::size_t column, std::vector<std::string>& notes) const;
+  void write(std::vector<std::string>& notes) const;
 
  private:
   struct Range {
@@ -55,6 +54,7 @@ class Remarks {
     std::string cell = {};  // Empty if it is unknown or beyond doubt.
   };
 
+  const Table& table_;
   Range all_;
   std::vector<Range> ranges_;               // Of each group.
   std::map<std::uint32_t, Tally> rounded_;  // The integers of each group that a double changes.

@@ -9,7 +9,7 @@ namespace wasserfit::cli::table {
 class Sieve {
  public:
   /// Both must outlive the sieve. `remarks` must have seen the values above each row.
-  Sieve(const Selection& selection, Remarks& remarks) : selection_(selection), remarks_(remarks) {}
+  Sieve(const Table& table, Remarks& remarks) : table_(table), remarks_(remarks) {}
 
   /// Whether the row is a record of the table, though perhaps not one that `NAME=TEXT` wants.
   bool is_data(const Row& row);
@@ -21,7 +21,7 @@ class Sieve {
   void check_plain(const Grid& grid) const;
   /// False once a short row has shown that all later rows need `is_data`.
   bool trusts_plain_rows() const {
-    return fewest_cells_ >= layout_.width || layout_.separator != ',';
+    return fewest_cells_ >= table_.width || table_.separator != ',';
   }
 
  private:
@@ -31,11 +31,9 @@ class Sieve {
   void check_width(const Row& row);
   void check_commas(const Row& row);
 
-  const Selection& selection_;
-  const Layout& layout_ = selection_.layout;
-  const TableOptions& options_ = selection_.options;
+  const Table& table_;
   Remarks& remarks_;
-  SummaryRows summaries_{selection_, remarks_};
+  SummaryRows summaries_{table_, remarks_};
   std::uint64_t last_line_ = 0;  // Of the last row of data.
   Tally recent_blanks_;          // Since then.
   std::string footer_fault_;     // Thrown if data follows.

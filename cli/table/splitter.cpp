@@ -1,7 +1,7 @@
 #include "table/splitter.hpp"
 
+#include <array>
 #include <bit>
-#include <cstring>
 #include <utility>
 
 #include "table/text.hpp"
@@ -9,11 +9,15 @@
 namespace wasserfit::cli::table {
 namespace {
 
-// A bit for each of 64 bytes: is it the separator, or at most a quote? Compilers turn the
-// comparisons into vector instructions.
-std::uint64_t special_bits(const char* first, char separator) {
+// A bit for each of 64 bytes, with zeros from `last` on: is it the separator, or at most a quote?
+// Compilers turn the comparisons into vector instructions.
+[[gnu::noinline]] std::uint64_t special_bits(const char* first, const char* last, char separator) {
   static_assert(std::endian::native == std::endian::little);
   std::array<char, 64> flags;
+  if (last - first < std::ssize(flags)) [[unlikely]] {
+    std::fill(std::copy(first, last, flags.begin()), flags.end(), '\0');
+    return special_bits(flags.data(), flags.data() + flags.size(), separator);
+  }
 #pragma GCC unroll 4
   for (std::size_t i = 0; i < flags.size(); ++i) {
     flags[i] =
@@ -40,14 +44,8 @@ std::uint64_t special_bits(const char* first, char separator) {
 // stops at the latest at the zero that closes the text.
 class Cursor {
  public:
-  Cursor(const char* text, const char* first, const char* last, const std::uint64_t* specials,
-         char separator, Row& row)
-      : window_(text + (first - text) / 64 * 64),
-        specials_(specials + (first - text) / 64),
-        bits_(*specials_ >> (first - window_) << (first - window_)),
-        last_(last),
-        separator_(separator),
-        row_(row) {}
+  Cursor(std::string_view rest, char separator, Row& row)
+      : window_(rest.data()), last_(window_ + rest.size()), separator_(separator), row_(row) {}
 
   // Returns the end of the row, and moves `cell` past its cells, which must fit before `limit`.
   const char* read_row(const char* first, std::string_view*& cell, const std::string_view* limit) {
@@ -82,7 +80,7 @@ class Cursor {
   const char* next() {
     while (bits_ == 0) {
       window_ += 64;
-      bits_ = *++specials_;
+      bits_ = special_bits(window_, last_, separator_);
     }
     return window_ + __builtin_ctzll(std::exchange(bits_, bits_ & (bits_ - 1)));
   }
@@ -117,7 +115,7 @@ class Cursor {
         return fail(*at == '\0' && at != last_ ? Fault::zero_byte : Fault::open_quote);
       }
       row_.last_line += *at == '\n' || (*at == '\r' && at[1] != '\n') ? 1 : 0;
-      escaped = escaped || *at == '"' || *at == '\r';
+      escaped = escaped || *at == '"' || *at == '\r' || *at == '\n';
       at = *at == '"' ? next() : at;
     }
     cell = trim(escaped ? unescape({first, at}, row_) : std::string_view(first, at));
@@ -130,10 +128,9 @@ class Cursor {
   }
 
   const char* window_;
-  const std::uint64_t* specials_;
-  std::uint64_t bits_;  // Those of the window that are still ahead.
   const char* last_;
   char separator_;
+  std::uint64_t bits_ = special_bits(window_, last_, separator_);  // Those that are still ahead.
   // The separator, if it ends a cell without more ado; else a byte that is never special.
   char cutter_ = separator_ == ' ' || separator_ == no_separator ? 'x' : separator_;
   Row& row_;
@@ -178,36 +175,21 @@ std::string describe(Fault fault) {
   return causes.at(static_cast<std::size_t>(fault));
 }
 
-Splitter::Splitter(const std::string& text, char separator, std::uint64_t lines_before)
-    : first_(text.c_str()),
-      last_(first_ + text.size()),
-      separator_(separator),
-      specials_(text.size() / 64 + 1) {
-  for (std::size_t i = 0; i + 1 < specials_.size(); ++i) {
-    specials_[i] = special_bits(&text[64 * i], separator);
-  }
-  std::array<char, 64> rest = {};
-  text.copy(rest.data(), rest.size(), text.size() / 64 * 64);
-  specials_.back() = special_bits(rest.data(), separator);
-  seek(0, lines_before);
-}
-
 const Row* Splitter::next() {
-  const std::string_view rest(next_, last_);
+  const std::string_view rest = text_.substr(offset);
   if (rest.empty()) {
     return nullptr;
   }
-  row_ = {.line = lines() + 1, .last_line = lines() + 1, .comment = is_comment(rest)};
+  row_ = {.line = lines + 1, .last_line = lines + 1, .comment = is_comment(rest)};
   std::string_view* cell = cells_.data();
-  const char* end = Cursor(first_, next_, last_, specials_.data(), separator_, row_)
-                        .read_row(next_, cell, cell + cells_.size());
+  const char* end =
+      Cursor(rest, separator_, row_).read_row(rest.data(), cell, cell + cells_.size());
   row_.cells = {cells_.data(), cell};
   if (row_.fault == Fault::too_wide && cells_.size() < most_columns) {
     cells_.resize(std::min(4 * cells_.size(), most_columns));
-    seek(offset(), row_.line - 1);
     return next();
   }
-  row_.text = {next_, end};
+  row_.text = {rest.data(), end};
   if (row_.fault != Fault::none) {
     row_.text = rest.substr(0, rest.find_first_of("\r\n"));
     row_.cells = {};
@@ -220,33 +202,35 @@ const Row* Splitter::next() {
     row_.fault = Fault::too_long;
   }
   row_.ended = row_.text.size() < rest.size();
-  next_ += row_.text.size() + (rest.substr(row_.text.size(), 2) == "\r\n" ? 2 : row_.ended ? 1 : 0);
+  lines = row_.last_line;
+  offset += row_.text.size() + (rest.substr(row_.text.size(), 2) == "\r\n" ? 2
+                                : row_.ended                               ? 1
+                                                                           : 0);
   return &row_;
 }
 
 [[gnu::flatten, gnu::noinline]] std::size_t Splitter::next_simple_rows(
     std::span<std::string_view> cells, std::size_t width, std::uint32_t* ends) {
   Row row;
-  Cursor cursor(first_, next_, last_, specials_.data(), separator_, row);
-  const std::uint32_t* const first_end = ends;
-  const char* const text = first_;
-  const char* at = next_;
-  for (std::string_view* cell = cells.data(); cell != std::to_address(cells.end());) {
-    if ((*at <= '#' || *at == '`') && *at != '"' && is_comment({at, last_})) [[unlikely]] {
+  const std::string_view text = text_;
+  const char* const last = text.data() + text.size();
+  const char* at = text.data() + offset;
+  Cursor cursor({at, last}, separator_, row);
+  std::size_t count = 0;
+  for (std::string_view* cell = cells.data(); cell != std::to_address(cells.end()); ++count) {
+    const std::string_view* full = cell + width;
+    if ((*at <= '#' || *at == '`') && *at != '"' && is_comment({at, last})) [[unlikely]] {
       break;
     }
-    const std::string_view* full = cell + width;
     const char* end = cursor.read_row(at, cell, full);
-    if (end == last_ || cell != full || row.last_line > 0 || !row.rewritten.empty() ||
-        end - at > std::ptrdiff_t{longest_row}) [[unlikely]] {
+    if (end == last || cell != full || !row.rewritten.empty()) [[unlikely]] {
       break;
     }
     at = cursor.after_line_end(end);
-    *ends++ = static_cast<std::uint32_t>(at - text);
+    ends[count] = static_cast<std::uint32_t>(at - text.data());
   }
-  const auto count = static_cast<std::size_t>(ends - first_end);
-  next_ = at;
-  row_.last_line += count;
+  offset = static_cast<std::size_t>(at - text.data());
+  lines += count;
   return count;
 }
 

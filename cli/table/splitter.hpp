@@ -1,11 +1,8 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <forward_list>
 #include <span>
-#include <string>
-#include <string_view>
 #include <vector>
 
 #include "table/input.hpp"
@@ -39,7 +36,7 @@ struct Row {
   Fault fault = Fault::none;
   bool comment = false;
   bool ended = false;
-  /// The cells that differ from their text, which has `""` or CR in it.
+  /// The cells that differ from their text, which has `""` or a line end in it.
   std::forward_list<std::string> rewritten = {};
 
   std::string_view cell(std::size_t i) const { return i < cells.size() ? cells[i] : ""; }
@@ -68,29 +65,23 @@ struct Grid {
 class Splitter {
  public:
   /// A space as the separator stands for any run of spaces and tabs. `text` must outlive this.
-  Splitter(const std::string& text, char separator, std::uint64_t lines_before);
+  Splitter(const std::string& text, char separator, std::uint64_t lines_before)
+      : lines(lines_before), text_(text), separator_(separator) {}
 
   /// Null at the end of the text. The row lasts until the next call.
   const Row* next();
-  /// Fills `cells` with rows while they have `width` cells as written and
-  /// are one ended line that is no comment. Sets the offset after each, and returns their number.
+  /// Fills `cells` with rows while they have `width` cells as written and are one ended line that
+  /// is no comment, of any length. Sets the offset after each, and returns their number.
   std::size_t next_simple_rows(std::span<std::string_view> cells, std::size_t width,
                                std::uint32_t* ends);
-  /// Where the next row starts.
-  std::size_t offset() const { return static_cast<std::size_t>(next_ - first_); }
-  std::uint64_t lines() const { return row_.last_line; }
-  void seek(std::size_t offset, std::uint64_t lines_before) {
-    next_ = first_ + offset;
-    row_.last_line = lines_before;
-  }
+
+  /// Where the next row starts, and the number of lines above it.
+  std::size_t offset = 0;
+  std::uint64_t lines;
 
  private:
-  const char* first_;
-  const char* last_;
-  const char* next_ = nullptr;
+  std::string_view text_;
   char separator_;
-  std::vector<std::uint64_t>
-      specials_;  // A bit for each byte, and for the zero that ends the text.
   std::vector<std::string_view> cells_ = std::vector<std::string_view>(16);
   Row row_;
 };

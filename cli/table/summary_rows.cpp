@@ -2,8 +2,6 @@
 
 #include <map>
 
-#include "table/text.hpp"
-
 namespace wasserfit::cli::table {
 namespace {
 
@@ -28,29 +26,28 @@ bool starts_with_years(const Layout& layout) {
 
 }  // namespace
 
-SummaryRows::SummaryRows(const Selection& selection, Remarks& remarks)
-    : selection_(selection), remarks_(remarks) {
-  for (std::size_t i = 0; i < layout_.width; ++i) {
-    if (selection.measures(i) || selection.selects_by(i)) {
+SummaryRows::SummaryRows(const Table& table, Remarks& remarks) : table_(table), remarks_(remarks) {
+  for (std::size_t i = 0; i < table_.width; ++i) {
+    if (table.measures(i) || table.selects_by(i)) {
       continue;
     }
-    Labels& labels = labels_.emplace_back(Labels{i, layout_.holds_numbers_or_dates(i)});
+    Labels& labels = labels_.emplace_back(Labels{i, table_.holds_numbers_or_dates(i)});
     std::map<std::string_view, std::size_t> counts;
-    for (std::size_t r = 0; r < layout_.rows.size(); ++r) {
-      const std::string_view cell = layout_.rows[r].cell(i);
+    for (std::size_t r = 0; r < table_.rows.size(); ++r) {
+      const std::string_view cell = table_.rows[r].cell(i);
       // A name such as "Max Meadows" has several rows running.
-      if (++counts[cell] > 2 && layout_.rows[r - 1].cell(i) == cell &&
-          layout_.rows[r - 2].cell(i) == cell && wording_of(cell).value_or(Wording{}).phrase) {
+      if (++counts[cell] > 2 && table_.rows[r - 1].cell(i) == cell &&
+          table_.rows[r - 2].cell(i) == cell && wording_of(cell).value_or(Wording{}).phrase) {
         labels.ordinary.insert(cell);
       }
     }
-    const std::size_t rows = layout_.rows.size();
+    const std::size_t rows = table_.rows.size();
     const bool all_worded =
         std::ranges::all_of(counts, [](auto& cell) { return wording_of(cell.first).has_value(); });
     const bool sparse = 2 * counts[""] >= rows;
     for (const auto& [cell, count] : counts) {
       if (all_worded || (count > 2 && 3 * count > rows) || (cell.empty() && sparse) ||
-          (count > 1 && selection.groups_by(i))) {
+          (count > 1 && table.groups_by(i))) {
         labels.ordinary.insert(cell);
       }
       if (cell.size() <= 2 && std::ranges::all_of(cell, is_letter)) {
@@ -70,13 +67,13 @@ SummaryRows::SummaryRows(const Selection& selection, Remarks& remarks)
     }
     // SD may be a state and N a flag, and a phrase after the value a remark on it.
     const bool unkeyed = row.cell(0).empty() && !labels_[0].ordinary.contains("");
-    const bool after_value = column > selection_.value();
+    const bool after_value = column > table_.value();
     const bool dated = labels_[0].numeric && !row.cell(labels_[0].column).empty();
     const bool code =
         cell.size() <= 2 && (has_codes[cell.size()] || (dated && after_value && !numeric));
     const bool remark = wording->phrase && after_value;
     // Statistics beside the table have their own numbers.
-    if (after_value && !layout_.names.empty() && !layout_.named(column) &&
+    if (after_value && !table_.names.empty() && !table_.named(column) &&
         spell(row.cell(column + 1))) {
       continue;
     }
@@ -94,7 +91,7 @@ SummaryRows::SummaryRows(const Selection& selection, Remarks& remarks)
     const std::string_view cell = row.cell(labels.column);
     const bool odd = cell.empty() ? labels.column == 0
                                   : labels.numeric && static_cast<unsigned char>(cell[0]) > '9' &&
-                                        kind_of(cell, options_) == Kind::word;
+                                        table_.kind_of(cell) == Kind::word;
     if (odd && !labels.ordinary.contains(cell)) {
       return labels.column;
     }
@@ -134,7 +131,7 @@ bool SummaryRows::equals(const Value& value, Statistic statistic,
          std::ranges::any_of(std::array{all, block}, [&](const Sum& sum) {
            const double expected =
                sum.total / (statistic == Statistic::mean ? static_cast<double>(sum.count) : 1);
-           const bool thousands = value.form == Spelling::Form::doubtful &&
+           const bool thousands = value.form == Form::doubtful &&
                                   std::abs(expected / 1000 - value.value) <= value.slack;
            return sum.count >= least_values &&
                   (std::abs(expected - value.value) <= value.slack || thousands);
@@ -154,7 +151,7 @@ void SummaryRows::doubt_unknown_label(const Row& row, const Value& value, bool s
   if (!matches && !(apart && labelled)) {
     return;
   }
-  const std::size_t column = labelled ? labels_[0].column : selection_.value();
+  const std::size_t column = labelled ? labels_[0].column : table_.value();
   const std::string_view cell = row.cell(column);
   // "Gauge 12" is like a "Gauge 3" above it.
   const auto stem = [](std::string_view text) {
@@ -164,40 +161,39 @@ void SummaryRows::doubt_unknown_label(const Row& row, const Value& value, bool s
     return other.line < row.line ? stem(other.cell(column)) == stem(cell)
                                  : other.line > row.line && other.cell(column) == cell;
   };
-  if (labelled && (labels_[0].numeric ? kind_of(cell, options_) <= layout_.kinds[column]
-                                      : selection_.groups_by(column) ||
-                                            std::ranges::any_of(layout_.rows, alike))) {
+  if (labelled &&
+      (labels_[0].numeric ? table_.kind_of(cell) <= table_.kinds[column]
+                          : table_.groups_by(column) || std::ranges::any_of(table_.rows, alike))) {
     return;
   }
   const char* why = !matches ? "starts a few rows that stand apart at the end, as statistics do"
                     : sum    ? "is in a row that has the sum of the values above"
                              : "is in a row that has the mean of the values above";
   doubts_.push_back({row.line, rows_ + (remarks_.values.count - 1) / 2,
-                     layout_.doubt(row.line, column, cell, why),
+                     table_.doubt(row.line, column, cell, why),
                      !apart && (chance > 0.001 || !(labelled || sum))});
 }
 
 bool SummaryRows::passes_over(const Row& row, bool after_blank) {
-  const std::string_view cell = row.cell(selection_.value());
+  const std::string_view cell = row.cell(table_.value());
   const std::optional<Value> value = value_of(split_censored(cell).number);
   const bool set_apart = after_blank || after_summary_;
-  const bool asked = selection_.wants(row) && !selection_.keeps(row);
+  const bool asked = table_.wants(row) && !table_.keeps(row);
   if (const auto label = asked ? find_label(row, set_apart) : std::nullopt) {
     const auto& [column, wording, code] = *label;
-    const bool out_of_place = layout_.holds_numbers_or_dates(column) &&
-                              !selection_.groups_by(column) &&
+    const bool out_of_place = table_.holds_numbers_or_dates(column) && !table_.groups_by(column) &&
                               (column == 0 || row.cells[column].size() > 2);
     // No table gives one statistic twice running, unless another column tells them apart.
     const bool again = after_summary_ && labels_.size() == 1 && last_label_ == row.cells[column];
     const bool placed = !wording.phrase && !again && (out_of_place || (after_summary_ && !code));
     const bool borne_out =
         value && equals(*value, wording.statistic, wording.statistic == Statistic::sum ? 1 : 2);
-    if (!placed && !borne_out && !is_missing(cell, options_.missing)) {
+    if (!placed && !borne_out && !table_.is_missing(cell)) {
       if (!value) {
         return false;
       }
       throw Error(
-          layout_.doubt(row.line, column, row.cell(column), "may label a total or a statistic"));
+          table_.doubt(row.line, column, row.cell(column), "may label a total or a statistic"));
     }
     if (borne_out) {
       doubts_.clear();
@@ -219,16 +215,16 @@ bool SummaryRows::passes_over(const Row& row, bool after_blank) {
   if (!asked) {
     return false;
   }
-  if (layout_.names.empty() && !layout_.rows.empty() && row.line == layout_.rows.front().line &&
-      starts_with_years(layout_)) {
+  if (table_.names.empty() && !table_.rows.empty() && row.line == table_.rows.front().line &&
+      starts_with_years(table_)) {
     throw Error(
-        layout_.doubt(row.line, selection_.value(), cell, "may be a year that names the column"));
+        table_.doubt(row.line, table_.value(), cell, "may be a year that names the column"));
   }
   if (const auto odd = odd_cell(row)) {
     const std::string doubt =
-        layout_.doubt(row.line, *odd, row.cell(*odd),
-                      "is unlike the cells around it, so the row may be a total or a statistic");
-    const bool key = *odd == 0 && !selection_.groups_by(0);
+        table_.doubt(row.line, *odd, row.cell(*odd),
+                     "is unlike the cells around it, so the row may be a total or a statistic");
+    const bool key = *odd == 0 && !table_.groups_by(0);
     const bool first = remarks_.values.count + remarks_.missing.count == 0;
     if (equals(*value, Statistic::sum, 3) ||
         (key && (set_apart || (first && !row.cell(0).empty())))) {

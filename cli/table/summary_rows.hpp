@@ -13,7 +13,7 @@ inline constexpr std::size_t tail_lines = 12;
 /// header of years.
 class SummaryRows {
  public:
-  SummaryRows(const Selection& selection, Remarks& remarks);
+  SummaryRows(const Table& table, Remarks& remarks);
 
   /// Checks that nothing in a row calls for `passes_over`. Any thread may call it.
   void check_plain(const Grid& grid) const;
@@ -55,9 +55,7 @@ class SummaryRows {
   bool equals(const Value& value, Statistic statistic, std::uint64_t least_values) const;
   void doubt_unknown_label(const Row& row, const Value& value, bool set_apart);
 
-  const Selection& selection_;
-  const Layout& layout_ = selection_.layout;
-  const TableOptions& options_ = selection_.options;
+  const Table& table_;
   Remarks& remarks_;
   std::vector<Labels> labels_;
   Sum before_block_;  // The values above the last summary.

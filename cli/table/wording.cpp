@@ -1,7 +1,7 @@
 #include <array>
+#include <unordered_map>
 
 #include "table/head.hpp"
-#include "table/text.hpp"
 
 namespace wasserfit::cli::table {
 namespace {
@@ -14,40 +14,29 @@ constexpr std::array<std::string_view, 5> lists = {
     "percentile,quartile,standardabweichung",
     "n,sd,se,cv,iqr,sem,dev,count,anzahl,range,overall", "grand,sub,standard,st,error"};
 
-// A word is known by its last ten characters, at six bits each and in any letter case.
-std::uint8_t character_code(char c) {
-  const bool in_name = is_digit(c) || c == '_' || (c & 0x80) != 0;
-  return static_cast<std::uint8_t>(is_letter(c) ? lower(c) - 'a' + 1 : in_name ? 27 : 0);
+bool in_word(char c) { return is_letter(c) || is_digit(c) || c == '_' || (c & 0x80) != 0; }
+
+// Takes a word and the byte after it. It is known by its last ten characters, at six bits each and
+// in any letter case.
+std::uint64_t take_word(std::string_view& text) {
+  std::uint64_t word = 0;
+  std::size_t i = 0;
+  for (; i < text.size() && in_word(text[i]); ++i) {
+    word = word << 6 | (is_letter(text[i]) ? static_cast<unsigned char>(text[i]) & 31U : 27);
+  }
+  text.remove_prefix(std::min(i + 1, text.size()));
+  return word;
 }
 
-struct Vocabulary {
-  std::array<std::uint8_t, 256> codes = {};
-  std::array<std::pair<std::uint64_t, std::size_t>, 1024> lists_by_word = {};
-
-  Vocabulary() {
-    for (std::size_t c = 0; c < codes.size(); ++c) {
-      codes[c] = character_code(static_cast<char>(c));
-    }
-    lists_by_word.fill({0, lists.size()});
-    for (std::size_t list = 0; list < lists.size(); ++list) {
-      for (const std::string_view text : split_list(lists[list])) {
-        std::uint64_t word = 0;
-        std::ranges::for_each(text, [&](char c) { word = word << 6 | character_code(c); });
-        lists_by_word[slot(word)] = {word, list};
-      }
+const auto list_of_word = [] {
+  std::unordered_map<std::uint64_t, std::size_t> found(1024);
+  for (std::size_t list = 0; list < lists.size(); ++list) {
+    for (std::string_view words = lists[list]; !words.empty();) {
+      found[take_word(words)] = list;
     }
   }
-
-  std::size_t slot(std::uint64_t word) const {
-    std::size_t i = word * 0x9e3779b97f4a7c15 >> 54;
-    while (lists_by_word[i].first != 0 && lists_by_word[i].first != word) {
-      i = (i + 1) % lists_by_word.size();
-    }
-    return i;
-  }
-};
-
-const Vocabulary vocabulary;
+  return found;
+}();
 
 }  // namespace
 
@@ -60,14 +49,11 @@ std::optional<Wording> wording_of(std::string_view cell) {
   }
   std::size_t best = lists.size();
   bool phrase = false;
-  for (std::size_t i = 0; i < cell.size(); ++i) {
-    std::uint64_t word = 0;
-    for (; i < cell.size() && vocabulary.codes[static_cast<unsigned char>(cell[i])] != 0; ++i) {
-      word = word << 6 | vocabulary.codes[static_cast<unsigned char>(cell[i])];
-    }
-    const std::size_t list = vocabulary.lists_by_word[vocabulary.slot(word)].second;
-    best = std::min(best, list);
-    phrase = phrase || (word != 0 && list == lists.size());
+  while (!cell.empty()) {
+    const std::uint64_t word = take_word(cell);
+    const auto known = list_of_word.find(word);
+    best = known == list_of_word.end() ? best : std::min(best, known->second);
+    phrase = phrase || (word != 0 && known == list_of_word.end());
   }
   if (best > (phrase ? 2U : 3U)) {
     return std::nullopt;

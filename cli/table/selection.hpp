@@ -1,33 +1,8 @@
 #pragma once
 
-#include "table/layout.hpp"
-#include "table/number.hpp"
+#include "table/column.hpp"
 
 namespace wasserfit::cli::table {
-
-struct Column {
-  std::size_t index;
-  std::string option;
-  CellType type;
-  NumberReader numbers;
-  std::vector<double> missing_numbers = {};
-
-  bool is_text() const { return type.holds == CellType::Holds::text; }
-  /// Sets `result` to what a cell stands for, given what it is as a number, or to NaN if it is
-  /// missing. False if the type refuses it. It leaves `numbers` alone, so any thread may call it.
-  bool convert(std::string_view cell, double number, const TableOptions& options,
-               double& result) const {
-    if ((!std::isfinite(number) || !options.missing.empty()) &&
-        (is_missing(cell, options.missing) || std::ranges::count(missing_numbers, number) > 0)) {
-      result = not_a_number;
-      return type.allows == nullptr || type.allows(result);
-    }
-    result = std::isnan(number) && type.from_text ? type.from_text(cell) : is_text() ? 0 : number;
-    return std::isfinite(result) && (type.allows == nullptr || type.allows(result));
-  }
-  /// Why it refuses the cell, which may be `above_values`.
-  std::string complaint(const Layout& layout, std::string_view cell, bool above_values) const;
-};
 
 struct Test : Condition {
   std::size_t index;
@@ -35,13 +10,12 @@ struct Test : Condition {
   bool holds(const Row& row) const { return (row.cell(index) == text) == equal; }
 };
 
-/// The columns in use, from 0.
-struct Selection {
-  /// Both must outlive the selection.
-  Selection(const Layout& of, const TableOptions& asked);
+/// A layout and its columns in use, from 0.
+struct Table : Layout {
+  /// Consumes the lines above the data.
+  Table(Input& input, const TableOptions& asked);
+  Table(const Table&) = delete;
 
-  const Layout& layout;
-  const TableOptions& options;
   /// The values, then `TableOptions::others`, then any counts or weights, then any upper bounds.
   std::vector<Column> columns;
   std::vector<std::size_t> by;
@@ -67,6 +41,9 @@ struct Selection {
   }
   bool wants(const Row& row) const {
     return std::ranges::all_of(where, [&](const Test& test) { return test.holds(row); });
+  }
+  void copy_labels(const Row& row, std::string_view* labels) const {
+    std::ranges::transform(by, labels, [&](std::size_t i) { return row.cell(i); });
   }
   bool keeps(const Row& row) const {
     return std::ranges::any_of(keep, [&](const Test& test) { return test.holds(row); });
