@@ -47,6 +47,7 @@ struct QuantilePlot {
   std::vector<double> observed = {};
   /// The model's quantiles at the central `level` of Beta(i, n + 1 - i): where the i-th of n values
   /// drawn from the fitted model falls. It is pointwise, and ignores that the model was fitted.
+  /// It is NaN where the ranks are unknown.
   std::vector<double> lower = {};
   std::vector<double> upper = {};
   /// Whether the fit's trim cut it off. Such a value may lie outside the axes.
@@ -84,6 +85,39 @@ struct TransportPlot {
   AxisRange y_axis = {};
 };
 
+/// Probability paper: a family with loc 0 is a straight line against the logarithm of the value.
+struct Paper {
+  /// "Weibull" or "lognormal".
+  std::string name = {};
+  /// The ordinates of the life plot's `probability` and `observed_probability`, and of the ticks.
+  std::vector<double> y = {};
+  std::vector<double> observed_y = {};
+  std::vector<double> tick_probability = {};
+  std::vector<double> tick_y = {};
+  AxisRange x_axis = {};
+  AxisRange y_axis = {};
+};
+
+/// The share failed against the value, in the data's own unit.
+struct LifePlot {
+  /// Ascending, with the quantile to quote at each and its interval. What is absent is NaN.
+  std::vector<double> probability = {};
+  std::vector<double> estimate = {};
+  std::vector<double> lower = {};
+  std::vector<double> upper = {};
+  /// The data's own plotting points. Those of a truncated record rest on the fit for the share that
+  /// could not have been seen.
+  std::vector<double> observed_probability = {};
+  std::vector<double> observed = {};
+  /// Kaplan and Meier's or Turnbull's estimate: the share that survives just after each x.
+  std::vector<double> step_x = {};
+  std::vector<double> step_survival = {};
+  /// For the survival curve.
+  AxisRange value_axis = {};
+  /// Empty unless the values are positive.
+  std::vector<Paper> papers = {};
+};
+
 struct Diagnostics {
   Histogram histogram = {};
   /// The model's, over the histogram and a margin. Empty if the model has no density.
@@ -97,6 +131,13 @@ struct Diagnostics {
   bool log = false;
   /// The fit's. The pictures show the values that it cut off too.
   Trim trim = {};
+  /// If not, the histogram covers the range that the data identify, and `transport` is empty.
+  bool complete = true;
+  /// Whether to show `life` in place of `return_levels`: units outlast the record, or the form is
+  /// one of lives, and nothing counts periods.
+  bool life_study = false;
+  /// Empty for complete data that are no life study.
+  LifePlot life = {};
 };
 
 /// `fit` must be a fit of `sample`. The return periods run from 1.01 to at least 1000, and reach

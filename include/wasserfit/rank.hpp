@@ -31,7 +31,8 @@ struct Candidate {
 /// Those with two free shapes join only if no other does. An interval also holds that of the
 /// weightiest family.
 struct AcrossFamilies {
-  /// In proportion to the p-values, greatest first. They add up to 1.
+  /// In proportion to the p-values, or under likelihood to exp(-AIC / 2); greatest first. They add
+  /// up to 1.
   Named<double> weights = {};
   /// As in an `Inference`. Each `estimate` is the weighted median of the families' own.
   std::vector<QuantileEstimate> quantiles = {};
@@ -41,7 +42,8 @@ struct AcrossFamilies {
 };
 
 struct Ranking {
-  /// Closest first, and those that could not be fitted last.
+  /// Closest first, or under likelihood the least AIC first; and those that could not be fitted
+  /// last.
   std::vector<Candidate> fits;
   std::optional<std::string> recommended;
   /// Why that family, or why none.

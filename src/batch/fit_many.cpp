@@ -283,7 +283,7 @@ class BatchJob {
         const Sample sample(options_.fit.log ? index_.gather(series, values_)
                                              : Vector(sorted.begin(), sorted.end()),
                             {.nan_policy = NanPolicy::omit}, execution);
-        const Problem problem(sample, model_, options_.fit, execution);
+        const Problem problem(sample.data(), model_, options_.fit, execution);
         recorder_->record(series, sample, complete_fit(problem, options_.fit, quick->solution),
                           execution);
       }

@@ -83,8 +83,9 @@ std::unique_ptr<const IntervalTable> IntervalTable::make(const Model& model,
     return nullptr;
   }
   std::unique_ptr<const IntervalTable> table(new IntervalTable(model, fitting, options, length));
-  const bool usable = table->marks_->size() >= least_length &&
-                      why_no_marks({table->ranks_, model, table->standard_, one_thread}).empty();
+  const bool usable =
+      table->marks_->size() >= least_length &&
+      why_no_marks({table->ranks_.data(), model, table->standard_, one_thread}).empty();
   return usable ? std::move(table) : nullptr;
 }
 
@@ -110,7 +111,7 @@ IntervalTable::IntervalTable(const Model& model, const FitOptions& fitting,
   for (const Figure& figure : figures_) {
     const auto error_at = [this, quantity = figure.quantity](double t) {
       const Covariance covariance =
-          covariance_of({ranks_, model_, standard_, one_thread}, Method::wasserstein,
+          covariance_of({ranks_.data(), model_, standard_, one_thread}, Method::wasserstein,
                         plain_space_.values_at({&t, 1}, {}), false);
       return covariance.obstacle.empty() ? covariance.standard_error(quantity) : not_a_number;
     };
@@ -138,7 +139,7 @@ const IntervalTable::Node& IntervalTable::node(int index) const {
       return {};
     }
     const Sample sample(ideal);
-    auto equations = regression_equations({sample, model_, standard_, one_thread},
+    auto equations = regression_equations({sample.data(), model_, standard_, one_thread},
                                           space_.values_at(t_at(index), {}));
     const Window window = equations->local().window();
     const double median = Deviation(*base, equations->local().pivot())(window.at(0.5));

@@ -126,7 +126,7 @@ bool Recorder::record_quickly(std::size_t series, std::span<const double> sorted
   if (!quick_ || lacks_intervals(series)) {
     return false;
   }
-  const auto& [values, unexplained] = fit.solution;
+  const Vector& values = fit.solution.values;
   const double loc = values[values.size() - 2];
   const double scale = values.back();
   const bool negative = sorted.front() < 0 && !options_.fit.log;
@@ -141,8 +141,9 @@ bool Recorder::record_quickly(std::size_t series, std::span<const double> sorted
                          ? std::ranges::upper_bound(sorted, 0.0) - sorted.begin()
                          : 0;
   const FitFigures figures = figures_of(
-      {fit.moments, unexplained, loc + scale * fit.overlap.mean, scale * fit.overlap.sd,
-       fit.at_limit, fit.all_possible ? Exclusion{} : exclusion_of(sorted, law),
+      {fit.moments, fit.solution.unexplained, loc + scale * fit.overlap.mean,
+       scale * fit.overlap.sd, fit.at_limit,
+       fit.all_possible ? Exclusion{} : exclusion_of(sorted, law),
        data_warnings(sorted, fit.moments.sd) |
            zero_warnings(static_cast<double>(zeros) / static_cast<double>(sorted.size())) |
            (positive ? positive_warnings(law) : 0)},

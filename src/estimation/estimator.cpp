@@ -25,6 +25,13 @@ void refuse_method(const FitOptions& options, const std::string& reason) {
   fail("`method` ", name_of(options.method), " is not offered ", reason);
 }
 
+void check_takes_incomplete(const FitOptions& options) {
+  const bool named = options.method_named || options.method != Method::wasserstein;
+  if (named && !estimator_of(options.method).takes_incomplete) {
+    refuse_method(options, "for censored or truncated data; drop it, or use efficient or mle");
+  }
+}
+
 ShapeSpace require_whole_family(const Model& model, const FitOptions& options) {
   if (family_of(model) == nullptr) {
     refuse_method(options, join("for ", model.name(), ", which is not a family; use wasserstein"));
@@ -45,6 +52,11 @@ Solution with_distance(const Problem& problem, Vector values) {
   const LocScale placed = space.placement(values);
   if (!(placed.scale > 0) || !std::isfinite(placed.loc + placed.scale)) {
     fail_out_of_range(problem.model);
+  }
+  if (!problem.sample.complete()) {
+    const LawPointer law = problem.model.definition()->law(values);
+    const double cost = cost_inside(problem.sample, problem.window, law, problem.execution);
+    return {std::move(values), cost / problem.moments.sd / problem.moments.sd};
   }
   const Overlap overlap = Correlator(problem).exact(space.base(values));
   return {std::move(values),

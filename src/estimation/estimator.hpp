@@ -13,6 +13,8 @@ struct Solution {
   Vector values;
   /// The squared W2 distance over the data's variance.
   double unexplained = 0;
+  /// Of all the data, in their own unit.
+  std::optional<double> loglik = {};
 };
 
 /// What `FitOptions::method` chooses.
@@ -28,6 +30,8 @@ struct Estimator {
   std::unique_ptr<Equations> (*equations)(const Problem&, const Vector& values) = nullptr;
   /// Why it has none for these data, and so nothing is simulated; empty if it has.
   std::string (*why_no_equations)(const Problem&) = nullptr;
+  /// Whether it takes censored and truncated data.
+  bool takes_incomplete = false;
 };
 
 const Estimator& estimator_of(Method method);
@@ -43,6 +47,9 @@ extern const Estimator efficient_estimator;
 
 /// Throws an error that says why `options.method` is not offered.
 [[noreturn]] void refuse_method(const FitOptions& options, const std::string& reason);
+
+/// Throws if a method was named that does not take censored or truncated data.
+void check_takes_incomplete(const FitOptions& options);
 
 /// Throws unless the model is a family and nothing is trimmed. Returns the space of its shapes.
 ShapeSpace require_whole_family(const Model& model, const FitOptions& options);

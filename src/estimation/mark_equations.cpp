@@ -32,8 +32,8 @@ std::size_t pivot_of(const Marks& marks, TailIndices tails) {
 }  // namespace
 
 MarkEquations::MarkEquations(const Problem& problem, const ShapeSpace& space, const Vector& values)
-    : MarkEquations(problem, space, values, problem.sample.marks(problem.window),
-                    pivot_of(*problem.sample.marks(problem.window), tails_at(space, values))) {}
+    : MarkEquations(problem, space, values, problem.marks(),
+                    pivot_of(*problem.marks(), tails_at(space, values))) {}
 
 MarkEquations::MarkEquations(const Problem& problem, const ShapeSpace& space, const Vector& values,
                              std::shared_ptr<const Marks> marks, std::size_t pivot)
@@ -132,7 +132,7 @@ Resolution MarkEquations::resolution() const {
 }
 
 std::string why_no_marks(const Problem& problem) {
-  const auto marks = problem.sample.marks(problem.window);
+  const auto marks = problem.marks();
   if (!marks) {
     return problem.sample.why_not_listed();
   }

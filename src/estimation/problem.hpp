@@ -12,8 +12,9 @@ namespace wasserfit::detail {
 
 /// What is to be fitted, once the options are checked and applied.
 struct Problem {
-  /// Throws unless the sample has two distinct values inside the window.
-  Problem(const Sample& values, const Model& fitted, const FitOptions& options,
+  /// Throws unless the sample has two distinct values inside the window; or, if it is not complete,
+  /// one that is bounded on both sides.
+  Problem(const Observations& values, const Model& fitted, const FitOptions& options,
           const Execution& how);
 
   /// All the data, and those to which the model is fitted: without `zeros`, and as logarithms if
@@ -22,12 +23,15 @@ struct Problem {
   const Observations& sample;
   const Model& model;
   const Execution& execution;
+  /// What `trim` leaves, or else what the data identify.
   Window window;
-  /// The sample's, inside the window.
+  /// The sample's, inside the window. If it has only one value there, `sd` is some other unit.
   Moments moments;
   FixedValues fixed;
   /// The values of all the parameters in a Wasserstein fit, if it is known already.
   Vector nearest = {};
+  /// Null, unless they take the place of the sample's own.
+  std::shared_ptr<const Marks> weighted_marks = {};
 
   Support support;
   /// The share of the data that `zeros` sets apart.
@@ -37,6 +41,9 @@ struct Problem {
 
   /// Where to look for the shapes if the moments up to `order` must be finite.
   ShapeSpace space(double order) const { return {*model.definition(), fixed, {order, window}}; }
+  std::shared_ptr<const Marks> marks() const {
+    return weighted_marks ? weighted_marks : sample.marks(window);
+  }
 
   /// The rest serve families only.
   const FamilyDefinition& family() const { return *family_of(model); }
@@ -44,6 +51,11 @@ struct Problem {
   const std::optional<double>& fixed_loc() const { return fixed[shapes()]; }
   const std::optional<double>& fixed_scale() const { return fixed[shapes() + 1]; }
 };
+
+/// The probabilities of the law at which a value could have joined the sample, and the law of those
+/// values.
+Window seen_part(const Observations& sample, const Law& law);
+LawPointer as_seen(const Observations& sample, const LawPointer& law);
 
 /// Throws unless the shares are allowed.
 Window window_of(Trim trim);

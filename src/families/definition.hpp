@@ -87,6 +87,8 @@ struct FamilyDefinition {
   /// What a named form stands for.
   bool loc_is_zero = false;
   bool of_logs = false;
+  /// Whether those who choose it study lives.
+  bool of_lives = false;
   /// Filled in by `Family`.
   ModelDefinition model = {};
 };

@@ -1,5 +1,6 @@
 #include <fast_float/fast_float.h>
 #include <algorithm>
+#include <cmath>
 
 #include "families/definition.hpp"
 #include "numerics/text.hpp"
@@ -37,7 +38,10 @@ Params parse_params(std::string_view text) {
     double value = 0;
     const auto [end, error] =
         fast_float::from_chars(digits.data(), digits.data() + digits.size(), value);
-    if (error != std::errc() || end != digits.data() + digits.size()) {
+    // Older versions of fast_float give an infinity for an overflow, and no error.
+    const bool overflows =
+        std::isinf(value) && digits.find_first_of("123456789") != std::string_view::npos;
+    if (error != std::errc() || overflows || end != digits.data() + digits.size()) {
       fail("the value of ", name, ", '", digits, "', is not a number");
     }
     if (params.contains(name)) {

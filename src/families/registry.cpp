@@ -96,6 +96,7 @@ const std::vector<Family>& named_forms() {
       definition.name = std::move(name);
       definition.loc_is_zero = !logs;
       definition.of_logs = logs;
+      definition.of_lives = of == "weibull";
       definition.model = {};
       return detail::make_family(std::move(definition));
     };

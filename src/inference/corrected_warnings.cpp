@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "estimation/likelihood/support_ends.hpp"
 #include "numerics/special.hpp"
 #include "numerics/text.hpp"
 
@@ -47,7 +48,8 @@ std::vector<Warning> corrected_warnings(const Problem& problem, const Fit& fit, 
   for (const bool upper : {true, false}) {
     const double fitted = problem.sample.quantile(upper ? certain : impossible);
     const double extreme = problem.log ? std::exp(fitted) : fitted;
-    const bool trimmed = upper ? problem.window.to.upper > 0 : problem.window.from.lower > 0;
+    const bool trimmed = (upper ? problem.window.to.upper > 0 : problem.window.from.lower > 0) ||
+                         !is_exact_at(problem.sample, upper ? certain : impossible);
     // An extreme that rounding has tied with others, or put on a fixed loc, says little of the tail
     // beyond it.
     const auto equal = std::ranges::equal_range(problem.sample.values(), fitted);

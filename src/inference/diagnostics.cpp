@@ -5,8 +5,8 @@
 
 #include "estimation/problem.hpp"
 #include "inference/diagnostics_parts.hpp"
+#include "inference/plotting_points.hpp"
 #include "inference/quantity.hpp"
-#include "numerics/special.hpp"
 #include "numerics/text.hpp"
 
 namespace wasserfit {
@@ -14,74 +14,7 @@ namespace {
 
 using detail::Observations;
 using detail::Probability;
-using detail::rank_quantile;
 using detail::Weighting;
-
-/// The i-th of n values has the ranks i and n + 1 - i. Weights make them fractional.
-struct OrderStatistic {
-  double from_bottom = 0;
-  double from_top = 0;
-  /// Into the sample's values.
-  std::size_t index = 0;
-
-  Probability position() const {
-    const double whole = from_bottom + from_top - 2.0 / 3;
-    return {(from_bottom - 1.0 / 3) / whole, (from_top - 1.0 / 3) / whole};
-  }
-};
-
-/// Ranks from 1 to n, ascending: all of them, or a number whose steps grow away from each end.
-std::vector<double> chosen_ranks(double n) {
-  constexpr int per_half = 200;
-  const double middle = std::ceil(n / 2);
-  std::vector<double> ranks{1};
-  for (int left = per_half - 1; ranks.back() < middle; --left) {
-    const double last = ranks.back();
-    const double next = left > 1 ? std::floor(last * std::pow(middle / last, 1.0 / left)) : middle;
-    ranks.push_back(std::max(last + 1, next));
-  }
-  for (std::size_t i = ranks.size(); i-- > 0;) {
-    if (const double mirrored = n - (ranks[i] - 1); mirrored > ranks.back()) {
-      ranks.push_back(mirrored);
-    }
-  }
-  return ranks;
-}
-
-std::vector<OrderStatistic> order_statistics(const Observations& sample) {
-  const bool weighted = sample.weighting() == Weighting::weights;
-  const auto n = static_cast<double>(weighted ? sample.size() : sample.n());
-  std::vector<OrderStatistic> chosen;
-  for (const double rank : chosen_ranks(n)) {
-    const double above = n - rank;
-    if (weighted) {
-      const auto i = static_cast<std::size_t>(rank) - 1;
-      const Probability from = sample.edge(i);
-      const Probability to = sample.edge(i + 1);
-      chosen.push_back({sample.effective_n() * (from.lower + to.lower) / 2 + 0.5,
-                        sample.effective_n() * (from.upper + to.upper) / 2 + 0.5, i});
-    } else {
-      const std::size_t end = sample.first_edge_from({(rank - 0.5) / n, (above + 0.5) / n});
-      chosen.push_back({rank, above + 1, std::clamp<std::size_t>(end, 1, sample.size()) - 1});
-    }
-  }
-  return chosen;
-}
-
-QuantilePlot quantile_plot(const Observations& sample, const std::vector<OrderStatistic>& chosen,
-                           const detail::Law& model, double level) {
-  const auto tail = Probability::from_lower((1 - level) / 2);
-  QuantilePlot plot;
-  for (const OrderStatistic& one : chosen) {
-    plot.probability.push_back(one.position().lower);
-    plot.model.push_back(model.quantile(one.position()));
-    plot.observed.push_back(sample.values()[one.index]);
-    plot.lower.push_back(model.quantile(rank_quantile(one.from_bottom, one.from_top, tail)));
-    plot.upper.push_back(
-        model.quantile(rank_quantile(one.from_bottom, one.from_top, tail.mirrored())));
-  }
-  return plot;
-}
 
 TransportPlot transport_plot(const Observations& sample, const Distribution& model) {
   constexpr std::size_t most_single = 120;
@@ -115,10 +48,11 @@ std::vector<double> period_grid(double longest_observed, const InferenceOptions&
   return periods;
 }
 
-ReturnLevels return_levels(const Sample& sample, const Fit& fit, InferenceOptions options,
-                           const Execution& execution) {
+/// With its periods, but without their levels. `seen` is where the data lie in the fitted law.
+ReturnLevels observed_levels(const Observations& data, detail::Window seen,
+                             const InferenceOptions& options) {
   ReturnLevels levels;
-  std::vector<OrderStatistic> chosen = order_statistics(sample.data());
+  std::vector<detail::PlottingPoint> chosen = detail::plotting_points(data);
   const bool lower = options.tail == Tail::lower;
   levels.meaning =
       options.per_year
@@ -127,41 +61,74 @@ ReturnLevels return_levels(const Sample& sample, const Fit& fit, InferenceOption
   if (lower) {
     std::ranges::reverse(chosen);
   }
-  for (const OrderStatistic& one : chosen) {
-    const double value = sample.values()[one.index];
-    levels.observed_period.push_back(1 / (lower ? one.position().lower : one.position().upper) /
+  for (const detail::PlottingPoint& one : chosen) {
+    const Probability p = seen.at(one.position());
+    levels.observed_period.push_back(1 / (lower ? p.lower : p.upper) /
                                      options.per_year.value_or(1));
-    levels.observed.push_back(sample.data().holds_logs() ? std::exp(value) : value);
+    levels.observed.push_back(data.holds_logs() ? std::exp(one.value) : one.value);
   }
   levels.period = period_grid(levels.observed_period.back(), options);
-  options.quantiles.clear();
-  options.at.clear();
-  options.return_periods = levels.period;
-  const Inference inference = infer(sample, fit, options, execution);
-  for (const QuantileEstimate& level : inference.quantiles) {
-    levels.estimate.push_back(level.estimate);
-    levels.corrected.push_back(level.corrected.value_or(detail::not_a_number));
-    levels.lower.push_back(level.lower.value_or(detail::not_a_number));
-    levels.upper.push_back(level.upper.value_or(detail::not_a_number));
-  }
   return levels;
+}
+
+bool is_life_study(const Sample& sample, const Fit& fit, const InferenceOptions& options) {
+  if (!options.return_periods.empty() || options.per_year || sample.sampling().tail) {
+    return false;
+  }
+  const auto outlasts = [](const detail::Cell& cell) {
+    return cell.count > 0 && cell.upper == detail::infinity;
+  };
+  const detail::FamilyDefinition* family = detail::family_of(fit.model);
+  return (family != nullptr && family->of_lives) ||
+         (!sample.complete() &&
+          std::ranges::any_of(sample.data().cells(detail::Detail::condensed), outlasts));
+}
+
+/// One inference serves both.
+void add_quantiles(const Sample& sample, const Fit& fit, InferenceOptions options,
+                   const Execution& execution, Diagnostics& result) {
+  ReturnLevels& levels = result.return_levels;
+  options.at.clear();
+  options.quantiles = result.life.probability;
+  options.return_periods = levels.period;
+  for (const QuantileEstimate& each : infer(sample, fit, options, execution).quantiles) {
+    if (each.return_period) {
+      levels.estimate.push_back(each.estimate);
+      levels.corrected.push_back(each.corrected.value_or(detail::not_a_number));
+    } else {
+      result.life.estimate.push_back(each.corrected.value_or(each.estimate));
+    }
+    (each.return_period ? levels.lower : result.life.lower)
+        .push_back(each.lower.value_or(detail::not_a_number));
+    (each.return_period ? levels.upper : result.life.upper)
+        .push_back(each.upper.value_or(detail::not_a_number));
+  }
 }
 
 }  // namespace
 
 Diagnostics diagnose(const Sample& sample, const Fit& fit, const InferenceOptions& options,
                      const Execution& execution) {
-  check_options(options);
-  const Observations& fitted = detail::Problem(sample, fit.model, fit.options, execution).sample;
-  const Distribution model = detail::fitted_scale_member(fit.model, fit.params);
-  const auto chosen = order_statistics(fitted);
+  const InferenceOptions resolved = options_for(sample.sampling(), options);
+  check_options(resolved);
+  const Observations& data = sample.data();
+  const Observations& fitted = detail::Problem(data, fit.model, fit.options, execution).sample;
+  const detail::LawPointer whole = detail::fitted_scale_member(fit.model, fit.params).law();
+  const Distribution model(detail::as_seen(fitted, whole));
+  const detail::Window seen = detail::seen_part(fitted, *whole);
   Diagnostics result{.histogram = detail::histogram_of(fitted),
-                     .qq = quantile_plot(fitted, chosen, *model.law(), options.level),
-                     .return_levels = return_levels(sample, fit, options, execution),
-                     .transport = transport_plot(fitted, model),
-                     .level = options.level,
+                     .qq = detail::quantile_plot(fitted, *model.law(), resolved.level),
+                     .return_levels = observed_levels(data, seen, resolved),
+                     .transport = data.complete() ? transport_plot(fitted, model) : TransportPlot(),
+                     .level = resolved.level,
                      .log = fit.options.log,
-                     .trim = fit.options.trim};
+                     .trim = fit.options.trim,
+                     .complete = data.complete(),
+                     .life_study = is_life_study(sample, fit, resolved)};
+  if (result.life_study || !result.complete) {
+    result.life = detail::observed_lives(data, seen, resolved.quantiles);
+  }
+  add_quantiles(sample, fit, resolved, execution, result);
   const auto& edges = result.histogram.edges;
   result.curve = detail::curve_of(model, edges.front(), edges.back());
   detail::set_axes(result);

@@ -87,6 +87,22 @@ void set_quantile_axes(QuantilePlot& qq, Trim trim) {
   qq.y_axis = y.axis(log);
 }
 
+void set_life_axes(LifePlot& life) {
+  const Extent values = Extent().cover(life.step_x).cover(life.observed);
+  const Extent shown = Extent(values).cover({0}).stretch(life.estimate, 1);
+  life.value_axis = {values.low >= 0 ? 0 : shown.low, shown.linear(axis_margin).high};
+  // The curve may run far beyond the data, or below zero.
+  constexpr double most_beyond = 100;
+  const Extent points = Extent().cover(life.observed);
+  const Extent curve = Extent(points).cover(life.estimate);
+  for (Paper& paper : life.papers) {
+    paper.x_axis = Extent{std::max(curve.low, points.low / most_beyond),
+                          std::min(curve.high, points.high * most_beyond)}
+                       .axis(true);
+    paper.y_axis = Extent().cover(paper.y).linear(0);
+  }
+}
+
 }  // namespace
 
 void set_axes(Diagnostics& diagnostics) {
@@ -95,9 +111,17 @@ void set_axes(Diagnostics& diagnostics) {
   histogram.y_axis = {0, density_height(histogram, diagnostics.curve)};
   diagnostics.transport.y_axis = {0, density_height({}, diagnostics.curve)};
   set_quantile_axes(diagnostics.qq, diagnostics.trim);
+  if (!diagnostics.life.probability.empty()) {
+    set_life_axes(diagnostics.life);
+  }
 
   ReturnLevels& levels = diagnostics.return_levels;
-  Extent y = untrimmed(diagnostics.qq, levels.observed).cover({levels.estimate.back()});
+  // Zeros are among the levels, but not in the Q-Q plot.
+  std::vector<double> sorted = levels.observed;
+  std::ranges::sort(sorted);
+  Extent y = sorted.size() == diagnostics.qq.trimmed.size() ? untrimmed(diagnostics.qq, sorted)
+                                                            : Extent().cover(sorted);
+  y.cover({levels.estimate.back()});
   y.stretch(levels.observed, 0.5);
   y.high = Extent(y).stretch(levels.corrected, 1).stretch(levels.upper, 0.3).high;
   levels.x_axis = {0.93 * levels.period.front() / 1.01,

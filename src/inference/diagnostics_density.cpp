@@ -14,14 +14,14 @@ struct Fences {
   double spread = 0;
 };
 
-Fences fences_of(const Law& law) {
+Fences fences_of(const Law& law, Window window = {}) {
   constexpr double reach = 6;
   Fences inner;
   // Where the quartiles are tied, go outwards until there is some spread.
   for (int halvings = 2; halvings < 64 && inner.spread == 0; ++halvings) {
     const double tail = std::ldexp(1.0, -halvings);
-    inner.low = law.quantile(Probability::from_lower(tail));
-    inner.high = law.quantile(Probability::from_upper(tail));
+    inner.low = law.quantile(window.at(Probability::from_lower(tail)));
+    inner.high = law.quantile(window.at(Probability::from_upper(tail)));
     inner.spread = inner.high - inner.low;
   }
   return {inner.low - reach * inner.spread, inner.high + reach * inner.spread, inner.spread};
@@ -74,6 +74,17 @@ std::vector<double> bin_edges(std::span<const double> values, double spread, dou
   return edges;
 }
 
+/// A part of the sample's values, with the first and last moved out to their finite bounds.
+Vector outer_bounds(const Observations& sample, std::span<const double> part) {
+  const auto first = static_cast<std::size_t>(part.data() - sample.values().data());
+  const double low = sample.bounds(first).lower;
+  const double high = sample.bounds(first + part.size() - 1).upper;
+  Vector values(part.begin(), part.end());
+  values.insert(values.begin(), std::isfinite(low) ? low : part.front());
+  values.push_back(std::isfinite(high) ? high : part.back());
+  return values;
+}
+
 Profile profile_of(const Distribution& distribution, const std::vector<double>& probability) {
   Profile profile;
   if (const auto* sample = dynamic_cast<const Observations*>(distribution.law().get())) {
@@ -95,13 +106,24 @@ Profile profile_of(const Distribution& distribution, const std::vector<double>& 
 
 Histogram histogram_of(const Observations& sample) {
   const auto x = sample.values();
-  const Fences fences = fences_of(sample);
-  const std::span<const double> near(std::ranges::lower_bound(x, fences.low),
-                                     std::ranges::upper_bound(x, fences.high));
-  Histogram histogram{.edges = bin_edges(near, fences.spread, sample.effective_n())};
+  const Ranks known = sample.ranks(sample.identified());
+  const auto used = x.subspan(known.first, known.last - known.first + 1);
+  const Fences fences = fences_of(sample, sample.identified());
+  const std::span<const double> near(std::ranges::lower_bound(used, fences.low),
+                                     std::ranges::upper_bound(used, fences.high));
+  const Vector ends =
+      sample.complete() ? Vector() : outer_bounds(sample, near.empty() ? used : near);
+  Histogram histogram{
+      .edges = bin_edges(sample.complete() ? near : ends, fences.spread, sample.effective_n())};
   const auto& edges = histogram.edges;
+  // A step that is an interval spreads evenly over it.
   const auto share_below = [&](double edge) {
-    return sample.edge(static_cast<std::size_t>(std::ranges::lower_bound(x, edge) - x.begin()));
+    auto i = static_cast<std::size_t>(std::ranges::lower_bound(used, edge) - x.begin());
+    i -= i > known.first && sample.bounds(i - 1).upper > edge ? 1U : 0U;
+    const auto [lower, upper] = sample.bounds(std::min(i, known.last));
+    return i <= known.last && lower < edge && std::isfinite(upper - lower)
+               ? Window{sample.edge(i), sample.edge(i + 1)}.at((edge - lower) / (upper - lower))
+               : sample.edge(i);
   };
   for (std::size_t i = 0; i + 1 < edges.size(); ++i) {
     histogram.density.push_back((share_below(edges[i + 1]) - share_below(edges[i])) /

@@ -10,6 +10,10 @@ Histogram histogram_of(const Observations& sample);
 /// Over [low, high] and a margin. Empty if there is no density.
 DensityCurve curve_of(const Distribution& distribution, double low, double high);
 
+/// With the probabilities of its curve, which reach those asked for, and its papers' ordinates.
+/// `seen` is where the data lie in the fitted law.
+LifePlot observed_lives(const Observations& data, Window seen, std::span<const double> asked);
+
 /// Sets every `AxisRange`, and `qq.trimmed`, from the other members.
 void set_axes(Diagnostics& diagnostics);
 void set_axes(ComparisonDiagnostics& diagnostics);

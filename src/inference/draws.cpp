@@ -34,27 +34,6 @@ class Transformed final : public Draws {
   bool slow_;
 };
 
-class Pool final : public Draws {
- public:
-  explicit Pool(std::vector<std::pair<DrawsPointer, double>> parts) : parts_(std::move(parts)) {}
-
-  std::size_t size() const override { return parts_.size() * parts_[0].first->size(); }
-  std::vector<Outcome> outcomes(const Quantity& quantity, std::size_t count) const override {
-    std::vector<Outcome> all;
-    for (const auto& [draws, share] : parts_) {
-      for (Outcome each : draws->outcomes(quantity, count / parts_.size())) {
-        each.weight *= share * static_cast<double>(parts_.size());
-        all.push_back(each);
-      }
-    }
-    return all;
-  }
-  bool slow() const override { return true; }
-
- private:
-  std::vector<std::pair<DrawsPointer, double>> parts_;
-};
-
 double total_weight(std::span<const Outcome> outcomes) {
   return std::transform_reduce(outcomes.begin(), outcomes.end(), 0.0, std::plus(),
                                [](const Outcome& each) { return each.weight; });
@@ -148,10 +127,6 @@ DrawsPointer with_zero_mass(DrawsPointer draws, double zeros, double others, std
     return outcomes;
   };
   return std::make_shared<Transformed>(std::move(draws), change, true);
-}
-
-DrawsPointer pooled(std::vector<std::pair<DrawsPointer, double>> parts) {
-  return std::make_shared<Pool>(std::move(parts));
 }
 
 double effective_size(std::span<const Outcome> outcomes) {

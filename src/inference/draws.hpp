@@ -45,10 +45,6 @@ DrawsPointer with_prior(DrawsPointer draws, const Quantity& shape, ShapePrior pr
 /// With a mass at zero, whose share in each draw is from Beta(zeros + 1/2, others + 1/2).
 DrawsPointer with_zero_mass(DrawsPointer draws, double zeros, double others, std::uint64_t seed);
 
-/// The draws of several models, each with its share of the weight. Only for quantiles and
-/// probabilities.
-DrawsPointer pooled(std::vector<std::pair<DrawsPointer, double>> parts);
-
 /// How many equal draws would be as precise.
 double effective_size(std::span<const Outcome> outcomes);
 

@@ -5,6 +5,7 @@
 
 #include "inference/corrected_law.hpp"
 #include "inference/observed_quantile.hpp"
+#include "inference/rate_doubt.hpp"
 
 namespace wasserfit {
 namespace detail {
@@ -67,7 +68,7 @@ Estimate within_range(const Figure& figure) {
   return estimate;
 }
 
-void add_requested(std::span<const Figure> figures, const Problem& problem,
+void add_requested(std::span<const Figure> figures, const Problem& problem, const Fit& fit,
                    const DrawsRecipe& draws, Inference& inference) {
   const InferenceOptions& options = inference.options;
   Knots known;
@@ -75,6 +76,7 @@ void add_requested(std::span<const Figure> figures, const Problem& problem,
     const double corrected = figure.estimate.corrected.value_or(not_a_number);
     if (figure.quantity.kind == Quantity::Kind::probability) {
       inference.probabilities.push_back(probability_from(figure, options));
+      add_rate_doubt(fit, options, inference.probabilities.back());
       known.logits.push_back(corrected);
       known.values.push_back(figure.quantity.value);
     } else if (figure.quantity.kind == Quantity::Kind::quantile) {
@@ -85,6 +87,7 @@ void add_requested(std::span<const Figure> figures, const Problem& problem,
       if (place >= options.quantiles.size()) {
         inference.quantiles.back().return_period =
             options.return_periods[place - options.quantiles.size()];
+        add_rate_doubt(fit, options, figure.range, inference.quantiles.back());
       }
       known.logits.push_back(figure.quantity.p.logit());
       known.values.push_back(corrected);

@@ -23,8 +23,8 @@ void estimate_from(const Law& law, Figure& figure);
 Estimate within_range(const Figure& figure);
 
 /// Fills in `quantiles`, with the data's own, `probabilities` and, if there are draws,
-/// `distribution`.
-void add_requested(std::span<const Figure> figures, const Problem& problem,
+/// `distribution`. If the fit is of peaks, what counts years gains the doubt about their rate.
+void add_requested(std::span<const Figure> figures, const Problem& problem, const Fit& fit,
                    const DrawsRecipe& draws, Inference& inference);
 
 }  // namespace wasserfit::detail

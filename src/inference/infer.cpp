@@ -6,6 +6,7 @@
 #include "distribution/zero_mass.hpp"
 #include "inference/bootstrap.hpp"
 #include "inference/corrected_warnings.hpp"
+#include "inference/fit_profile.hpp"
 #include "inference/standard_errors.hpp"
 #include "numerics/parallel.hpp"
 #include "numerics/special.hpp"
@@ -24,7 +25,7 @@ void check_made_from(const Problem& problem, const Fit& fit) {
   const double tolerance = 1e-5 * (problem.moments.sd + std::min(distance, fit.distance)) +
                            1e-12 * std::abs(problem.moments.centre);
   const bool other = !fit.distance_of_values && std::abs(distance - fit.distance) > tolerance;
-  if (fit.n != problem.all.n() || other) {
+  if (fit.n != problem.all.n() || fit.censored != problem.all.censored() || other) {
     fail("the fit was not made from this sample");
   }
 }
@@ -90,7 +91,9 @@ class InferenceBuilder {
 
   InferenceWithDraws run() && {
     const Method method = fit_.options.method;
-    if (estimator_of(method).equations == nullptr) {
+    if (method == Method::mle) {
+      add_profile_figures();
+    } else if (estimator_of(method).equations == nullptr) {
       note("`method` ", wasserfit::name_of(method),
            " gives no standard errors, intervals or test of fit");
     } else {
@@ -109,7 +112,7 @@ class InferenceBuilder {
             within_range(figure);
       }
     }
-    add_requested(figures_, problem_, recipe_, result_);
+    add_requested(figures_, problem_, fit_, recipe_, result_);
     if (problem_.zero_share) {
       result_.zero_share = zero_share_estimate();
     }
@@ -213,6 +216,41 @@ class InferenceBuilder {
       note(
           "`robust` standard errors see only the tail that the data show: in a short or "
           "heavy-tailed sample they may be half the true size");
+    }
+  }
+
+  void add_profile_figures() {
+    if (problem_.space(0).free_count() == 0) {
+      return;
+    }
+    const FitProfile likelihood(problem_, values_);
+    const std::string why =
+        options_.robust ? "`method` mle gives no `robust` ones" : likelihood.obstacle();
+    if (!why.empty()) {
+      note("there are no standard errors or intervals, since ", why);
+      return;
+    }
+    const Profiler profiler = likelihood.profiler();
+    for_each_free([&](Figure& figure) {
+      if (figure.quantity.kind != QuantityKind::loc || !likelihood.holds_loc()) {
+        profiler.fill(figure, options_);
+      }
+    });
+    const std::vector<Quantity> quantities = parameters_and_moments(fit_.model);
+    Matrix slopes(profiler.peak.covariance().rows(), std::ssize(quantities));
+    for (std::size_t k = 0; k < quantities.size(); ++k) {
+      slopes.col(index_of(k)) = profiler.gradient(quantities[k]);
+    }
+    result_.covariance = rows_of(slopes.transpose() * profiler.peak.covariance() * slopes);
+    if (likelihood.holds_loc()) {
+      note(
+          "loc lies on the least value, where likelihood gives it no interval, and the other "
+          "intervals take it as known; `method` efficient includes the doubt about it");
+    }
+    if (options_.draws > 0) {
+      result_.interval_method = IntervalMethod::profile_likelihood;
+      result_.interval_estimator = Method::mle;
+      note_open_sides(problem_.space(0));
     }
   }
 
@@ -350,7 +388,8 @@ class InferenceBuilder {
     const auto x = data.values();
     const std::uint64_t tied = data.observations(
         static_cast<std::size_t>(std::ranges::lower_bound(x, x.back()) - x.begin()), x.size());
-    if (problem_.window.to.upper == 0 && tied > 3 && tied >= data.n() / 20) {
+    if (problem_.window.to.upper == 0 && data.is_exact(x.size() - 1) && tied > 3 &&
+        tied >= data.n() / 20) {
       note(tied,
            " values share the maximum, and count as that much or more; if it is a real cap, "
            "figures beyond it do not apply");
@@ -475,10 +514,11 @@ std::vector<Figure> figures_of(const Model& model, const FitOptions& fitting,
 
 InferenceWithDraws infer_with_draws(const Sample& sample, const Fit& fit,
                                     const InferenceOptions& options, const Execution& execution) {
-  check_options(fit.model, fit.options, options);
-  const Problem problem(sample, fit.model, fit.options, execution);
+  const InferenceOptions resolved = options_for(sample.sampling(), options);
+  check_options(fit.model, fit.options, resolved);
+  const Problem problem(sample.data(), fit.model, fit.options, execution);
   check_made_from(problem, fit);
-  return InferenceBuilder(problem, fit, options).run();
+  return InferenceBuilder(problem, fit, resolved).run();
 }
 
 }  // namespace detail

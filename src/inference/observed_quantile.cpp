@@ -33,6 +33,10 @@ std::optional<Estimate> observed_quantile(const Observations& data, Support supp
   }
   const auto in_unit = [&](double x) { return data.holds_logs() ? std::exp(x) : x; };
   Estimate observed{in_unit(data.quantile(p))};
+  if (!data.complete()) {
+    const std::size_t step = std::clamp<std::size_t>(data.first_edge_from(p), 1, data.size()) - 1;
+    return data.is_exact(step) && !data.truncated() ? std::optional(observed) : std::nullopt;
+  }
   if (data.weighting() == Weighting::weights) {
     return observed;
   }

@@ -106,7 +106,7 @@ Minimum polish(const Objective& f, Minimum start, std::span<const Interval> box,
   return best;
 }
 
-Minimum simplex_search(const Objective& f, const Vector& start, double step) {
+Minimum simplex_search(const Objective& f, const Vector& start, double step, double tolerance) {
   const auto vertex = [&](Vector x) {
     const double value = f(x);
     return Minimum{std::move(x), std::isnan(value) ? infinity : value};
@@ -121,7 +121,7 @@ Minimum simplex_search(const Objective& f, const Vector& start, double step) {
     std::ranges::sort(simplex, {}, &Minimum::value);
     const Minimum& best = simplex.front();
     Minimum& worst = simplex.back();
-    if (!(worst.value - best.value > 1e-13 * (1 + std::abs(best.value)))) {
+    if (!(worst.value - best.value > tolerance * (1 + std::abs(best.value)))) {
       break;
     }
     Vector centre = best.x;

@@ -25,7 +25,9 @@ Curvature curvature(const Objective& f, const Minimum& at, std::span<const doubl
 Minimum polish(const Objective& f, Minimum start, std::span<const Interval> box,
                const std::function<double(std::size_t, double)>& step_at);
 
-/// Nelder and Mead's search, for an f that may be infinite outside an unknown region.
-Minimum simplex_search(const Objective& f, const Vector& start, double step);
+/// Nelder and Mead's search, for an f that may be infinite outside an unknown region. It stops
+/// when the values agree to `tolerance` times 1 + their size.
+Minimum simplex_search(const Objective& f, const Vector& start, double step,
+                       double tolerance = 1e-13);
 
 }  // namespace wasserfit::detail

@@ -66,8 +66,13 @@ struct Window {
   constexpr bool holds(Probability p) const { return from < p && p < to; }
   constexpr Probability clamp(Probability p) const { return std::min(std::max(p, from), to); }
   /// The point that has `share` of the window below it.
-  constexpr Probability at(double share) const {
-    return {from.lower + share * length(), to.upper + (1 - share) * length()};
+  constexpr Probability at(double share) const { return at(Probability::from_lower(share)); }
+  constexpr Probability at(Probability share) const {
+    return {from.lower + share.lower * length(), to.upper + share.upper * length()};
+  }
+  /// The inverse.
+  constexpr Probability share_of(Probability p) const {
+    return {(clamp(p) - from) / length(), (to - clamp(p)) / length()};
   }
   constexpr Window mirrored() const { return {to.mirrored(), from.mirrored()}; }
 

@@ -8,8 +8,8 @@ namespace {
 
 constexpr std::size_t most_uncondensed = 2000;
 /// A run spans at most this share of its distance from anywhere that a likelihood may be singular.
-/// The error for a logarithm is then under 2e-8 a value.
-constexpr double widest_run = 0.06;
+/// The error for a logarithm is then under 4e-9 a value.
+constexpr double widest_run = 0.04;
 /// Two probabilities that differ by a smaller share have too few digits between them.
 constexpr double least_relative_difference = 1e-6;
 

@@ -17,6 +17,7 @@ class Incomplete final : public Observations {
 
   bool complete() const override { return false; }
   std::uint64_t censored() const override;
+  bool truncated() const override { return bounds_.truncated(); }
   Interval truncation() const override;
   Interval bounds(std::size_t i) const override { return {steps_[i].lower, steps_[i].upper}; }
   Window identified() const override;

@@ -89,6 +89,8 @@ class Observations : public Law {
   virtual bool complete() const { return true; }
   void require_complete(std::string_view job) const;
   virtual std::uint64_t censored() const { return 0; }
+  /// Whether some value could have gone unseen.
+  virtual bool truncated() const { return false; }
   /// Outside it, no value could have been seen.
   virtual Interval truncation() const { return {-infinity, infinity}; }
   /// What is known of value i.

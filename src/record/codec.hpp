@@ -160,4 +160,11 @@ constexpr Field<Struct> row(std::string_view name, std::uint64_t since = 0, bool
           sparse};
 }
 
+/// A flag that is written only where it is true.
+template <auto Pointer, class Struct = decltype(owner_of(Pointer))>
+constexpr Field<Struct> flag_row(std::string_view name) {
+  return {name, [](const Struct& from) { return from.*Pointer ? Record{true} : Record(); },
+          [](Struct& to, const Record& from) { to.*Pointer = from.flag(); }, 0, true};
+}
+
 }  // namespace wasserfit::detail

@@ -168,6 +168,10 @@ SavedFit read_fit(const Record& record, const std::optional<Model>& model) {
       read_inference_options(record, inference, saved.unstated);
       saved.inference = std::move(inference);
     }
+    read_fields(record, saved.fit.sampling, saved.unstated);
+    if (saved.inference) {  // The tail and the rate are then its options.
+      saved.fit.sampling = {.threshold = saved.fit.sampling.threshold};
+    }
   });
   return saved;
 }

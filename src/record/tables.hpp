@@ -13,9 +13,16 @@ namespace wasserfit::detail {
 
 template <>
 inline constexpr auto table<FitOptions> = std::array{
-    row<&FitOptions::method>("method"),  row<&FitOptions::log>("log"),
-    row<&FitOptions::fixed>("fixed"),    row<&FitOptions::trim>("trim"),
-    row<&FitOptions::zeros>("zeros", 2), row<&FitOptions::support>("support", 2),
+    Field<FitOptions>{"method", [](const FitOptions& options) { return encode(options.method); },
+                      [](FitOptions& options, const Record& name) {
+                        options.method = decoded<Method>(name);
+                        options.method_named = true;
+                      }},
+    row<&FitOptions::log>("log"),
+    row<&FitOptions::fixed>("fixed"),
+    row<&FitOptions::trim>("trim"),
+    row<&FitOptions::zeros>("zeros", 2),
+    row<&FitOptions::support>("support", 2),
 };
 
 template <>
@@ -110,6 +117,13 @@ inline constexpr auto table<Inference> = std::array{
     row<&Inference::notes>("notes"),
 };
 
+template <>
+inline constexpr auto table<Sampling> = std::array{
+    row<&Sampling::threshold>("threshold", 0, true),
+    row<&Sampling::tail>("tail", 0, true),
+    row<&Sampling::per_year>("per_year", 0, true),
+};
+
 /// What a fit adds to its estimates.
 template <>
 inline constexpr auto table<Fit> = std::array{
@@ -119,9 +133,14 @@ inline constexpr auto table<Fit> = std::array{
     row<&Fit::warnings>("warnings"),
     row<&Fit::sd_bounds>("sd_bounds", 0, true),
     row<&Fit::summary_distance>("summary_distance", 0, true),
-    Field<Fit>{"distance_of_values",
-               [](const Fit& fit) { return fit.distance_of_values ? Record{true} : Record(); },
-               [](Fit& fit, const Record& flag) { fit.distance_of_values = flag.flag(); }, 0, true},
+    flag_row<&Fit::distance_of_values>("distance_of_values"),
+    // Older files have none, and are of complete data.
+    Field<Fit>{"censored", [](const Fit& fit) { return encode(fit.censored); },
+               [](Fit& fit, const Record& count) { fit.censored = count.whole(); }, 0, true},
+    flag_row<&Fit::truncated>("truncated"),
+    row<&Fit::identified>("identified", 0, true),
+    row<&Fit::loglik>("loglik", 0, true),
+    row<&Fit::aic>("aic", 0, true),
 };
 
 template <>

@@ -54,6 +54,8 @@ Record fit_record(const Fit& fit, const Inference& inference, bool inferred,
       fields.emplace_back(option.name, option.get(inference.options));
     }
   }
+  // An inference's options have the sample's tail and rate already.
+  add_fields(fields, inferred ? Sampling{.threshold = fit.sampling.threshold} : fit.sampling);
   add_fields(fields, inference);
   add_fields(fields, fit);
   if (fit.summary_distance && !fit.sd_bounds) {

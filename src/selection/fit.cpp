@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "distribution/zero_mass.hpp"
+#include "estimation/mark_equations.hpp"
 #include "estimation/wasserstein/nearest.hpp"
 #include "estimation/wasserstein/summary_bounds.hpp"
 #include "numerics/text.hpp"
@@ -24,6 +25,46 @@ void check_request(const Model& model, const FitOptions& options) {
     check_parameter(model, name, value);
   }
   estimator_of(options.method).check(model, options);
+}
+
+/// A family that starts at loc starts at the threshold of peaks.
+FitOptions from_threshold(const Sampling& sampling, const Model& model, FitOptions options) {
+  if (!sampling.threshold || sampling.tail == Tail::lower || family_of(model) == nullptr ||
+      options.fixed.contains("loc") || (options.log && *sampling.threshold <= 0)) {
+    return options;
+  }
+  const ShapeSpace space = space_of(model, options);
+  if (space.base(space.ordinary_shapes())->quantile(impossible) == 0) {
+    options.fixed.set("loc", options.log ? std::log(*sampling.threshold) : *sampling.threshold);
+  }
+  return options;
+}
+
+void check_enough_known(const Problem& problem) {
+  const ShapeSpace space = problem.space(0);
+  const std::size_t known = problem.sample.informative();
+  if (known >= space.free_count()) {
+    return;
+  }
+  const std::string shape =
+      space.axes().empty() ? "" : problem.model.parameters()[space.axes()[0].parameter()].name;
+  fail(problem.model.name(), " has ", space.free_count(), " free parameters, and these data hold ",
+       known == 1 ? "one failure or known quantile" : join(known, " failures or known quantiles"),
+       "; choose a form with fewer, or hold ", shape.empty() ? "some" : join("the shape ", shape),
+       " with `fixed`: a weibull2 with a known c needs only one failure");
+}
+
+Method method_for_incomplete(const Problem& problem, const FitOptions& options) {
+  check_takes_incomplete(options);
+  if (options.method != Method::wasserstein) {
+    return options.method;
+  }
+  const std::string why = why_no_marks(problem);
+  if (!why.empty() && !is_built_in(problem.model)) {
+    fail("these data need maximum likelihood, since ", why,
+         ", and that is offered only for the built-in families; choose one of those");
+  }
+  return why.empty() ? Method::efficient : Method::mle;
 }
 
 }  // namespace
@@ -57,6 +98,16 @@ Fit complete_fit(const Problem& problem, const FitOptions& options, const Soluti
   result.options.log = problem.log;
   result.zero_share = problem.zero_share;
   result.distribution = in_data_unit(result);
+  result.censored = problem.all.censored();
+  result.truncated = problem.all.truncated();
+  if (!problem.all.complete()) {
+    result.identified = {problem.window.from.lower, problem.window.to.lower};
+  }
+  if (solution.loglik) {
+    const std::size_t free = space.free_count() + (options.zeros ? 1 : 0);
+    result.loglik = solution.loglik;
+    result.aic = 2 * (static_cast<double>(free) - *solution.loglik);
+  }
   for (std::size_t i = 0; i < values.size(); ++i) {
     result.params.set(model.parameters()[i].name, values[i]);
   }
@@ -97,11 +148,19 @@ void check_options(const Model& model, const FitOptions& options) {
 
 Fit fit(const Sample& sample, const Model& model, const FitOptions& options,
         const Execution& execution) {
-  const FitOptions resolved = options_for(model, options);
+  FitOptions resolved = options_for(model, options);
   detail::check_request(model, resolved);
-  const detail::Problem problem(sample, model, resolved, execution);
-  return detail::complete_fit(problem, resolved,
-                              detail::estimator_of(options.method).estimate(problem));
+  resolved = detail::from_threshold(sample.sampling(), model, std::move(resolved));
+  const detail::Problem problem(sample.data(), model, resolved, execution);
+  if (!sample.complete()) {
+    detail::check_enough_known(problem);
+    resolved.method = detail::method_for_incomplete(problem, resolved);
+  }
+  Fit result = detail::complete_fit(problem, resolved,
+                                    detail::estimator_of(resolved.method).estimate(problem));
+  result.sampling = sample.sampling();
+  std::ranges::copy(sample.sampling().warnings, std::back_inserter(result.warnings));
+  return result;
 }
 
 }  // namespace wasserfit

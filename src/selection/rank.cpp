@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "estimation/estimator.hpp"
+#include "estimation/wasserstein/projection.hpp"
 #include "inference/infer.hpp"
 #include "numerics/parallel.hpp"
 #include "numerics/text.hpp"
@@ -18,27 +19,30 @@ bool has_parameter(const Model& model, std::string_view name) {
   return std::ranges::find(model.parameters(), name, &Parameter::name) != model.parameters().end();
 }
 
-std::vector<Family> entrants(const RankOptions& options) {
+std::vector<Family> entrants(const RankOptions& options, bool complete = true) {
   if (!options.families.empty()) {
     return options.families;
   }
   std::vector<Family> all = families();
   const Window window = window_of(options.fit.trim);
   std::erase_if(all, [&](const Family& each) {
-    return options.fit.method != Method::efficient && !can_have_variance(*family_of(each), window);
+    return complete && options.fit.method != Method::efficient &&
+           !can_have_variance(*family_of(each), window);
   });
   return all;
 }
 
 /// Those that suit the data, and that the options do not make a second copy of a family.
-std::vector<Family> forms_for(const Problem& shared, const RankOptions& options) {
+std::vector<Family> forms_for(const Problem& shared, const Sampling& sampling,
+                              const RankOptions& options) {
   std::vector<Family> forms;
   if (options.families.empty() && options.fit.fixed.empty() && !shared.log &&
       shared.support == Support::positive) {
     const bool has_logs =
         shared.sample.values().front() > 0 && !shared.sample.distance_from_values();
-    std::ranges::copy_if(named_forms(), std::back_inserter(forms),
-                         [&](const Family& each) { return has_logs || !family_of(each)->of_logs; });
+    std::ranges::copy_if(named_forms(), std::back_inserter(forms), [&](const Family& each) {
+      return family_of(each)->of_logs ? has_logs : !sampling.threshold;
+    });
   }
   return forms;
 }
@@ -56,10 +60,8 @@ FitOptions own_options(const Family& family, const FitOptions& shared) {
 
 /// Distances must be in one unit to be compared.
 void measure_against_values(const Problem& shared, Fit& fit) {
-  const Sample values(
-      std::shared_ptr<const Observations>(std::shared_ptr<const Observations>(), &shared.sample));
-  fit.distance =
-      std::sqrt(cost(values, distribution_of({fit.model, fit.params, true}), fit.options.trim));
+  const LawPointer law = distribution_of({fit.model, fit.params, true}).law();
+  fit.distance = std::sqrt(cost_inside(shared.sample, shared.window, law, {}));
   fit.unexplained = square(fit.distance / shared.moments.sd);
   fit.distance_of_values = true;
 }
@@ -126,13 +128,20 @@ void check_options(const RankOptions& options) {
 }
 
 Ranking rank(const Sample& sample, const RankOptions& options, const Execution& execution) {
-  check_options(options);
-  const std::vector<Family> entrants = detail::entrants(options);
+  RankOptions resolved = options;
+  resolved.inference = options_for(sample.sampling(), options.inference);
+  check_options(resolved);
+  const std::vector<Family> entrants = detail::entrants(options, sample.complete());
   // Faults of the data are raised once, and what all the fits share is made on all threads.
-  const detail::Problem shared(sample, entrants.front(), options.fit, execution);
-  shared.sample.rule(shared.window, execution);
+  const detail::Problem shared(sample.data(), entrants.front(), options.fit, execution);
+  if (sample.complete()) {
+    shared.sample.rule(shared.window, execution);
+  } else {
+    detail::check_takes_incomplete(options.fit);
+  }
   Ranking ranking;
-  for (const std::vector<Family>& list : {entrants, detail::forms_for(shared, options)}) {
+  for (const std::vector<Family>& list :
+       {entrants, detail::forms_for(shared, sample.sampling(), options)}) {
     for (const Family& family : list) {
       ranking.fits.push_back({family});
     }
@@ -144,9 +153,10 @@ Ranking rank(const Sample& sample, const RankOptions& options, const Execution& 
     const std::size_t i = draws.size() - 1 - task;
     draws[i] = detail::enter(sample, shared, options, inner, ranking.fits[i]);
   });
-  detail::recommend(shared, options, draws, ranking);
-  std::ranges::stable_sort(ranking.fits, {}, [](const Candidate& each) {
-    return std::pair(!each.fit, each.fit ? each.fit->distance : 0);
+  detail::recommend(shared, resolved, draws, ranking);
+  const bool by_aic = detail::is_by_aic(ranking);
+  std::ranges::stable_sort(ranking.fits, {}, [&](const Candidate& each) {
+    return std::pair(!each.fit, !each.fit ? 0 : by_aic ? *each.fit->aic : each.fit->distance);
   });
   return ranking;
 }

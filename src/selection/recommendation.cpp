@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "estimation/estimator.hpp"
-#include "inference/figures.hpp"
 #include "numerics/text.hpp"
+#include "selection/pool.hpp"
 #include "selection/verdict.hpp"
 #include "selection/warnings.hpp"
 
@@ -14,6 +14,8 @@ namespace {
 
 /// A fit is about as near as the nearest if its distance is at most this many times as long.
 constexpr double near_tie = 1.1;
+/// A family whose AIC is further behind has under a hundredth of the best one's weight.
+constexpr double widest_aic_gap = 9.2;
 
 using Candidates = std::vector<const Candidate*>;
 
@@ -55,6 +57,9 @@ double two_digits(double x) {
 std::string how_far_off(const Problem& shared, const Candidate& each) {
   const Distribution curve = each.inference->distribution.value_or(each.fit->distribution);
   const Observations& data = shared.all;
+  if (data.censored() == data.n() || data.truncated()) {
+    return join("its distance from the data is ", two_digits(each.fit->distance));
+  }
   const auto observed = [&](Probability p) {
     return data.holds_logs() ? std::exp(data.quantile(p)) : data.quantile(p);
   };
@@ -77,10 +82,10 @@ std::string how_far_off(const Problem& shared, const Candidate& each) {
           : "");
 }
 
-std::string why_untested(const Problem& problem, const RankOptions& options) {
-  const Estimator& estimator = estimator_of(options.fit.method);
+std::string why_untested(const Problem& problem, const RankOptions& options, Method method) {
+  const Estimator& estimator = estimator_of(method);
   if (estimator.equations == nullptr) {
-    return join("`method` ", name_of(options.fit.method), " has none");
+    return join("`method` ", name_of(method), " has none");
   }
   const std::string why =
       options.inference.draws == 0
@@ -90,18 +95,23 @@ std::string why_untested(const Problem& problem, const RankOptions& options) {
   return why.empty() ? "it needs more distinct values than parameters" : why;
 }
 
-/// Why no family can be recommended, whatever the tests say; empty if one can.
-std::string obstacle(const Problem& shared, const RankOptions& options, const Candidate& closest,
-                     bool tested) {
-  if (has_warning(closest.fit->warnings, "many_zeros")) {
+/// Why the data allow no recommendation; empty if they do.
+std::string fault_of_data(const Candidate& any) {
+  if (has_warning(any.fit->warnings, "many_zeros")) {
     return "the data hold many zeros, which no family describes; add `zeros`";
   }
-  if (has_warning(closest.fit->warnings, "few_distinct_values")) {
-    return "the data have too few distinct values to tell families apart";
-  }
+  const auto few = std::ranges::find(any.fit->warnings, "few_distinct_values", &Warning::code);
+  return few == any.fit->warnings.end()
+             ? ""
+             : join("the data have too few distinct values to tell families apart: ", few->message);
+}
+
+/// Why the tests allow none, whatever they say; empty if they do.
+std::string fault_of_test(const Problem& shared, const RankOptions& options,
+                          const Candidate& closest, bool tested) {
   if (!tested) {
-    return join(closest.family.name(),
-                " is closest, but no test of fit was run: ", why_untested(shared, options), "; ",
+    return join(closest.family.name(), " is closest, but no test of fit was run: ",
+                why_untested(shared, options, closest.fit->options.method), "; ",
                 how_far_off(shared, closest));
   }
   if (1 / static_cast<double>(options.inference.draws + 1) > verdict_level) {
@@ -111,79 +121,51 @@ std::string obstacle(const Problem& shared, const RankOptions& options, const Ca
   return "";
 }
 
-/// Many families with like tails can outweigh one that suits the data as well. So the interval also
-/// holds each family's own, at a risk that grows as its weight falls behind the greatest.
-void widen(std::span<const std::pair<DrawsPointer, double>> parts, const InferenceOptions& options,
-           Figure& figure) {
-  Estimate& pooled = figure.estimate;
-  for (const auto& [draws, weight] : parts) {
-    InferenceOptions own = options;
-    own.level = 1 - (1 - options.level) * parts.front().second / weight;
-    Estimate part;
-    if (own.level > 0) {
-      set_percentiles(draws->all(figure.quantity), own, part);
+std::string_view and_above_zero(const Problem& shared) {
+  return shared.support == Support::positive ? " and keep above zero" : "";
+}
+
+void recommend_by_aic(const Problem& shared, const RankOptions& options, const Candidates& fitted,
+                      Ranking& ranking) {
+  const Candidates possible = those(fitted, is_possible);
+  if (possible.empty()) {
+    ranking.reason = "every family puts values below zero, which `support` real would allow";
+    return;
+  }
+  const Candidate& best =
+      *std::ranges::min(possible, {}, [](const Candidate* each) { return *each->fit->aic; });
+  ranking.recommended = best.family.name();
+  ranking.reason = join(
+      "maximum likelihood has no test of fit, so the families are ordered and weighted by AIC; of "
+      "those that could be fitted",
+      and_above_zero(shared), ", it has the least");
+  std::vector<PoolMember> members;
+  for (const Candidate* each : possible) {
+    const double gap = *each->fit->aic - *best.fit->aic;
+    if (gap < widest_aic_gap && each->inference->interval_method != IntervalMethod::none) {
+      members.push_back({each, std::exp(-gap / 2)});
     }
-    if (part.lower && pooled.lower) {
-      pooled.lower = std::min(*pooled.lower, std::max(*part.lower, figure.range.lower));
-      pooled.upper = std::max(pooled.upper, part.upper);
-    }
+  }
+  if (!members.empty()) {
+    ranking.across_families = across_families(shared, options.inference, std::move(members));
   }
 }
 
-std::string advice_for(const Candidates& pool, const Named<double>& weights) {
-  double endorsed = 0;
-  for (const Candidate* each : pool) {
-    endorsed +=
-        verdict_of(*each->fit, *each->inference, true).endorsed ? weights[each->family.name()] : 0;
-  }
-  if (endorsed < 0.5) {
-    return "Warnings put most of the weight in doubt: heed them before you quote a figure.";
-  }
-  return pool.size() > 1 ? "Quote these: they include the doubt about the family."
-                         : join("Only ", pool.front()->family.name(),
-                                " is in the pool, so these assume that family.");
-}
-
-AcrossFamilies pool(const Problem& shared, const InferenceOptions& options, Candidates passed,
-                    auto draws_of) {
-  std::ranges::stable_sort(passed, std::greater(),
-                           [](const Candidate* each) { return *each->inference->p_value; });
-  const double total =
-      column_of(passed, [](const Candidate* each) { return *each->inference->p_value; }).sum();
-  AcrossFamilies across;
-  std::vector<std::pair<DrawsPointer, double>> parts;
-  for (const Candidate* each : passed) {
-    parts.emplace_back(draws_of(*each), *each->inference->p_value / total);
-    across.weights.set(each->family.name(), parts.back().second);
-  }
-  const DrawsPointer draws = pooled(parts);
-  std::vector<Figure> figures = requested_figures(options);
-  for (Figure& figure : figures) {
-    std::vector<Outcome> plain;
-    for (std::size_t i = 0; i < passed.size(); ++i) {
-      estimate_from(*passed[i]->fit->distribution.law(), figure);
-      plain.push_back({figure.estimate.estimate, parts[i].second});
-    }
-    figure.estimate = {median_of(plain)};
-    std::vector<Outcome> outcomes = draws->all(figure.quantity);
-    // A draw may reach below zero where its family as a whole does not.
-    if (shared.support == Support::positive && figure.quantity.kind == Quantity::Kind::quantile) {
-      figure.range.lower = 0;
-      std::ranges::for_each(outcomes,
-                            [](Outcome& each) { each.value = std::max(each.value, 0.0); });
-    }
-    set_percentiles(std::move(outcomes), options, figure.estimate);
-    widen(parts, options, figure);
-  }
-  across.advice = advice_for(passed, across.weights);
-  Inference inference{.options = options};
-  add_requested(figures, shared, {}, inference);
-  across.quantiles = std::move(inference.quantiles);
-  across.probabilities = std::move(inference.probabilities);
-  return across;
+std::string why_none_passes(const Candidates& unrejected, const Candidates& settled) {
+  return unrejected.empty() ? "the test rejects every family, as it does for mixed populations and "
+                              "for most large samples of real data"
+         : settled.empty()  ? "the families that pass the test have a shape at the end of its "
+                              "range, where the test says little"
+                            : "the families that pass the test put values below zero, which "
+                              "`support` real would allow";
 }
 
 }  // namespace
+
+bool is_by_aic(const Ranking& ranking) {
+  return std::ranges::all_of(ranking.fits,
+                             [](const Candidate& each) { return !each.fit || each.fit->aic; });
+}
 
 void recommend(const Problem& shared, const RankOptions& options,
                std::span<const DrawsPointer> draws, Ranking& ranking) {
@@ -197,32 +179,36 @@ void recommend(const Problem& shared, const RankOptions& options,
   }
   const Candidate& closest = closest_of(fitted);
   ranking.closest = closest.family.name();
-  const Candidates tested =
-      those(fitted, [](const Candidate& each) { return each.inference->p_value.has_value(); });
-  ranking.reason = obstacle(shared, options, closest, !tested.empty());
+  ranking.reason = fault_of_data(closest);
   if (!ranking.reason.empty()) {
     return;
   }
-  const Candidates unrejected = those(tested, [](const Candidate& each) {
-    return *each.inference->p_value > verdict_level &&
-           !has_warning(each.inference->warnings, "corrected_at_limit");
+  if (is_by_aic(ranking)) {
+    recommend_by_aic(shared, options, fitted, ranking);
+    return;
+  }
+  const Candidates tested =
+      those(fitted, [](const Candidate& each) { return each.inference->p_value.has_value(); });
+  ranking.reason = fault_of_test(shared, options, closest, !tested.empty());
+  if (!ranking.reason.empty()) {
+    return;
+  }
+  const Candidates unrejected =
+      those(tested, [](const Candidate& each) { return *each.inference->p_value > verdict_level; });
+  const Candidates settled = those(unrejected, [](const Candidate& each) {
+    return !has_warning(each.inference->warnings, "corrected_at_limit");
   });
-  const Candidates passed = those(unrejected, is_possible);
+  const Candidates passed = those(settled, is_possible);
   if (passed.empty()) {
-    ranking.reason =
-        join(unrejected.empty() ? "the test rejects every family, as it does for mixed populations "
-                                  "and for most large samples of real data"
-                                : "the families that pass the test put values below zero, which "
-                                  "`support` real would allow",
-             "; ", closest.family.name(), " is closest: ", how_far_off(shared, closest));
+    ranking.reason = join(why_none_passes(unrejected, settled), "; ", closest.family.name(),
+                          " is closest: ", how_far_off(shared, closest));
     return;
   }
   const Candidate& best = *std::ranges::min(passed, {}, [](const Candidate* each) {
     return std::pair(free_parameters(*each), -*each->inference->p_value);
   });
   ranking.recommended = best.family.name();
-  ranking.reason = join("of the families that pass the test of fit",
-                        shared.support == Support::positive ? " and keep above zero" : "",
+  ranking.reason = join("of the families that pass the test of fit", and_above_zero(shared),
                         ", it has the fewest parameters, and then the largest p-value");
   const auto draws_of = [&](const Candidate& each) {
     return draws[static_cast<std::size_t>(&each - ranking.fits.data())];
@@ -233,9 +219,12 @@ void recommend(const Problem& shared, const RankOptions& options,
   const Candidates exact = those(drawn, [](const Candidate& each) {
     return space_of(each.family, each.fit->options).axes().size() < 2;
   });
-  if (!drawn.empty()) {
-    ranking.across_families =
-        pool(shared, options.inference, exact.empty() ? drawn : exact, draws_of);
+  std::vector<PoolMember> members;
+  for (const Candidate* each : exact.empty() ? drawn : exact) {
+    members.push_back({each, *each->inference->p_value, draws_of(*each)});
+  }
+  if (!members.empty()) {
+    ranking.across_families = across_families(shared, options.inference, std::move(members));
   }
 }
 

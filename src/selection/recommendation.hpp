@@ -10,4 +10,7 @@ namespace wasserfit::detail {
 void recommend(const Problem& shared, const RankOptions& options,
                std::span<const DrawsPointer> draws, Ranking& ranking);
 
+/// Whether every fit is by likelihood, so that AIC takes the place of the test.
+bool is_by_aic(const Ranking& ranking);
+
 }  // namespace wasserfit::detail

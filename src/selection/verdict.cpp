@@ -1,6 +1,7 @@
 #include "selection/verdict.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "estimation/estimator.hpp"
 #include "numerics/text.hpp"
@@ -63,6 +64,33 @@ std::string tail_in_words(const Fit& fit, const Inference& inference) {
               ".");
 }
 
+std::string range_in_words(const Fit& fit) {
+  const auto rounded = [](double p) {
+    const double step = std::pow(10, std::floor(std::log10(std::min(p, 1 - p))) - 1);
+    return step > 0 ? std::round(p / step) * step : p;
+  };
+  const auto [from, to] = *fit.identified;
+  if (from == 0 && to == 1) {
+    return fit.truncated ? "The distance is over the range that could have been seen." : "";
+  }
+  return join("The data identify the quantiles from ", rounded(from), " to ", rounded(to),
+              fit.truncated ? " of what could have been seen" : "",
+              ". The distance is over that range; beyond it, figures rest on the family alone.");
+}
+
+void add_method_advice(const Fit& fit, bool inferred, std::vector<std::string>& advice) {
+  if (fit.options.method == Method::mle && (inferred || fit.identified)) {
+    advice.emplace_back(
+        "The fit is by maximum likelihood, which has no test of fit: look at the report before you "
+        "quote a figure.");
+  } else if (fit.identified) {
+    advice.emplace_back("The fit is by the efficient estimator, which allows for the censoring.");
+  }
+  if (const std::string range = fit.identified ? range_in_words(fit) : ""; !range.empty()) {
+    advice.push_back(range);
+  }
+}
+
 std::string at_level(std::string_view outcome) {
   return join(outcome, " at ", 100 * verdict_level, "%");
 }
@@ -106,6 +134,7 @@ Verdict verdict_of(const Fit& fit, const Inference& inference, bool inferred) {
     verdict.advice.emplace_back(
         "These are plain estimates: `draws` 0 gives no corrected values or intervals.");
   }
+  add_method_advice(fit, inferred, verdict.advice);
   if (verdict.rejected.value_or(false)) {
     verdict.advice.emplace_back(
         "The test rejects this model, which every figure assumes; `rank` tries others.");

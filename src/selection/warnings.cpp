@@ -61,23 +61,64 @@ bool has_outlier(std::span<const double> sorted, double median, double n, auto r
   return false;
 }
 
+/// How many values equal the greatest, or the least, if they are many and far more than any of the
+/// next few; else 0. Zeros have a warning of their own.
+double pile_at(bool top, std::span<const double> sorted, double n, auto repeats) {
+  const double least = std::max(5.0, n / 20);
+  std::array<double, 4> runs{};
+  double value = top ? sorted.back() : sorted.front();
+  if (!top && value == 0) {
+    return 0;
+  }
+  for (std::size_t k = 0, run = 0; k < sorted.size(); ++k) {
+    const std::size_t i = top ? sorted.size() - 1 - k : k;
+    if (std::exchange(value, sorted[i]) != sorted[i] && (runs[0] < least || ++run == runs.size())) {
+      break;
+    }
+    runs[run] += repeats(i);
+  }
+  return runs[0] >= least && runs[0] > 3 * std::max({runs[1], runs[2], runs[3]}) && runs[1] > 0
+             ? runs[0]
+             : 0;
+}
+
 WarningFlags judge(std::span<const double> sorted, Quartiles quartiles, double sd, double n,
                    auto repeats) {
   const double iqr = quartiles.upper - quartiles.lower;
   const bool enough = n >= enough_distinct;
+  const bool piled = pile_at(true, sorted, n, repeats) + pile_at(false, sorted, n, repeats) > 0;
   return (enough && iqr > 0 && sd > 2.5 * iqr ? heavy_tail : 0) |
          (enough && has_outlier(sorted, quartiles.median, n, repeats) ? outlier : 0) |
-         (iqr == 0 || few_distinct(sorted) ? few_distinct_values : 0);
+         (iqr == 0 || piled || few_distinct(sorted) ? few_distinct_values : 0);
+}
+
+/// An end that is meant to lie on a value may miss it by the rounding of loc + scale * Q0.
+Interval support_with_slack(std::span<const double> sorted, const Law& law) {
+  const double slack = 4 * epsilon * std::max(std::abs(sorted.front()), std::abs(sorted.back()));
+  return {law.quantile(impossible) - slack, law.quantile(certain) + slack};
+}
+
+Exclusion exclusion_by_bounds(const Observations& sample, const Law& law) {
+  const auto [low, high] = support_with_slack(sample.values(), law);
+  if (sample.values().front() >= low && sample.values().back() <= high) {
+    return {};
+  }
+  double below = 0;
+  double above = 0;
+  for (const Cell& cell : sample.cells(Detail::full)) {
+    below += cell.upper < low ? std::max(cell.count, 0.0) : 0;
+    above += cell.lower > high ? std::max(cell.count, 0.0) : 0;
+  }
+  const auto n = static_cast<double>(sample.n());
+  return {static_cast<std::uint64_t>(below + above), below / n, above / n};
 }
 
 /// The first of some ascending values that is possible under the law, and the first beyond that is
 /// not.
 std::pair<std::size_t, std::size_t> possible_range(std::span<const double> sorted, const Law& law) {
-  // An end that is meant to lie on a value may miss it by the rounding of loc + scale * Q0.
-  const double slack = 4 * epsilon * std::max(std::abs(sorted.front()), std::abs(sorted.back()));
-  const auto first = std::ranges::lower_bound(sorted, law.quantile(impossible) - slack);
-  return {first - sorted.begin(),
-          std::upper_bound(first, sorted.end(), law.quantile(certain) + slack) - sorted.begin()};
+  const auto [low, high] = support_with_slack(sorted, law);
+  const auto first = std::ranges::lower_bound(sorted, low);
+  return {first - sorted.begin(), std::upper_bound(first, sorted.end(), high) - sorted.begin()};
 }
 
 double in_data_unit(const Fit& fit, double x) { return fit.options.log ? std::exp(x) : x; }
@@ -104,6 +145,30 @@ std::string support_message(const Problem& problem, const Fit& fit, const Law& l
                   : "");
 }
 
+std::string few_distinct_message(const Problem& problem, const Fit& fit) {
+  const Observations& sample = problem.sample;
+  if (!sample.complete()) {
+    return "the data hold fewer than 5 distinct failures or known quantiles, so they say little of "
+           "the family; hold a shape that is known from experience with `fixed`";
+  }
+  const auto repeats = [&](std::size_t i) {
+    return static_cast<double>(sample.observations(i, i + 1));
+  };
+  for (const bool top : {true, false}) {
+    if (const double tied = pile_at(top, sample.values(), static_cast<double>(sample.n()), repeats);
+        tied > 0) {
+      const double value = in_data_unit(fit, sample.quantile(top ? certain : impossible));
+      return join(static_cast<std::uint64_t>(tied), " of the ", fit.n, " values equal the ",
+                  top ? "greatest, " : "least, ", value,
+                  ", which no continuous family describes; if that is ",
+                  top ? "the end of a test or of a scale" : "a detection limit",
+                  ", they are censored: give it as ", top ? "`censor_above`" : "`censor_below`");
+    }
+  }
+  return "the data hold fewer than 5 distinct values, or half of them are equal, so they say "
+         "little of a continuous distribution; use more values, or ones that are less rounded";
+}
+
 std::string cure_at_limit(const Problem& problem, const Axis& axis, double value) {
   if (family_of(problem.model) == nullptr) {
     return "so the best value may lie beyond; widen the bounds";
@@ -128,6 +193,9 @@ WarningFlags data_warnings(std::span<const double> sorted, double sd) {
 WarningFlags data_warnings(const Problem& problem) {
   const Observations& sample = problem.sample;
   const Window window = problem.window;
+  if (!sample.complete()) {
+    return sample.informative() < enough_distinct ? few_distinct_values : 0;
+  }
   if (window.whole() && sample.weighting() == Weighting::none) {
     return data_warnings(sample.values(), problem.moments.sd);
   }
@@ -151,6 +219,9 @@ Exclusion exclusion_of(std::span<const double> sorted, const Law& law) {
 
 Exclusion exclusion_of(const Problem& problem, const Law& law) {
   const Observations& sample = problem.sample;
+  if (!sample.complete()) {
+    return exclusion_by_bounds(sample, law);
+  }
   const Window window = problem.window;
   const Ranks kept = sample.ranks(window);
   const auto used = sample.values().subspan(kept.first, kept.last - kept.first + 1);
@@ -180,7 +251,8 @@ WarningFlags positive_warnings(const Problem& problem, const Law& law) {
   if (problem.log) {
     return 0;
   }
-  return (problem.sample.values().front() == 0 ? zero_warnings(problem.sample.cdf(0).lower) : 0) |
+  const bool zeros = problem.sample.values().front() == 0 && problem.sample.is_exact(0);
+  return (zeros ? zero_warnings(problem.sample.cdf(0).lower) : 0) |
          (problem.support == Support::positive ? positive_warnings(law) : 0);
 }
 
@@ -221,10 +293,7 @@ std::vector<Warning> explain(WarningFlags flags, const Problem& problem, const S
               or_log)});
   }
   if ((flags & few_distinct_values) != 0) {
-    warnings.push_back(
-        {"few_distinct_values",
-         "the data hold fewer than 5 distinct values, or half of them are equal, so they say "
-         "little of a continuous distribution; use more values, or ones that are less rounded"});
+    warnings.push_back({"few_distinct_values", few_distinct_message(problem, fit)});
   }
   if ((flags & many_zeros) != 0) {
     const auto zeros = static_cast<std::size_t>(
@@ -232,7 +301,8 @@ std::vector<Warning> explain(WarningFlags flags, const Problem& problem, const S
     warnings.push_back(
         {"many_zeros", join(problem.sample.observations(0, zeros), " of the ", fit.n,
                             " values are zero, which no continuous family describes; give them a "
-                            "mass of their own with `zeros`")});
+                            "mass of their own with `zeros`, or if they stand for values under a "
+                            "detection limit, give that as `censor_below`")});
   }
   if ((flags & impossible_values) != 0) {
     warnings.push_back(impossible_warning(join(

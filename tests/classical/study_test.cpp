@@ -29,8 +29,7 @@ TEST(Study, NormalAgreesWithExactResults) {
     EXPECT_NEAR(*row.quantities["loc"].n_variance, 4, 0.55);
     EXPECT_NEAR(*row.quantities["sd"].cramer_rao, 2, 1e-4);
     EXPECT_GE(*row.mean_cost, *rows[0].mean_cost);
-    EXPECT_EQ(row.quantities["sd"].coverage.has_value(),
-              row.method != Method::score && row.method != Method::mle);
+    EXPECT_EQ(row.quantities["sd"].coverage.has_value(), row.method != Method::score);
   }
   const Performance& quantile = rows[0].quantities["quantile"];
   EXPECT_NEAR(*quantile.truth, 5 + 2 * 2.326347874, 1e-8);

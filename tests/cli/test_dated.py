@@ -68,7 +68,8 @@ def test_the_seven_day_low_flow(wasserfit, daily):
 def test_a_list_of_peaks(wasserfit, cases, duration):
     asked = "--threshold", "30", "--family", "gpd", "--method", "mle", "--return-period", "100"
     fit = wasserfit.json("fit", cases / "pot_return_rate.csv", *duration, *asked)
-    assert fit["quantiles"][0]["estimate"] == pytest.approx(97, abs=1)
+    # SciPy's figure for the 148 peaks that exceed 30. Two more are 30.0.
+    assert fit["quantiles"][0]["estimate"] == pytest.approx(95.7, abs=0.1)
 
 
 def test_groups_have_their_own_blocks_and_rates(wasserfit, daily):

@@ -124,7 +124,7 @@ TEST(Geometry, RefusesCensoredSamples) {
                                                 [&] { barycenter({whole, censored}); },
                                                 [&] { geodesic(censored, model("normal"), 0.5); },
                                                 [&] { split_cost(censored, model("normal")); },
-                                                [&] { cost(censored, model("normal")); },
+                                                [&] { cost(whole, censored); },
                                                 [&] { quantize(censored, 2); },
                                                 [&] { cost_gradient(x, censored); }};
   for (std::size_t i = 0; i < jobs.size(); ++i) {

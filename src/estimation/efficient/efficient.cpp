@@ -21,9 +21,9 @@ constexpr int most_steps = 80;
 constexpr double longest_step = 0.5;
 
 /// The regression of W x on W times the tangents, at one member.
-class Regression final : public MarkEquations {
+class MarkRegression final : public MarkEquations {
  public:
-  Regression(const Problem& problem, const ShapeSpace& space, const Vector& values)
+  MarkRegression(const Problem& problem, const ShapeSpace& space, const Vector& values)
       : MarkEquations(problem, space, values) {
     const Matrix columns = whiten(tangents());
     const Basis basis = orthonormal_basis(columns, Column::Ones(columns.rows()));
@@ -69,12 +69,13 @@ class Search {
 
  private:
   /// Loc and scale are placeholders: only the shapes matter to the rows.
-  std::unique_ptr<Regression> regression(std::span<const double> t) const {
+  std::unique_ptr<MarkRegression> regression(std::span<const double> t) const {
     checkpoint(problem_.execution, 0);
     const auto [loc, scale] = space_.fixed();
-    return std::make_unique<Regression>(problem_, space_,
-                                        space_.values_at(t, {loc.value_or(problem_.moments.centre),
-                                                             scale.value_or(problem_.moments.sd)}));
+    return std::make_unique<MarkRegression>(
+        problem_, space_,
+        space_.values_at(
+            t, {loc.value_or(problem_.moments.centre), scale.value_or(problem_.moments.sd)}));
   }
 
   /// Where the step passes from + to -, or else the end of the range towards which it points.
@@ -197,24 +198,40 @@ class Search {
 
   [[noreturn]] void fail_unsettled() const {
     fail("the efficient fit of ", problem_.model.name(),
-         " did not settle; try another family, change `fixed`, or use `method` wasserstein");
+         " did not settle; try another family, change `fixed`, or use `method` ",
+         problem_.all.complete() ? "wasserstein" : "mle");
   }
 
   const Problem& problem_;
   ShapeSpace space_;
 };
 
+/// With the units at risk weighted by that member's hazard.
+Problem weighted_by(Problem problem, const Vector& values) {
+  if (const auto marks = problem.marks(); marks->exposure) {
+    const LawPointer law = problem.model.definition()->law(values);
+    problem.weighted_marks = std::make_shared<const Marks>(marks->under(*law));
+    problem.nearest = values;
+  }
+  return problem;
+}
+
 Solution efficient_estimate(const Problem& problem) {
   if (const std::string why = why_no_marks(problem); !why.empty()) {
-    fail("`method` efficient is not offered, since ", why, "; use wasserstein");
+    fail("`method` efficient is not offered, since ", why, "; use ",
+         problem.all.complete() ? "wasserstein" : "mle");
   }
-  return with_distance(problem, Search(problem).values());
+  Vector values = Search(problem).values();
+  for (int refit = 0; refit < 2 && problem.marks()->exposure; ++refit) {
+    values = Search(weighted_by(problem, values)).values();
+  }
+  return with_distance(problem, std::move(values));
 }
 
 }  // namespace
 
 std::unique_ptr<MarkEquations> regression_equations(const Problem& problem, const Vector& values) {
-  return std::make_unique<Regression>(problem, problem.space(0), values);
+  return std::make_unique<MarkRegression>(weighted_by(problem, values), problem.space(0), values);
 }
 
 constinit const Estimator efficient_estimator{
@@ -223,6 +240,7 @@ constinit const Estimator efficient_estimator{
     .equations = [](const Problem& problem, const Vector& values) -> std::unique_ptr<Equations> {
       return regression_equations(problem, values);
     },
-    .why_no_equations = why_no_marks};
+    .why_no_equations = why_no_marks,
+    .takes_incomplete = true};
 
 }  // namespace wasserfit::detail

@@ -1,12 +1,16 @@
 // Where an end of the support can move, the likelihood may be unbounded for some shapes. The
 // estimate is then the best local maximum among the others, and it is an error if there is none.
+#include "estimation/likelihood/likelihood.hpp"
+
 #include <algorithm>
 #include <cmath>
 
+#include "estimation/estimator.hpp"
 #include "estimation/likelihood/likelihood_surface.hpp"
 #include "estimation/likelihood/support_ends.hpp"
-#include "estimation/wasserstein/nearest.hpp"
 #include "numerics/minimise.hpp"
+#include "numerics/parallel.hpp"
+#include "numerics/special.hpp"
 #include "numerics/text.hpp"
 
 namespace wasserfit::detail {
@@ -16,22 +20,19 @@ constexpr double difference_step = 3e-5;
 constexpr std::string_view infinite_end =
     "the density is infinite at an end that can move onto a value";
 
+std::string_view other_way(const Problem& problem) {
+  return problem.all.complete() ? "use `method` wasserstein" : "try another family";
+}
+
 [[noreturn]] void fail_unbounded(const Problem& problem, std::string_view how) {
-  fail("the likelihood of ", problem.model.name(), " is unbounded for these data: ", how,
-       "; use `method` wasserstein or lmoments, or give more parameters with `fixed`");
+  fail("the likelihood of ", problem.model.name(), " is unbounded for these data: ", how, "; ",
+       other_way(problem), problem.all.complete() ? " or lmoments" : "",
+       ", or give more parameters with `fixed`");
 }
 
 [[noreturn]] void fail_impossible(const Problem& problem) {
   fail("the likelihood is 0, since some values are impossible under every ", problem.model.name(),
-       " that `fixed` allows; change or drop it, or use `method` wasserstein");
-}
-
-/// Whether, for any free shapes, the density starts at loc with a jump. It then never rises, so
-/// the likelihood is greatest with loc at the smallest value.
-bool jumps_at_loc(const Problem& problem) {
-  const Vector shapes = problem.space(0).ordinary_shapes();
-  return problem.family().standard(shapes)->quantile(impossible) == 0 &&
-         end_power(problem.family(), shapes, impossible) == 0;
+       " that `fixed` allows; change or drop it, or ", other_way(problem));
 }
 
 void check_ends(const Problem& problem, const FixedValues& fixed) {
@@ -39,15 +40,18 @@ void check_ends(const Problem& problem, const FixedValues& fixed) {
   const LawPointer base = problem.family().standard(shapes);
   for (const Probability end : {impossible, certain}) {
     const double power = end_power(problem.family(), shapes, end);
+    const bool exact = is_exact_at(problem.sample, end);
     if (!end_is_held(problem.family(), fixed, shapes, end)) {
-      if (power < 0) {
+      if (power < 0 && exact) {
         fail_unbounded(problem, infinite_end);
       }
       continue;
     }
     const double bound = *fixed[shapes.size()] + fixed.back().value_or(0) * base->quantile(end);
-    const double extreme = problem.sample.quantile(end);
-    if (end == impossible ? extreme < bound : extreme > bound) {
+    const double extreme = end == impossible
+                               ? problem.sample.bounds(0).upper
+                               : problem.sample.bounds(problem.sample.size() - 1).lower;
+    if ((end == impossible ? extreme < bound : extreme > bound) || (extreme == bound && !exact)) {
       fail_impossible(problem);
     }
     if (extreme == bound && power != 0) {
@@ -55,8 +59,8 @@ void check_ends(const Problem& problem, const FixedValues& fixed) {
         fail_impossible(problem);
       }
       fail("the likelihood of ", problem.model.name(), " is 0 or unbounded, since the value ",
-           bound, " lies on the fixed end of the support; use ", bound == 0 ? "`zeros`, or " : "",
-           "`method` wasserstein");
+           bound, " lies on the fixed end of the support; ", bound == 0 ? "use `zeros`, or " : "",
+           other_way(problem));
     }
   }
 }
@@ -113,7 +117,7 @@ Vector refine(const LikelihoodSurface& surface, const Vector& start) {
 std::vector<Vector> starting_points(const Problem& problem, const LikelihoodSurface& surface) {
   std::vector<Vector> points{surface.plain_point()};
   try {
-    points.insert(points.begin(), surface.point_at(nearest(problem).values));
+    points.insert(points.begin(), surface.point_at(wasserstein_estimator.estimate(problem).values));
   } catch (const Error&) {
     return points;  // There is no such fit, as for an infinite variance.
   }
@@ -137,6 +141,20 @@ bool runs_away(const Problem& problem, const Vector& values) {
            const double shape = values[axis.parameter()];
            return axis.at_limit(shape) && axis.limit_near(shape).family.empty();
          });
+}
+
+/// Bounds alone may leave the likelihood rising for ever, or level along a ridge. So may a
+/// truncation that leaves only the far tail.
+void check_is_peak(const Problem& problem, const LikelihoodSurface& surface, const Vector& point) {
+  constexpr double least_seen = 1e-8;
+  const Vector values = surface.values_at(point);
+  const double seen = seen_part(problem.sample, *problem.model.definition()->law(values)).length();
+  if ((point.size() > 1 && seen < least_seen) ||
+      (!problem.space(0).at_limit(values) && !Peak::of(surface.terrain(point)))) {
+    fail("the likelihood of ", problem.model.name(),
+         " has no clear maximum for these censored or truncated data; try another family, or give "
+         "more parameters with `fixed`");
+  }
 }
 
 Vector search(const Problem& problem, const FixedValues& fixed) {
@@ -168,6 +186,9 @@ Vector search(const Problem& problem, const FixedValues& fixed) {
                    "it has no local maximum, short of an extreme shape or a density that piles up "
                    "on one value");
   }
+  if (!problem.sample.complete()) {
+    check_is_peak(problem, surface, best->x);
+  }
   return surface.values_at(best->x);
 }
 
@@ -178,36 +199,83 @@ void check_likelihood(const Model& model, const FitOptions& options) {
   }
 }
 
-Solution maximum_likelihood(const Problem& problem) {
-  problem.sample.require_values("`method` mle");
+Vector likeliest_values(const Problem& problem) {
   const FamilyDefinition& family = problem.family();
-  FixedValues fixed = problem.fixed;
-  if (!problem.fixed_loc() && jumps_at_loc(problem)) {
-    fixed[problem.shapes()] = problem.sample.values().front();
-  }
+  const FixedValues fixed = held_in_likelihood(problem);
   check_ends(problem, fixed);
-  if (family.likeliest != nullptr) {
+  if (family.likeliest != nullptr && problem.sample.complete()) {
     const auto placed = family.likeliest(problem.sample, problem.space(0).fixed());
     if (!placed) {
       fail_impossible(problem);
     }
-    return with_distance(problem, {placed->loc, placed->scale});
+    return {placed->loc, placed->scale};
   }
   const Vector values = search(problem, fixed);
-  if (!problem.fixed_loc() && end_power(family, values, certain) < 0) {
+  if (!problem.fixed_loc() && is_exact_at(problem.sample, certain) &&
+      end_power(family, values, certain) < 0) {
     fail_unbounded(problem, infinite_end);
   }
-  if (!problem.fixed_loc() && family.has_cusp(values)) {
+  if (!problem.fixed_loc() && family.has_cusp(values) &&
+      problem.sample.censored() < problem.sample.n()) {
     fail("the likelihood of ", problem.model.name(),
          " has a peak at every value, since its density has a cusp at this shape; give loc with "
-         "`fixed`, or use `method` wasserstein");
+         "`fixed`, or ",
+         other_way(problem));
   }
-  return with_distance(problem, values);
+  return values;
+}
+
+double log_likelihood(const Problem& problem, const Vector& values) {
+  const LawPointer base = problem.family().standard(values);
+  const LocScale placed = problem.space(0).placement(values);
+  const Cells cells = problem.sample.cells(Detail::full);
+  const double log_scale = std::log(placed.scale);
+  const double sum = sum_over(cells.size(), problem.execution, [&](std::size_t i) {
+    const Cell& cell = cells[i];
+    const double stretch = cell.exact() ? log_scale + (problem.log ? cell.lower : 0) : 0;
+    return cell.count * (log_chance(*base, cell, placed.loc, 0, placed.scale) - stretch);
+  });
+  const double mass = problem.zero_share.value_or(0);
+  return sum + problem.all.effective_n() * (times_log(mass, mass) + times_log(1 - mass, 1 - mass));
+}
+
+Solution maximum_likelihood(const Problem& problem) {
+  problem.sample.require_values("`method` mle");
+  Solution solution = with_distance(problem, likeliest_values(problem));
+  if (problem.sample.weighting() != Weighting::weights) {
+    const double loglik = log_likelihood(problem, solution.values);
+    solution.loglik = std::isfinite(loglik) ? std::optional(loglik) : std::nullopt;
+  }
+  return solution;
 }
 
 }  // namespace
 
-constinit const Estimator likelihood_estimator{
-    .name = "mle", .check = check_likelihood, .estimate = maximum_likelihood};
+bool jumps_at_loc(const ShapeSpace& space) {
+  const Vector shapes = space.ordinary_shapes();
+  return space.base(shapes)->quantile(impossible) == 0 &&
+         end_power(*space.family(), shapes, impossible) == 0;
+}
+
+// Such a density never rises, so every term grows with loc but for one that reaches under it.
+FixedValues held_in_likelihood(const Problem& problem) {
+  const Observations& sample = problem.sample;
+  const double least = sample.values().front();
+  const auto reaches_under = [&](const Cell& cell) {
+    return cell.lower < least && cell.upper < infinity;
+  };
+  FixedValues fixed = problem.fixed;
+  if (!problem.fixed_loc() && jumps_at_loc(problem.space(0)) &&
+      (sample.complete() || (!sample.truncated() && sample.is_exact(0) &&
+                             std::ranges::none_of(sample.cells(Detail::full), reaches_under)))) {
+    fixed[problem.shapes()] = least;
+  }
+  return fixed;
+}
+
+constinit const Estimator likelihood_estimator{.name = "mle",
+                                               .check = check_likelihood,
+                                               .estimate = maximum_likelihood,
+                                               .takes_incomplete = true};
 
 }  // namespace wasserfit::detail

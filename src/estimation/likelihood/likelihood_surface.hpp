@@ -3,6 +3,7 @@
 #include <array>
 #include <optional>
 
+#include "estimation/likelihood/peak.hpp"
 #include "estimation/problem.hpp"
 
 namespace wasserfit::detail {
@@ -10,17 +11,21 @@ namespace wasserfit::detail {
 /// Minus the mean log-likelihood, in coordinates that are free of the data's unit and offset.
 ///
 /// A point holds the free shapes' coordinates, then the model's median if loc is free, then the
-/// logarithm of its spread if scale is. Unlike loc and scale, those stay put as a shape moves.
+/// logarithm of its spread if scale is. Unlike loc and scale, those stay put as a shape moves. For
+/// censored data, both are taken in the range that those identify.
 class LikelihoodSurface {
  public:
   /// `fixed` takes the place of the problem's own.
   LikelihoodSurface(const Problem& problem, FixedValues fixed);
 
   /// Infinite if a value is impossible, or if the density is infinite at an end that can move.
-  double exact(std::span<const double> point) const { return evaluate(point, all_); }
-  /// The same, with neighbouring values of a long sample merged.
+  /// Neighbouring values of a long sample are merged.
   double rough(std::span<const double> point) const { return evaluate(point, merged_); }
-  bool is_long() const { return merged_.values.size() < all_.values.size(); }
+  /// The same, unless the density has a kink, which merging would blur.
+  double exact(std::span<const double> point) const {
+    return evaluate(point, is_long() ? all_ : merged_);
+  }
+  bool is_long() const { return all_.size() > merged_.size(); }
 
   std::span<const Interval> box() const { return box_; }
   /// From and to the values of all the parameters.
@@ -35,25 +40,26 @@ class LikelihoodSurface {
   Vector strides_at(std::span<const double> point) const;
   /// Whether the point lies against the region in which the likelihood is unbounded.
   bool borders_unbounded(const Vector& point) const;
+  /// About a maximum, and inside that region. It refers to this surface.
+  Terrain terrain(const Vector& maximum) const;
 
- private:
-  struct Data {
-    Vector values;
-    Vector shares;
-  };
-  /// In the units of the standardised data.
+  /// In the units of the standardised data, (x - centre) / unit.
   struct Placement {
     LawPointer base;
     double loc = 0;
     double scale = 0;
   };
-
-  const std::optional<double>& fixed_loc() const { return fixed_[fixed_.size() - 2]; }
-  Vector shapes_at(std::span<const double> point) const;
-  double spread_of(const Law& law, double origin) const;
   Placement place(std::span<const double> point) const;
+  Vector shapes_at(std::span<const double> point) const;
+  double centre() const { return centre_; }
+  double unit() const { return unit_; }
+
+ private:
+  const std::optional<double>& fixed_loc() const { return fixed_[fixed_.size() - 2]; }
+  double spread_of(const Law& law, double origin) const;
+  Cells standardised(Detail detail) const;
   double least_end_power(std::span<const double> point) const;
-  double evaluate(std::span<const double> point, const Data& data) const;
+  double evaluate(std::span<const double> point, const Cells& cells) const;
   void shift_over_data(Vector& point) const;
 
   const Problem& problem_;
@@ -62,12 +68,18 @@ class LikelihoodSurface {
   std::size_t free_shapes_;
   std::vector<Interval> box_;
   std::vector<Probability> moving_ends_;
+  /// The probabilities of the median and the quartiles.
+  Probability middle_;
+  Window quartiles_;
+  bool kinked_;
   double centre_ = 0;
   double unit_ = 0;
   /// The change in the logarithm of the spread that moves the model by about the data's own.
   double stride_ = 1;
-  Data all_;
-  Data merged_;
+  Interval extremes_;
+  /// Their counts are shares of the observations.
+  Cells all_;
+  Cells merged_;
 };
 
 }  // namespace wasserfit::detail

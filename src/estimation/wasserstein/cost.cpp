@@ -44,20 +44,15 @@ std::vector<double> partition(const Distribution& distribution, std::size_t n) {
 }
 
 double cost(const Sample& sample, const Distribution& distribution, Trim trim) {
-  detail::require_complete(sample);
   detail::require_complete(distribution);
-  const detail::Window window = detail::window_of(trim);
-  const Execution execution;
-  const detail::Moments data = sample.data().moments(window, execution);
-  const detail::Law& law = *distribution.law();
-  const detail::Overlap overlap =
-      data.sd > 0 ? detail::Correlator(sample.data(), window, execution).exact(distribution.law())
-                  : detail::Overlap{law.restricted(window).mean, law.restricted(window).sd};
-  if (!std::isfinite(overlap.sd)) {
-    return detail::infinity;
+  const detail::Observations& data = sample.data();
+  const detail::Window kept = detail::window_of(trim);
+  const detail::Window known = data.identified();
+  const detail::Window window{known.clamp(kept.from), known.clamp(kept.to)};
+  if (!(window.length() > 0)) {
+    detail::fail("`trim` leaves none of the range that these censored data identify; trim less");
   }
-  return detail::square(data.mean_less(overlap.mean)) + detail::square(data.sd - overlap.sd) +
-         2 * data.sd * overlap.sd * std::max(1 - overlap.correlation, 0.0);
+  return detail::cost_inside(data, window, distribution.law(), {});
 }
 
 }  // namespace wasserfit

@@ -56,6 +56,9 @@ constinit const Estimator wasserstein_estimator{
     .moment_order = 2,
     .estimate =
         [](const Problem& problem) {
+          if (problem.sample.moments(problem.window).sd != problem.moments.sd) {
+            fail("the data identify only one quantile; hold more parameters with `fixed`");
+          }
           return family_of(problem.model) != nullptr ? nearest(problem) : nearest_general(problem);
         },
     .equations = cell_equations,

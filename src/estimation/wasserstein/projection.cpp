@@ -38,6 +38,23 @@ Projection project(const Moments& data, const Overlap& base, const FixedLocScale
   return result;
 }
 
+double cost_inside(const Observations& sample, Window window, const LawPointer& law,
+                   const Execution& execution) {
+  if (!(seen_part(sample, *law).length() > 0)) {
+    return infinity;
+  }
+  const LawPointer seen = as_seen(sample, law);
+  const Moments data = sample.moments(window, execution);
+  const Overlap overlap = data.sd > 0
+                              ? Correlator(sample, window, execution).exact(seen)
+                              : Overlap{seen->restricted(window).mean, seen->restricted(window).sd};
+  if (!std::isfinite(overlap.sd)) {
+    return infinity;
+  }
+  return square(data.mean_less(overlap.mean)) + square(data.sd - overlap.sd) +
+         2 * data.sd * overlap.sd * std::max(1 - overlap.correlation, 0.0);
+}
+
 // The thread keeps the last law's L at the edges: a loop over series of one length then evaluates
 // none.
 Overlap Correlator::measure_short(const LawPointer& law) const {

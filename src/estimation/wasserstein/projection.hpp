@@ -27,6 +27,10 @@ struct Overlap {
 
 Projection project(const Moments& data, const Overlap& base, const FixedLocScale& fixed);
 
+/// The squared W2 distance inside the window, from the law as the sample could have seen it.
+double cost_inside(const Observations& sample, Window window, const LawPointer& law,
+                   const Execution& execution);
+
 /// Correlates laws with one sample, and keeps the rule from one to the next.
 class Correlator {
  public:
