@@ -71,7 +71,20 @@ struct ReturnLevels {
   AxisRange y_axis = {};
   /// What a level is, such as "the level that one in T values exceeds".
   std::string meaning = {};
+  Tail tail = Tail::upper;
+  /// Whether the fit's trim cut off each of `observed`.
+  std::vector<bool> trimmed = {};
+  /// A second scale for the periods: round values of `chance_of`, the period of each, and a name
+  /// such as "annual exceedance probability".
+  std::vector<double> chance = {};
+  std::vector<double> chance_period = {};
+  std::string chance_meaning = {};
 };
+
+/// The probability that the level of a return period is passed in a given year, or without
+/// `options.per_year` by a given value. It is 1 / period for annual extremes, and
+/// 1 - exp(-1 / period) for peaks over a threshold, which come at random times.
+double chance_of(double period, const Sampling& sampling, const InferenceOptions& options);
 
 /// The model cut into cells of equal probability, and the observation that each is carried to.
 /// A large or weighted sample has fewer cells than values, and gives the median of each cell's.

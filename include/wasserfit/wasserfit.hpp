@@ -18,4 +18,5 @@
 #include "wasserfit/study.hpp"
 #include "wasserfit/summary.hpp"
 #include "wasserfit/times.hpp"
+#include "wasserfit/titles.hpp"
 #include "wasserfit/version.hpp"

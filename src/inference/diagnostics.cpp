@@ -51,7 +51,7 @@ std::vector<double> period_grid(double longest_observed, const InferenceOptions&
 /// With its periods, but without their levels. `seen` is where the data lie in the fitted law.
 ReturnLevels observed_levels(const Observations& data, detail::Window seen,
                              const InferenceOptions& options) {
-  ReturnLevels levels;
+  ReturnLevels levels{.tail = options.tail};
   std::vector<detail::PlottingPoint> chosen = detail::plotting_points(data);
   const bool lower = options.tail == Tail::lower;
   levels.meaning =
@@ -132,6 +132,7 @@ Diagnostics diagnose(const Sample& sample, const Fit& fit, const InferenceOption
   const auto& edges = result.histogram.edges;
   result.curve = detail::curve_of(model, edges.front(), edges.back());
   detail::set_axes(result);
+  detail::set_chances(result.return_levels, sample.sampling(), options);
   return result;
 }
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 #include "inference/diagnostics_parts.hpp"
 
@@ -31,6 +32,8 @@ struct Extent {
     }
     return cover(values);
   }
+
+  std::vector<double> ends() const { return {low, high}; }
 
   /// Longer by `share` at each end.
   AxisRange linear(double share) const {
@@ -103,6 +106,55 @@ void set_life_axes(LifePlot& life) {
   }
 }
 
+/// By value, since the Q-Q plot need not hold the same observations, as with a mass at zero.
+void mark_trimmed(ReturnLevels& levels, const QuantilePlot& qq, bool log) {
+  Extent kept{-infinity, infinity};
+  for (std::size_t i = 1; i < qq.trimmed.size(); ++i) {
+    if (qq.trimmed[i - 1] != qq.trimmed[i]) {
+      const double cut = std::midpoint(qq.observed[i - 1], qq.observed[i]);
+      (qq.trimmed[i] ? kept.high : kept.low) = log ? std::exp(cut) : cut;
+    }
+  }
+  for (const double value : levels.observed) {
+    levels.trimmed.push_back(value < kept.low || value > kept.high);
+  }
+}
+
+/// It holds the whole band, unless that would leave the values only a sliver.
+AxisRange level_axis(const ReturnLevels& levels, bool fit_of_logs) {
+  const auto positive = [](std::vector<double> values) {
+    std::erase_if(values, [](double value) { return !(value > 0); });
+    return values;
+  };
+  std::vector<double> core{levels.estimate.back()};
+  for (std::size_t i = 0; i < levels.observed.size(); ++i) {
+    core.insert(core.end(), levels.trimmed[i] ? 0 : 1, levels.observed[i]);
+  }
+  std::vector<double> band = levels.lower;
+  for (const std::vector<double>* curve : {&levels.upper, &levels.corrected}) {
+    band.insert(band.end(), curve->begin(), curve->end());
+  }
+  const Extent values = Extent().cover(core);
+  const Extent above_zero = Extent().cover(positive(core));
+  // Zeros fall off a logarithmic axis, which is no loss unless the low end is the subject.
+  const bool may_be_log =
+      above_zero.low < above_zero.high &&
+      (values.low > 0 || (values.low == 0 && levels.tail == Tail::upper));
+  const bool squashed = Extent(values).cover(band).high / 10 > values.high;
+  if (!may_be_log || !(fit_of_logs || squashed || above_zero.high / 100 >= above_zero.low)) {
+    return Extent(values).stretch(band, 9).cover(Extent(values).stretch(levels.observed, 0.5).ends())
+        .axis(false);
+  }
+  // The common end of a model may run down to 0, far under all the values.
+  const double floor = above_zero.low / (levels.tail == Tail::upper ? 3 : 1e4);
+  const double ceiling = above_zero.high * (levels.tail == Tail::upper ? 1e6 : 3);
+  band = positive(band);
+  for (double& value : band) {
+    value = std::isinf(value) ? value : std::clamp(value, floor, ceiling);
+  }
+  return Extent(above_zero).cover(band).axis(true);
+}
+
 }  // namespace
 
 void set_axes(Diagnostics& diagnostics) {
@@ -116,17 +168,10 @@ void set_axes(Diagnostics& diagnostics) {
   }
 
   ReturnLevels& levels = diagnostics.return_levels;
-  // Zeros are among the levels, but not in the Q-Q plot.
-  std::vector<double> sorted = levels.observed;
-  std::ranges::sort(sorted);
-  Extent y = sorted.size() == diagnostics.qq.trimmed.size() ? untrimmed(diagnostics.qq, sorted)
-                                                            : Extent().cover(sorted);
-  y.cover({levels.estimate.back()});
-  y.stretch(levels.observed, 0.5);
-  y.high = Extent(y).stretch(levels.corrected, 1).stretch(levels.upper, 0.3).high;
+  mark_trimmed(levels, diagnostics.qq, diagnostics.log);
   levels.x_axis = {0.93 * levels.period.front() / 1.01,
                    std::min(levels.period.back(), highest_on_log_axis), true};
-  levels.y_axis = y.axis(y.long_tailed(levels.observed));
+  levels.y_axis = level_axis(levels, diagnostics.log);
 }
 
 void set_axes(ComparisonDiagnostics& diagnostics) {

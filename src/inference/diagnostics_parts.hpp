@@ -18,4 +18,7 @@ LifePlot observed_lives(const Observations& data, Window seen, std::span<const d
 void set_axes(Diagnostics& diagnostics);
 void set_axes(ComparisonDiagnostics& diagnostics);
 
+/// Sets `chance` and its like, once the axis of the periods is known.
+void set_chances(ReturnLevels& levels, const Sampling& sampling, const InferenceOptions& options);
+
 }  // namespace wasserfit::detail
