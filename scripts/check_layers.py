@@ -33,8 +33,10 @@ LAYERS = {
 PACKAGE = Path("python/wasserfit")
 MODULES = [
     "_core",
+    "_labels",
     "_arrays",
     "_options",
+    "_rows",
     "_layout",
     "_display",
     "_record",
@@ -46,6 +48,7 @@ MODULES = [
     "_convert",
     "_inference",
     "_diagnostics",
+    "_canvas",
     "_plot",
     "_fit",
     "_rank",
@@ -57,6 +60,8 @@ MODULES = [
     "_gradient",
     "_batch_result",
     "_batch",
+    "_chunked",
+    "_fit_many",
     "dask",
     "__init__",
 ]

@@ -2,7 +2,9 @@
 
 #include <nanobind/stl/array.h>
 
-#include "binding.hpp"
+#include <limits>
+
+#include "rows.hpp"
 
 namespace wasserfit::python {
 namespace {
@@ -70,28 +72,46 @@ nb::dict inference_arrays(Batch& batch, const InferenceOptions& options) {
 }
 
 /// It infers too if `draws` is among the options.
-nb::dict batch_arrays(const Values& values, const OptionalValues& counts,
-                      const OptionalValues& weights, bool omit, const OwnedLayout& owned,
-                      const Model& model, const Record& named, const Execution& execution) {
-  const SampleOptions sampling = sample_options(counts, weights, omit);
+BatchOptions batch_options(const Model& model, const Record& named) {
   const auto asked = options_of<InferenceOptions>(named);
-  check_options(asked);
-  const bool inferring = !named["draws"].is_null();
-  const BatchOptions options{.fit = options_for(model, options_of<FitOptions>(named)),
-                             .counts = sampling.counts,
-                             .weights = sampling.weights,
-                             .nan_policy = sampling.nan_policy,
-                             .quantiles = asked.quantiles,
-                             .return_periods = asked.return_periods,
-                             .intervals = inferring ? std::optional(asked) : std::nullopt,
-                             .tail = asked.tail,
-                             .per_year = asked.per_year};
-  Batch batch = without_gil(
-      [&] { return fit_many(span_of(values), owned.layout, model, options, execution); });
+  return {.fit = options_for(model, options_of<FitOptions>(named)),
+          .quantiles = asked.quantiles,
+          .return_periods = asked.return_periods,
+          .intervals = named["draws"].is_null() ? std::nullopt : std::optional(asked),
+          .tail = asked.tail,
+          .per_year = asked.per_year};
+}
+
+/// What only the whole fits state.
+nb::dict fit_arrays(const std::vector<std::optional<Fit>>& fits) {
+  constexpr double absent = std::numeric_limits<double>::quiet_NaN();
+  std::vector<std::int64_t> censored;
+  std::vector<double> loglik;
+  std::vector<double> aic;
+  std::vector<std::string_view> methods;
+  std::vector<WarningPairs> order_warnings;
+  for (const std::optional<Fit>& fit : fits) {
+    censored.push_back(fit ? static_cast<std::int64_t>(fit->censored) : 0);
+    loglik.push_back(fit ? fit->loglik.value_or(absent) : absent);
+    aic.push_back(fit ? fit->aic.value_or(absent) : absent);
+    methods.push_back(fit ? name_of(fit->options.method) : "");
+    order_warnings.push_back(fit ? pairs_of(fit->sampling.warnings) : WarningPairs());
+  }
+  return dict_of({{"censored", array_of(std::move(censored))},
+                  {"loglik", array_of(std::move(loglik))},
+                  {"aic", array_of(std::move(aic))},
+                  {"method", methods},
+                  {"order_warnings", order_warnings}});
+}
+
+nb::dict batch_arrays(Batch batch, const BatchOptions& options) {
+  const bool inferring = options.intervals.has_value();
+  const InferenceOptions asked = options.intervals.value_or(options.levels());
   const nb::object inference = inferring ? nb::object(inference_arrays(batch, asked)) : nb::none();
   const nb::dict fields =
       dict_of({{"inference", inference},
                {"log", options.fit.log},
+               {"whole_fits", fit_arrays(batch.fits)},
                {"status", codes_of(batch.status)},
                {"params", arrays_of(batch.params)},
                {"zero_share",
@@ -110,6 +130,42 @@ nb::dict batch_arrays(const Values& values, const OptionalValues& counts,
                         [&](std::size_t i) { return array_of(std::move(batch.quantiles[i])); });
 }
 
+nb::dict fit_layout(const Rows& rows, const OwnedLayout& owned, const Model& model,
+                    const Record& named, const Execution& execution) {
+  check_options(options_of<InferenceOptions>(named));
+  const SampleOptions columns = rows.options(0, rows.values.size());
+  BatchOptions options = batch_options(model, named);
+  options.counts = columns.counts;
+  options.weights = columns.weights;
+  options.nan_policy = columns.nan_policy;
+  return batch_arrays(
+      without_gil(
+          [&] { return fit_many(span_of(rows.values), owned.layout, model, options, execution); }),
+      options);
+}
+
+/// Series i is the run of rows from offsets[i] up to offsets[i + 1].
+nb::dict fit_runs(const Rows& rows, const Indices& offsets, const Model& model, const Record& named,
+                  const Execution& execution) {
+  const BatchOptions options = batch_options(model, named);
+  check_options(model, options.fit, options_of<InferenceOptions>(named));
+  const auto sample = [&](std::size_t i) {
+    return rows.sample(offsets(i), offsets(i + 1) - offsets(i), {.threads = 1});
+  };
+  return batch_arrays(
+      without_gil([&] { return fit_many(offsets.size() - 1, sample, model, options, execution); }),
+      options);
+}
+
+nb::dict fit_samples(const std::vector<Sample>& samples, const Model& model, const Record& named,
+                     const Execution& execution) {
+  const BatchOptions options = batch_options(model, named);
+  const auto sample = [&](std::size_t i) { return samples[i]; };
+  return batch_arrays(
+      without_gil([&] { return fit_many(samples.size(), sample, model, options, execution); }),
+      options);
+}
+
 }  // namespace
 
 void bind_batch(nb::module_& module) {
@@ -118,7 +174,7 @@ void bind_batch(nb::module_& module) {
                                        name_of(SeriesStatus::failed)};
   module.attr("interval_methods") =
       std::array{name_of(IntervalMethod::none), name_of(IntervalMethod::implicit_bootstrap),
-                 name_of(IntervalMethod::asymptotic)};
+                 name_of(IntervalMethod::asymptotic), name_of(IntervalMethod::profile_likelihood)};
   nb::class_<BatchIntervals>(module, "BatchIntervals")
       .def("figures", [](const BatchIntervals& self, std::size_t quantity, std::uint8_t part) {
         return array_of(without_gil(
@@ -137,7 +193,9 @@ void bind_batch(nb::module_& module) {
       .def_static("groups", [](std::size_t series, const Indices& labels) {
         return OwnedLayout{GroupLayout{series, span_of(labels)}, labels};
       });
-  module.def("fit_many", batch_arrays);
+  module.def("fit_layout", fit_layout);
+  module.def("fit_runs", fit_runs);
+  module.def("fit_samples", fit_samples);
 }
 
 }  // namespace wasserfit::python

@@ -95,6 +95,9 @@ struct Item {
 
 nb::dict dict_of(std::initializer_list<Item> items);
 
+using WarningPairs = std::vector<std::pair<std::string, std::string>>;
+WarningPairs pairs_of(const std::vector<Warning>& warnings);
+
 void bind_distributions(nb::module_& module);
 void bind_fits(nb::module_& module);
 void bind_geometry(nb::module_& module);

@@ -80,6 +80,15 @@ void read(nb::handle from, Execution& to) {
   };
 }
 
+WarningPairs pairs_of(const std::vector<Warning>& warnings) {
+  WarningPairs pairs;
+  pairs.reserve(warnings.size());
+  for (const Warning& warning : warnings) {
+    pairs.emplace_back(warning.code, warning.message);
+  }
+  return pairs;
+}
+
 nb::dict dict_of(std::initializer_list<Item> items) {
   nb::dict dict;
   for (const auto& [name, value] : items) {

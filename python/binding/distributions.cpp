@@ -1,9 +1,11 @@
+#include <nanobind/stl/array.h>
 #include <nanobind/stl/function.h>
 #include <nanobind/stl/map.h>
 
-#include "binding.hpp"
+#include "rows.hpp"
 #include "wasserfit/model.hpp"
 #include "wasserfit/summary.hpp"
+#include "wasserfit/titles.hpp"
 
 namespace wasserfit::python {
 namespace {
@@ -89,18 +91,43 @@ auto view(const Sample& sample) {
                       : std::optional(Array<const double>(part.data(), {part.size()}));
 }
 
+void bind_rows(nb::module_& module) {
+  using Bound = std::optional<double>;
+  using Pair = std::array<double, 2>;
+  nb::class_<Limits>(module, "Limits")
+      .def("__init__", [](Limits* self, Bound below, Bound above, std::vector<Pair> also_below,
+                          std::optional<Pair> truncated) {
+        Limits limits{below, above, std::move(also_below), truncated};
+        check_limits(limits);
+        new (self) Limits(std::move(limits));
+      });
+  nb::class_<Rows>(module, "Rows")
+      .def(nb::init<Values, OptionalValues, OptionalValues, OptionalValues, OptionalValues,
+                    OptionalValues, Limits, bool>());
+}
+
+Sample with_sampling(const Sample& sample, bool lower, std::optional<double> per_year,
+                     std::optional<double> threshold, const WarningPairs& warnings) {
+  Sampling sampling{lower ? Tail::lower : Tail::upper, per_year, threshold};
+  for (const auto& [code, message] : warnings) {
+    sampling.warnings.push_back({code, message});
+  }
+  return sample.with_sampling(std::move(sampling));
+}
+
 void bind_sample(nb::module_& module) {
   nb::class_<Sample, Distribution>(module, "Sample")
       .def_prop_ro("n", &Sample::n)
       .def_prop_ro("effective_n", &Sample::effective_n)
       .def_prop_ro("missing", &Sample::missing)
+      .def_prop_ro("censored", &Sample::censored)
+      .def_prop_ro("complete", &Sample::complete)
+      .def("with_sampling", with_sampling)
       .def_prop_ro("values", view<&Sample::values>, nb::rv_policy::reference_internal)
       .def_prop_ro("counts", view<&Sample::counts>, nb::rv_policy::reference_internal)
       .def_prop_ro("weights", view<&Sample::weights>, nb::rv_policy::reference_internal);
-  module.def("sample", [](const Values& values, const OptionalValues& counts,
-                          const OptionalValues& weights, bool omit, const Execution& execution) {
-    return without_gil(
-        [&] { return Sample(span_of(values), sample_options(counts, weights, omit), execution); });
+  module.def("sample", [](const Rows& rows, const Execution& execution) {
+    return without_gil([&] { return rows.sample(0, rows.values.size(), execution); });
   });
 }
 
@@ -144,6 +171,8 @@ void bind_models(nb::module_& module) {
   nb::class_<Model>(module, "Model")
       .def_prop_ro("name", &Model::name)
       .def_prop_ro("parameters", parameter_fields)
+      .def("title", title_of)
+      .def("symbol", symbol_of)
       .def(
           "distribution",
           [](const Model& self, const Params& params, bool log) {
@@ -198,6 +227,7 @@ void bind_summary(nb::module_& module) {
 
 void bind_distributions(nb::module_& module) {
   bind_distribution(module);
+  bind_rows(module);
   bind_sample(module);
   bind_models(module);
   bind_summary(module);

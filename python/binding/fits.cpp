@@ -1,5 +1,4 @@
-#include "binding.hpp"
-#include "wasserfit/diagnostics.hpp"
+#include "pictures.hpp"
 
 namespace wasserfit::python {
 namespace {
@@ -20,15 +19,6 @@ SampleFit sort_and_fit(const Values& values, bool omit, const Model& model,
                        const std::optional<Record>& options, const Execution& execution) {
   const Sample sample(span_of(values), sample_options({}, {}, omit), execution);
   return fit_of(sample, model, options, execution);
-}
-
-std::vector<std::pair<std::string, std::string>> pairs_of(const std::vector<Warning>& warnings) {
-  std::vector<std::pair<std::string, std::string>> pairs;
-  pairs.reserve(warnings.size());
-  for (const Warning& warning : warnings) {
-    pairs.emplace_back(warning.code, warning.message);
-  }
-  return pairs;
 }
 
 /// An inference whose corrected distribution is not yet worked out, which takes time.
@@ -53,44 +43,8 @@ PendingRecord inferred(const SampleFit& fit, const Sample& sample, std::uint64_t
 
 nb::dict diagnosed(const SampleFit& fit, const Sample& sample, const Record& options,
                    const Execution& execution) {
-  const Diagnostics all = without_gil(
-      [&] { return diagnose(sample, fit, options_of<InferenceOptions>(options), execution); });
-  const auto axis = [](const AxisRange& range) {
-    return dict_of({{"low", range.low}, {"high", range.high}, {"log", range.log}});
-  };
-  const Histogram& bars = all.histogram;
-  const ReturnLevels& levels = all.return_levels;
-  return dict_of({{"histogram", dict_of({{"edges", bars.edges},
-                                         {"density", bars.density},
-                                         {"below", bars.below},
-                                         {"above", bars.above},
-                                         {"x_axis", axis(bars.x_axis)},
-                                         {"y_axis", axis(bars.y_axis)}})},
-                  {"curve", dict_of({{"x", all.curve.x}, {"density", all.curve.density}})},
-                  {"qq", dict_of({{"probability", all.qq.probability},
-                                  {"model", all.qq.model},
-                                  {"observed", all.qq.observed},
-                                  {"lower", all.qq.lower},
-                                  {"upper", all.qq.upper},
-                                  {"trimmed", all.qq.trimmed},
-                                  {"x_axis", axis(all.qq.x_axis)},
-                                  {"y_axis", axis(all.qq.y_axis)}})},
-                  {"return_levels", dict_of({{"period", levels.period},
-                                             {"estimate", levels.estimate},
-                                             {"corrected", levels.corrected},
-                                             {"lower", levels.lower},
-                                             {"upper", levels.upper},
-                                             {"observed_period", levels.observed_period},
-                                             {"observed", levels.observed},
-                                             {"meaning", levels.meaning},
-                                             {"x_axis", axis(levels.x_axis)},
-                                             {"y_axis", axis(levels.y_axis)}})},
-                  {"transport", dict_of({{"edges", all.transport.edges},
-                                         {"model", all.transport.model},
-                                         {"observed", all.transport.observed}})},
-                  {"level", all.level},
-                  {"log", all.log},
-                  {"trim", std::pair(all.trim.low, all.trim.high)}});
+  return numbers_of(without_gil(
+      [&] { return diagnose(sample, fit, options_of<InferenceOptions>(options), execution); }));
 }
 
 using Candidates = std::vector<std::optional<std::pair<SampleFit, PendingRecord>>>;

@@ -8,13 +8,13 @@
 """
 
 from . import _core
-from ._batch import fit_many
 from ._batch_result import Batch, BatchInference, Estimates
 from ._convert import as_sample
 from ._core import Error
 from ._diagnostics import Diagnostics
 from ._distribution import Distribution, Model, Parameter, Sample
 from ._fit import Fit, fit, load
+from ._fit_many import fit_many
 from ._geometry import (
     Comparison,
     CostSplit,

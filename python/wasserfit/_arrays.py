@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._core import Error
+from ._labels import is_data_array
 
 
 class _HasArray(Protocol):
@@ -40,8 +41,7 @@ def is_missing(element: object) -> bool:
 
 def without_labels(values: Any) -> Any:
     """The array inside an xarray; anything else as it is."""
-    kind = getattr(sys.modules.get("xarray"), "DataArray", ())
-    return values.data if isinstance(values, kind) else values
+    return values.data if is_data_array(values) else values
 
 
 def in_memory(values: Any) -> Any:

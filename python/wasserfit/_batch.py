@@ -1,28 +1,120 @@
-"""Fitting many series at once."""
+"""Fitting many series that are in memory."""
 
 from __future__ import annotations
 
-import warnings
-from typing import Any, Unpack
+import dataclasses
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from . import _core
 from ._batch_result import Batch, BatchInference, deferred_estimates, with_arrays
 from ._core import Error
-from ._inference import FitWarning
-from ._layout import along_axis, by_group
-from ._model import ModelLike, as_model
-from ._options import FIT_AND_INFERENCE, BatchOptions, NanPolicy, omits, thread_count
+from ._distribution import Model, Sample
+from ._labels import Labels
+from ._layout import Arrangement, along_axis, by_group
+from ._options import FIT_AND_INFERENCE, NanPolicy, omits, thread_count
 from ._record import build
+from ._rows import Rows
 
 
-def _warn(batch: Batch) -> None:
-    for code, flags in batch.warnings.items():
-        if count := np.count_nonzero(flags):
-            message = f"in {count} of {flags.size} series; .warnings[{code!r}] says which"
-            warnings.warn(FitWarning(code, message), stacklevel=3)
+@dataclasses.dataclass(frozen=True)
+class Job:
+    """All that a call of `fit_many` asks, but for its data."""
+
+    model: Model
+    asked: dict[str, Any]
+    #: The options of `Censoring` that hold for every series.
+    limits: dict[str, Any]
+    nan_policy: NanPolicy
+    threads: int | None
+
+    @staticmethod
+    def checked(
+        model: Model,
+        options: Mapping[str, Any],
+        limits: dict[str, Any],
+        nan_policy: NanPolicy,
+        threads: int | None,
+    ) -> Job:
+        omits(nan_policy)
+        given = {name: x for name, x in options.items() if name != "draws" or x is not None}
+        asked = FIT_AND_INFERENCE.checked(given)
+        for name in "robust", "at", "shape_prior":
+            if asked.get(name) and "draws" not in asked:
+                raise Error(f"`{name}` needs `draws`; 0 gives standard errors alone")
+        return Job(model, asked, limits, nan_policy, threads)
+
+    def along(self, values: Any, axis: int, columns: Mapping[str, Any]) -> Batch:
+        """`columns` are such as the counts, by name."""
+        return self._arranged(along_axis(values, axis), columns)
+
+    def by(self, values: Any, groups: Any, columns: Mapping[str, Any]) -> Batch:
+        return self._arranged(by_group(values, groups), columns)
+
+    def each(self, samples: Sequence[Sample], names: Sequence[Any] | None) -> Batch:
+        for sample in samples:
+            sample._asking(self.asked)
+        fields = _core.fit_samples([sample._handle for sample in samples], *self._request())
+        fields["missing"] = np.array([sample.missing for sample in samples], np.uint64)
+        dated = any(sample._sampling for sample in samples)
+        batch = self._batch(fields, (len(samples),), True, dated)
+        if names is None:
+            return batch
+        groups = np.fromiter(names, object, len(names))
+        return dataclasses.replace(
+            batch, groups=groups, labels=Labels(("group",), {"group": groups})
+        )
+
+    def _request(self) -> tuple[_core.Model, dict[str, Any], int]:
+        return self.model._handle, self.asked, thread_count(self.threads)
+
+    def _arranged(self, arranged: Arrangement, columns: Mapping[str, Any]) -> Batch:
+        rows = Rows.laid_out(arranged.values, {**columns, **self.limits}, arranged.alike)
+        incomplete = bool(self.limits or rows.columns.keys() - {"counts", "weights"})
+        if incomplete:
+            order, offsets = arranged.runs()
+            fields = self._runs(rows.at(order), offsets)
+        else:
+            handle = rows.handle(self.nan_policy)
+            fields = _core.fit_layout(handle, arranged.layout, *self._request())
+        whole = incomplete or self.asked.get("method") == "mle"
+        batch = self._batch(fields, arranged.shape, whole, False)
+        return dataclasses.replace(batch, groups=arranged.groups, labels=arranged.labels)
+
+    def _runs(self, rows: Rows, offsets: Any) -> dict[str, Any]:
+        fields = _core.fit_runs(rows.handle(self.nan_policy), offsets, *self._request())
+        # To the library, a series without values is a sample that could not be made.
+        blank = np.isnan(rows.values) & np.isnan(rows.columns.get("upper", np.nan))
+        missing = np.diff(np.append(0, np.cumsum(blank))[offsets]).astype(np.uint64)
+        empty = (missing == np.diff(offsets)) & (omits(self.nan_policy) | (missing == 0))
+        fields["status"][empty & (fields["n"] == 0)] = _core.statuses.index("empty")
+        fields["missing"][empty] = missing[empty]
+        return fields
+
+    def _batch(
+        self, fields: dict[str, Any], shape: tuple[int, ...], whole: bool, dated: bool
+    ) -> Batch:
+        """With `whole`, the library has kept each fit, which states more."""
+        for name in "n", "missing", "excluded":
+            counted = fields[name].view(np.int64)
+            # Fresh zeros take no memory until they are written to.
+            fields[name] = counted if counted.any() else np.zeros(counted.size, np.int64)
+        flags, codes = fields.pop("warning_flags"), _core.warning_codes
+        fields["warnings"] = {code: flags & (1 << k) != 0 for k, code in enumerate(codes)}
+        fits = fields.pop("whole_fits")
+        raised = [dict(each) for each in fits.pop("order_warnings")]
+        if dated:
+            for code in "trend", "dependence":
+                fields["warnings"][code] = np.array([code in each for each in raised], bool)
+        if whole:
+            fields |= fits | {"method": np.array(fits["method"], "U11")}
+        fields["status"] = np.array(_core.statuses).take(fields["status"])
+        fields["error"] = np.array(fields.pop("errors"), object).take(fields.pop("error_index"))
+        inference = fields["inference"] and _inference_of(fields.pop("inference"), shape)
+        fields = with_arrays(fields, lambda _, array: array.reshape(shape))
+        return build(Batch, fields, family=self.model.name, inference=inference)
 
 
 def _inference_of(fields: dict[str, Any], shape: tuple[int, ...]) -> BatchInference:
@@ -39,71 +131,3 @@ def _inference_of(fields: dict[str, Any], shape: tuple[int, ...]) -> BatchInfere
     methods = np.broadcast_to(names[codes[:1]], shape) if alike else names[codes].reshape(shape)
     figures = {"p_value": fields.pop("p_value").reshape(shape), "level": fields.pop("level")}
     return BatchInference(**deferred(fields), **figures, interval_method=methods)
-
-
-@FIT_AND_INFERENCE.in_signature
-def fit_many(
-    values: ArrayLike,
-    family: ModelLike,
-    *,
-    axis: int = -1,
-    groups: ArrayLike | None = None,
-    counts: ArrayLike | None = None,
-    weights: ArrayLike | None = None,
-    nan_policy: NanPolicy = "omit",
-    draws: int | None = None,
-    warn: bool = True,
-    threads: int | None = None,
-    **options: Unpack[BatchOptions],
-) -> Batch:
-    """Fits each series as `fit` would. One that cannot be fitted gets its own `status`.
-
-    Args:
-        values: An array with its series along `axis`, a list of series of any lengths, or one
-            series with a label in `groups` for each value.
-        quantiles: Probabilities at which to give each fit's quantile; likewise `return_periods`.
-        draws: Also give what `Fit.infer` would, in `inference`. 0 gives standard errors, and 9999
-            corrected values, intervals and tests too.
-        warn: Raise one `FitWarning` for each code that any series has.
-
-    The other options are those of `fit` and `Fit.infer`.
-
-    >>> grid = wf.distribution("gumbel").draw(6 * 50).reshape(2, 3, 50)
-    >>> wf.fit_many(grid, "gumbel").params["scale"].shape
-    (2, 3)
-    >>> batch = wf.fit_many([1, 2, 4, 7], "normal", groups=["a", "a", "a", "b"], warn=False)
-    >>> batch.groups.tolist(), batch.status.tolist()
-    (['a', 'b'], ['fitted', 'failed'])
-    """
-    model = as_model(family)
-    asked = FIT_AND_INFERENCE.checked(options if draws is None else {**options, "draws": draws})
-    if groups is not None and axis not in (0, -1):
-        raise Error("give `axis` or `groups`, not both")
-    for name in "robust", "at", "shape_prior":
-        if asked.get(name) and draws is None:
-            raise Error(f"`{name}` needs `draws`; 0 gives standard errors alone")
-    arranged = along_axis(values, axis) if groups is None else by_group(values, groups)
-    fields = _core.fit_many(
-        arranged.values,
-        arranged.alike(counts, "counts"),
-        arranged.alike(weights, "weights"),
-        omits(nan_policy),
-        arranged.layout,
-        model._handle,
-        asked,
-        thread_count(threads),
-    )
-    for name in "n", "missing", "excluded":
-        counted = fields[name].view(np.int64)
-        # Fresh zeros take no memory until they are written to.
-        fields[name] = counted if counted.any() else np.zeros(counted.size, np.int64)
-    flags = fields.pop("warning_flags")
-    fields["warnings"] = {code: flags & (1 << k) != 0 for k, code in enumerate(_core.warning_codes)}
-    fields["status"] = np.array(_core.statuses).take(fields["status"])
-    fields["error"] = np.array(fields.pop("errors"), object).take(fields.pop("error_index"))
-    inference = fields["inference"] and _inference_of(fields.pop("inference"), arranged.shape)
-    fields = with_arrays(fields, lambda _, array: array.reshape(arranged.shape))
-    batch = build(Batch, fields, family=model.name, groups=arranged.groups, inference=inference)
-    if warn:
-        _warn(batch)
-    return batch

@@ -2,15 +2,20 @@
 
 import dataclasses
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ._arrays import Array
-from ._display import Result, Table, figure
+from ._display import Result, Table, figure, frame_of, needed
+from ._labels import Labels
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+    from xarray import Dataset
 
 _LOG_NOTE = "All but the quantiles describe the natural logarithms."
 
@@ -78,7 +83,7 @@ class Batch(Result):
 
     family: str
     log: bool
-    #: With `groups`: the label of each series, ascending.
+    #: With `groups`: the label of each series, ascending; with several keys, a tuple of them.
     groups: NDArray[Any] | None
     #: "fitted", "empty" or "failed".
     status: NDArray[np.str_]
@@ -101,15 +106,60 @@ class Batch(Result):
     inference: BatchInference | None
     #: With `zeros`.
     zero_share: Array | None = None
+    #: For samples and incomplete records, and under `method="mle"`. `loglik` and `aic` are NaN
+    #: for a series that another method fitted.
+    method: NDArray[np.str_] | None = None
+    censored: NDArray[np.int64] | None = None
+    loglik: Array | None = None
+    aic: Array | None = None
+    #: The names and coordinates of the data, for `to_frame` and `to_xarray`.
+    labels: Labels | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """One array under each name: the columns of a data frame, or the variables of a grid."""
-        columns: dict[str, Any] = {} if self.groups is None else {"group": self.groups}
-        columns |= {"status": self.status, "n": self.n, "missing": self.missing}
+        if self.groups is None:
+            return self._figures()
+        several = self.labels and len(self.labels.keys) > 1
+        keys = self.labels.keys if self.labels and several else {"group": self.groups}
+        return keys | self._figures(keys)
+
+    def to_frame(self) -> "DataFrame":
+        """A pandas data frame with a row for each series, whose labels are the first columns."""
+        shape, labels = self.status.shape, self.labels
+        if labels and labels.coords is not None and shape:
+            return self.to_xarray().compute().to_dataframe(list(labels.dims)).reset_index()
+        keys = labels.keys if labels else {}
+        if len(shape) > 1:
+            keys = {f"dim_{i}": places for i, places in enumerate(np.indices(shape))}
+        columns = keys | self._figures(keys)
+        if not isinstance(self.status, np.ndarray):
+            (columns,) = needed("dask", "a chunked batch").compute(columns)
+        return frame_of({name: np.ravel(array) for name, array in columns.items()})
+
+    def to_xarray(self) -> "Dataset":
+        """An xarray dataset of `to_dict`, on the dimensions and coordinates of the data.
+
+        It is lazy if the batch is.
+        """
+        labels = self.labels or Labels(tuple(f"dim_{i}" for i in range(self.status.ndim)))
+        coords = labels.coords
+        if coords is None:
+            coords = {name: (labels.dims, key) for name, key in labels.keys.items()}
+        variables = {}
+        for name, array in self._figures([*labels.dims, *coords]).items():
+            level = labels.unit and name.startswith(("quantile_", "return_level_"))
+            variables[name] = labels.dims, array, {"units": labels.unit} if level else {}
+        attributes = {"family": self.family} | ({"note": _LOG_NOTE} if self.log else {})
+        return needed("xarray", "to_xarray").Dataset(variables, coords, attributes)
+
+    def _figures(self, labels: Container[Any] = ()) -> dict[str, Any]:
+        """The columns but for the labels. One that shares its name with a label gives way."""
+        columns: dict[str, Any] = {"status": self.status, "n": self.n, "missing": self.missing}
         columns |= _quantities(self)
         columns |= {name: getattr(self, name) for name in ("distance", "unexplained", "excluded")}
-        if self.zero_share is not None:
-            columns["zero_share"] = self.zero_share
+        for name in "zero_share", "method", "censored", "loglik", "aic":
+            if (array := getattr(self, name)) is not None:
+                columns[name] = array
         if self.inference is not None:
             for name, estimates in _quantities(self.inference).items():
                 figures = estimates._fields().items()
@@ -119,7 +169,8 @@ class Batch(Result):
                     columns[f"probability_{x:.15g}" + f"_{key}" * (key != "estimate")] = array
             columns["p_value"] = self.inference.p_value
             columns["interval_method"] = self.inference.interval_method
-        return columns | self.warnings | {"error": self.error}
+        columns |= self.warnings | {"error": self.error}
+        return {f"fit_{name}" if name in labels else name: x for name, x in columns.items()}
 
     def _table(self) -> Table:
         shape = self.status.shape

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from numpy.typing import ArrayLike
+from typing import Any
 
 from . import _core
 from ._core import Error
@@ -30,16 +30,14 @@ def as_sample(source: DistributionLike, *, cells: int = 20_000) -> Sample:
 
 
 def sample_of(
-    data: Data,
-    counts: ArrayLike | None,
-    weights: ArrayLike | None,
-    nan_policy: NanPolicy,
-    threads: int | None,
+    data: Data, given: dict[str, Any], nan_policy: NanPolicy, threads: int | None
 ) -> Sample:
+    """`given` holds options of `Sample`."""
     if not isinstance(data, (Distribution, Summary)):
-        return Sample(data, counts=counts, weights=weights, nan_policy=nan_policy, threads=threads)
-    if counts is not None or weights is not None:
-        raise Error(f"a {type(data).__name__} takes no further `counts` or `weights`")
+        return Sample(data, nan_policy=nan_policy, threads=threads, **given)
+    if name := next((name for name, value in given.items() if value is not None), None):
+        what = "`counts` or `weights`" if name in ("counts", "weights") else f"`{name}`"
+        raise Error(f"a {type(data).__name__} takes no further {what}; give it with the values")
     sample = as_sample(data)
     if nan_policy == "raise" and sample.missing > 0:
         raise Error(f"{sample.missing} values are missing, and `nan_policy` is raise")

@@ -52,7 +52,7 @@ class QuantilePlot(Result):
 
 @dataclass(frozen=True, repr=False, eq=False)
 class ReturnLevels(Result):
-    """The quantile at 1 - 1/period in the data's own unit, with NaN for what is absent."""
+    """The quantile of each return period in the data's own unit, with NaN for what is absent."""
 
     period: Array
     estimate: Array
@@ -65,6 +65,13 @@ class ReturnLevels(Result):
     y_axis: AxisRange = AxisRange()
     #: Such as "the level that one in T values exceeds".
     meaning: str = ""
+    tail: str = "upper"
+    #: Whether the trim cut each observed value off.
+    trimmed: Array | None = None
+    #: A second scale: round probabilities, the period of each, and what they are called.
+    chance: Array | None = None
+    chance_period: Array | None = None
+    chance_meaning: str = ""
 
 
 @dataclass(frozen=True, repr=False, eq=False)

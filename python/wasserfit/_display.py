@@ -2,12 +2,28 @@
 
 import dataclasses
 import html
+import importlib
 import math
 import textwrap
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+def needed(package: str, purpose: str) -> Any:
+    """A package that is not installed with this one."""
+    try:
+        return importlib.import_module(package)
+    except ImportError as error:
+        raise ImportError(f"{purpose} needs {package}: pip install {package}") from error
+
+
+def frame_of(columns_or_rows: Any) -> "DataFrame":
+    return needed("pandas", "to_frame").DataFrame(columns_or_rows)
 
 
 def figure(value: float | None, resolution: float | None = None) -> str:
@@ -88,6 +104,17 @@ class Result:
     def to_dict(self) -> dict[str, Any]:
         """The result as plain Python values."""
         return {name: plain(value) for name, value in self._fields().items()}
+
+    def to_frame(self) -> "DataFrame":
+        """The result as a pandas data frame: its arrays of one length, or else its figures."""
+        fields = self._fields()
+        arrays = {name: x for name, x in fields.items() if getattr(x, "ndim", 0) == 1}
+        if arrays:
+            lengths = [len(array) for array in arrays.values()]
+            usual = max(lengths, key=lengths.count)
+            return frame_of({name: x for name, x in arrays.items() if len(x) == usual})
+        scalars = {name: x for name, x in fields.items() if x is None or np.isscalar(x)}
+        return frame_of([{name: np.nan if x is None else x for name, x in scalars.items()}])
 
     def _in_brief(self) -> str:
         return ", ".join(self._fields())

@@ -5,16 +5,18 @@ from __future__ import annotations
 import dataclasses
 import math
 from collections.abc import Callable, Sequence
-from typing import Any, Self, TypeAlias
+from typing import Any, Self, TypeAlias, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core, _scipy
-from ._arrays import Array, elementwise, pointwise, with_amounts
+from ._arrays import Array, elementwise, pointwise
 from ._display import figure
-from ._options import NanPolicy, named_numbers, number, omits, text, thread_count, whole
+from ._labels import label_of
+from ._options import Censoring, NanPolicy, named_numbers, number, text, thread_count, whole
 from ._record import forwarded
+from ._rows import Rows, Sampling, Taken, censoring_in_signature, take_censoring
 
 Function: TypeAlias = Callable[[float], float]
 #: A call that makes an object again, as `__reduce__` returns it.
@@ -250,6 +252,11 @@ class Model:
         """The member with these parameters. A family's loc defaults to 0 and its scale to 1."""
         return member(self, params, False)
 
+    def _with_symbol(self, parameter: str) -> str:
+        """Such as "c (β)" for a Weibull."""
+        symbol = self._handle.symbol(parameter)
+        return f"{parameter} ({symbol})" if symbol else parameter
+
     def __repr__(self) -> str:
         names = ", ".join(parameter.name for parameter in self.parameters)
         return f"<{type(self).__name__} {self.name}({names})>"
@@ -269,21 +276,41 @@ class Sample(Distribution):
     simulation. NaN and masked values are skipped and counted, or refused with
     `nan_policy="raise"`. The input is never changed.
 
+    If some values are censored or truncated, the distribution is Kaplan and Meier's or Turnbull's
+    estimate. Such a sample can be fitted, but not compared or mapped.
+
+    Args:
+        values: A series, SciPy's `CensoredData`, or what `extremes` gives.
+        censored: True where a value is only known to be exceeded, as by a unit still running.
+        failed: The same flags, the other way round.
+        upper: The values are lower bounds and these the upper ones, as in `from_bounds`.
+        entry: What each value had to pass to be seen, such as the age when records began.
+        censor_below: Of a value under it, only that much is known; likewise `censor_above`.
+        also_below: (x, n), or a list of such: n more values, known only to lie under x.
+        truncated: (low, high): values outside could not have been seen. None is an open side.
+
     >>> sample = wf.Sample([3, 1, None, 2])
     >>> sample.n, sample.missing, sample.values
     (3, 1, array([1., 2., 3.]))
+    >>> round(wf.Sample([1, 2, 3, 4], censored=[False, True, False, False]).cdf(3), 9)
+    0.625
     """
 
-    __slots__ = ("_missing",)
+    __slots__ = ("_label", "_missing", "_sampling")
     _handle: _core.Sample
+    _label: str | None
     _missing: int
+    _sampling: Sampling | None
 
     n: int = forwarded("The number of observations: the sum of the counts, if there are any.")
     effective_n: float = forwarded("n, or (sum of weights)**2 / (sum of squared weights).")
     values: Array = forwarded("Ascending, and read-only.")
     counts: Array | None = forwarded("The count of each of `values`, if counts were given.")
     weights: Array | None = forwarded("The weight of each of `values`, if weights were given.")
+    censored: int = forwarded("How many of the n are known only by bounds.")
+    complete: bool = forwarded("Whether none is censored or truncated.")
 
+    @censoring_in_signature
     def __init__(
         self,
         values: ArrayLike,
@@ -292,17 +319,54 @@ class Sample(Distribution):
         weights: ArrayLike | None = None,
         nan_policy: NanPolicy = "omit",
         threads: int | None = None,
+        **censoring: Unpack[Censoring],
     ) -> None:
-        series = with_amounts(values, counts, weights)
-        self._adopt(_core.sample(*series, omits(nan_policy), thread_count(threads)))
+        given = take_censoring(censoring) | {"counts": counts, "weights": weights}
+        if censoring:
+            raise TypeError(f"unexpected keyword argument {next(iter(censoring))!r}")
+        taken = values if isinstance(values, Taken) else None
+        rows = Rows.of(taken.values if taken else values, given)
+        handle = _core.sample(rows.handle(nan_policy), thread_count(threads))
+        # Its own values are only the steps of its estimate, so a pickle needs the rows.
+        self._adopt(handle, None if handle.complete else (_of_rows, (rows.at(),)))
+        self.__setstate__((taken.label, taken._sampling) if taken else (label_of(values), None))
+
+    @staticmethod
+    def from_bounds(lower: ArrayLike, upper: ArrayLike, **options: Any) -> Sample:
+        """Each value lies between its bounds. The options are those of `Sample`.
+
+        Equal bounds are an exact value. An open side is infinite or missing.
+
+        >>> wf.Sample.from_bounds([0, 5, 9], [5, 9, None], counts=[4, 10, 6]).censored
+        20
+        """
+        sample = Sample(lower, upper=upper, **options)
+        sample._label = None
+        return sample
 
     def _adopt(self, handle: _core.Sample, recipe: Recipe | None = None) -> Self:
         self._handle, self._recipe, self._model = handle, recipe, None
-        self._missing = handle.missing
+        self._missing, self._label, self._sampling = handle.missing, None, None
         return self
 
-    def __reduce__(self) -> Recipe:
-        return self._recipe or (_restore, (self.values, self.counts, self.weights, self._missing))
+    def __reduce__(self) -> Any:
+        recipe = self._recipe or (_restore, (self.values, self.counts, self.weights, self._missing))
+        return *recipe, (self._label, self._sampling)
+
+    def __setstate__(self, state: tuple[str | None, Sampling | None]) -> None:
+        self._label, self._sampling = state
+        if self._sampling:
+            self._handle = self._sampling.applied_to(self._handle)
+
+    def _asking(self, options: dict[str, Any]) -> dict[str, Any]:
+        """The options of inference, unless they contradict how the values were taken."""
+        if self._sampling:
+            self._sampling.check(options)
+        return options
+
+    def _stated_in(self, record: dict[str, Any]) -> dict[str, Any]:
+        """The record of a fit, with how the values were taken."""
+        return self._sampling.added_to(record) if self._sampling else record
 
     @property
     def missing(self) -> int:
@@ -310,12 +374,18 @@ class Sample(Distribution):
         return self._missing
 
     def __repr__(self) -> str:
+        if not self.complete:
+            return f"<Sample of {self.n} values, {self.censored} censored, {self.missing} missing>"
         low, high = (figure(end, self.sd) for end in self.values[[0, -1]])
         return f"<Sample of {self.n} values from {low} to {high}, {self.missing} missing>"
 
 
 def wrap_sample(handle: _core.Sample, recipe: Recipe | None = None) -> Sample:
     return object.__new__(Sample)._adopt(handle, recipe)
+
+
+def _of_rows(rows: Rows) -> Sample:
+    return wrap_sample(_core.sample(rows.handle("omit"), 0), (_of_rows, (rows,)))
 
 
 def _restore(values: Array, counts: Array | None, weights: Array | None, missing: int) -> Sample:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
@@ -14,18 +14,28 @@ from ._arrays import vector
 from ._convert import sample_of
 from ._core import Error
 from ._diagnostics import Diagnostics
-from ._display import Table, figure
+from ._display import Table, figure, frame_of
 from ._distribution import Distribution, Model, Recipe, Sample, member, wrap_sample
 from ._files import FilePath, read_with
 from ._inference import Fitted, FitWarning, Inference, Verdict, distribution_in, inference_of
 from ._model import Data, ModelLike, as_model, families
-from ._options import FIT, INFERENCE, FitOptions, InferenceOptions, NanPolicy, omits, thread_count
-from ._plot import plot_fit
+from ._options import (
+    FIT,
+    INFERENCE,
+    DataFitOptions,
+    InferenceOptions,
+    NanPolicy,
+    omits,
+    thread_count,
+)
+from ._plot import Picture, plot_fit
 from ._record import build, forwarded, stated
+from ._rows import censoring_in_signature, take_censoring
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+    from pandas import DataFrame
 
 _MOST_SAVED_BYTES = 64 << 20
 
@@ -55,7 +65,8 @@ class Fit(Fitted):
     def _record(self) -> dict[str, Any]:
         # It costs more than a small fit does, so it waits until it is needed.
         if not hasattr(self, "_known_record"):
-            self._known_record: dict[str, Any] = self._handle.record(self.sample.missing)
+            sample = self.sample
+            self._known_record = sample._stated_in(self._handle.record(sample.missing))
         return self._known_record
 
     @property
@@ -95,26 +106,47 @@ class Fit(Fitted):
         >>> level.lower < level.corrected < level.upper
         True
         """
-        sample, asked = self.sample, INFERENCE.checked(options)
+        sample = self.sample
+        asked = sample._asking(INFERENCE.checked(options))
         pending = self._handle.infer(sample._handle, sample.missing, asked, thread_count(threads))
         for code, message in pending.warnings:
             warnings.warn(FitWarning(code, message), stacklevel=2)
-        return inference_of(pending.record(False), self._model, pending)
+        return inference_of(sample._stated_in(pending.record(False)), self._model, pending)
 
     @INFERENCE.in_signature
     def diagnostics(
         self, *, threads: int | None = None, **options: Unpack[InferenceOptions]
     ) -> Diagnostics:
         """The numbers behind `plot`. The return periods reach 1000, or the longest given."""
-        sample, asked = self.sample._handle, INFERENCE.checked(options)
+        sample, asked = self.sample._handle, self.sample._asking(INFERENCE.checked(options))
         return build(Diagnostics, self._handle.diagnose(sample, asked, thread_count(threads)))
 
-    def plot(self, axes: Iterable[Axes] | None = None, **options: Any) -> Figure:
-        """Draws the density, Q-Q and return levels, on three given axes or a new figure.
+    def plot(
+        self,
+        axes: Axes | Iterable[Axes] | None = None,
+        *,
+        pictures: Picture | Sequence[Picture] | None = None,
+        label: str | None = None,
+        **options: Any,
+    ) -> Figure:
+        """Draws three pictures, or those named, on as many given axes or a new figure.
 
-        The options are those of `diagnostics`. Needs Matplotlib.
+        They are "density", "qq" and "return_levels", or in a life study "weibull" and "lognormal"
+        probability paper and "survival". `label` names the values; by default the series' own name
+        does. The options are those of `diagnostics`. Needs Matplotlib.
         """
-        return plot_fit(self.diagnostics(**options), axes)
+        diagnostics = self.diagnostics(**options)
+        symbols = {self._model._handle.symbol(name): x for name, x in self.params.items()}
+        named = ", ".join(f"{symbol} = {x:.4g}" for symbol, x in symbols.items() if symbol)
+        model = self._model._handle.title(self.log) + f"\n{named}" * bool(named)
+        return plot_fit(diagnostics, axes, pictures, label or self.sample._label, model)
+
+    def to_frame(self) -> DataFrame:
+        """A pandas data frame of the plain estimates, indexed by their names."""
+        named = self.params | {"mean": self.mean, "sd": self.sd}
+        named |= {} if self.zero_share is None else {"zero_share": self.zero_share}
+        columns = {"quantity": list(named), "estimate": list(named.values())}
+        return frame_of(columns).set_index("quantity")
 
     def _fields(self) -> dict[str, Any]:
         names = Fitted.__annotations__ | Fit.__annotations__
@@ -124,20 +156,33 @@ class Fit(Fitted):
 
     def _table(self) -> Table:
         title = f"{self.family} fit ({self.method}) of {self.n} values"
+        if self.censored:
+            title += f", {self.censored} censored"
         if self.missing:
             title += f", {self.missing} missing"
         if any(self.trim):
             title += ", trimmed by {:g} and {:g}".format(*self.trim)
         spread = self.params.get("scale", self.sd)
         rows = [
-            (name + " (fixed)" * (name in self.fixed), figure(x, spread if name == "loc" else None))
+            (
+                self._model._with_symbol(name) + " (fixed)" * (name in self.fixed),
+                figure(x, spread if name == "loc" else None),
+            )
             for name, x in self.params.items()
         ]
         rows.append(("mean", figure(self.mean, self.sd)))
-        for name in "sd", "zero_share", "distance", "unexplained", "summary_distance":
+        for name in (
+            "sd",
+            "zero_share",
+            "distance",
+            "unexplained",
+            "summary_distance",
+            "loglik",
+            "aic",
+        ):
             if (value := getattr(self, name)) is not None:
                 rows.append((name, figure(value)))
-        notes = self.verdict.advice + self.verdict.units
+        notes = self.verdict.advice + self.verdict.units + self._record["notes"]
         if self.sd_bounds:
             notes.append("The values themselves give an sd from {} to {}.".format(*self.sd_bounds))
         if self.excluded:
@@ -147,7 +192,9 @@ class Fit(Fitted):
 
 def _result_in(record: Any, model: Model | None, sample: Sample | None) -> Fit | Inference:
     given = model._handle if model else None, sample._handle if sample else None
-    handle, record = _core.read_fit(record, *given)
+    handle, today = _core.read_fit(record, *given)
+    kept = ("extremes", "notes") if "extremes" in record else ()
+    record = today | {name: record[name] for name in kept}
     model = model if model and record["own_model"] else as_model(record["family"])
     if "level" in record:
         return inference_of(record, model)
@@ -185,6 +232,7 @@ def load(path: FilePath, *, model: ModelLike | None = None) -> Fit | Inference:
     return read_with(lambda x: _result_in(_core.parse_json(x), own, None), path, _MOST_SAVED_BYTES)
 
 
+@censoring_in_signature
 @FIT.in_signature
 def fit(
     data: Data,
@@ -194,19 +242,23 @@ def fit(
     weights: ArrayLike | None = None,
     nan_policy: NanPolicy = "omit",
     threads: int | None = None,
-    **options: Unpack[FitOptions],
+    **options: Unpack[DataFitOptions],
 ) -> Fit:
     """The member of a family that is nearest to the data. A doubtful fit raises a `FitWarning`.
 
     Args:
-        data: One series of real numbers, a `Sample`, a `Summary` or a `Distribution`.
+        data: One series of real numbers, a `Sample`, a `Summary`, a `Distribution`, what
+            `extremes` gives, or SciPy's `CensoredData`.
         family: A name, a `Family`, a `Model`, a SciPy distribution or a quantile function.
         counts: How often each value occurs.
         weights: Relative weights, which give standard errors but no simulation.
+        censored: With `failed`, `upper`, `entry`, `censor_below`, `censor_above`, `also_below`
+            and `truncated`, it describes an incomplete record, as in `Sample`.
         fixed: Parameters to hold, such as `{"loc": 0}`.
         trim: The shares to cut from the lower and the upper end, together under 1.
         log: Fit the natural logarithms of the values.
-        method: "wasserstein", "efficient", or for comparison "score", "mle" or "lmoments".
+        method: "wasserstein", "efficient", "mle", or for comparison "score" or "lmoments". Unless
+            it is named, an incomplete record gets "efficient" where it can, and else "mle".
         zeros: Give the zeros a mass of their own, and fit the other values.
         support: "positive" or "real"; by default positive if no value is negative.
         nan_policy: "omit" skips and counts NaN and masked values; "raise" refuses them.
@@ -222,13 +274,15 @@ def fit(
       unexplained      0.01
     """
     model = as_model(family)
+    censoring = take_censoring(options) if options else {}
     asked = FIT.checked(options) if options else None
     most = thread_count(threads)
-    if counts is None and weights is None and isinstance(data, np.ndarray):
+    if counts is None and weights is None and not censoring and isinstance(data, np.ndarray):
         sample = None
         handle = _core.sort_and_fit(vector(data), omits(nan_policy), model._handle, asked, most)
     else:
-        sample = sample_of(data, counts, weights, nan_policy, threads)
+        given = {"counts": counts, "weights": weights, **censoring}
+        sample = sample_of(data, given, nan_policy, threads)
         handle = _core.fit(sample._handle, model._handle, asked, most)
     for code, message in handle.warnings:
         warnings.warn(FitWarning(code, message), stacklevel=2)

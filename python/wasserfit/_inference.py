@@ -1,24 +1,28 @@
 """What every result of a fit states, and estimates with their uncertainty."""
 
 import dataclasses
-from typing import Annotated, Any, ClassVar
+import math
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar
 
 from . import _core
 from ._arrays import Array
 from ._core import Error
-from ._display import Result, Table, figure
+from ._display import Result, Table, figure, frame_of
 from ._distribution import Distribution, Model
 from ._files import FilePath, write_whole
 from ._model import family
 from ._options import Method, Trim
 from ._record import Keyed, build, stated
 
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
 
 class FitWarning(UserWarning):
     """A reason to doubt a fit: a stable `code`, and a `message` that says what to do.
 
     The codes are shape_at_limit, outside_support, heavy_tail, outlier, few_distinct_values,
-    many_zeros, impossible_values, record_improbable and corrected_at_limit.
+    many_zeros, impossible_values, record_improbable, corrected_at_limit, trend and dependence.
     """
 
     def __init__(self, code: str, message: str = "") -> None:
@@ -72,6 +76,14 @@ class Fitted(Result):
     warnings: list[FitWarning] = stated("The reasons to doubt the fit.")
     sd_bounds: tuple[float, float] | None = stated("From a summary: bounds on the values' own sd.")
     summary_distance: float | None = stated("From a summary: its W2 distance from the values.")
+    censored: int = stated("How many of the n are known only by bounds.")
+    truncated: bool = stated("Whether some values could not have been seen.")
+    identified: tuple[float, float] | None = stated(
+        "Unless the sample is complete: the probabilities between which `distance` is taken."
+    )
+    threshold: float | None = stated("Of peaks: the threshold that they exceed.")
+    loglik: float | None = stated("Under maximum likelihood; of the data in their own unit.")
+    aic: float | None = stated("Under maximum likelihood: Akaike's criterion. Less is better.")
 
     @property
     def _record(self) -> dict[str, Any]:
@@ -139,7 +151,7 @@ class Inference(Fitted):
     #: Of the test that the data come from the family.
     p_value: float | None
     level: float
-    #: "implicit_bootstrap", "asymptotic" or "none".
+    #: "implicit_bootstrap", "profile_likelihood", "asymptotic" or "none".
     interval_method: str
     #: Of `params`, then `mean` and `sd`.
     covariance: Array | None = dataclasses.field(compare=False)
@@ -167,7 +179,7 @@ class Inference(Fitted):
     def _with_distribution(self) -> dict[str, Any]:
         """The record, once the corrected distribution is worked out and put in it."""
         if pending := vars(self).get("_pending"):
-            vars(self).update(_whole_record=pending.record(True), _pending=None)
+            vars(self).update(_whole_record=pending.record(True) | self._record, _pending=None)
         return self._record
 
     def save(self, path: FilePath) -> None:
@@ -199,9 +211,18 @@ class Inference(Fitted):
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, probabilities=state.get("probabilities", {}))  # As of 1.0.
 
+    def to_frame(self) -> "DataFrame":
+        """A pandas data frame of the estimates, indexed by names such as "return_level_100"."""
+        own = self.params | {"mean": self.mean, "sd": self.sd}
+        own |= {"zero_share": self.zero_share} if self.zero_share else {}
+        return estimate_frame(own | by_column_name(self))
+
     def _table(self) -> Table:
         record = vars(self).get("_whole_record", {})
-        named = [*self.params.items(), ("mean", self.mean), ("sd", self.sd)]
+        built_in = record and not record["own_model"]
+        title_of = family(record["family"])._with_symbol if built_in else str
+        named = [(title_of(name), one) for name, one in self.params.items()]
+        named += [("mean", self.mean), ("sd", self.sd)]
         named += [("share of zeros", self.zero_share)] if self.zero_share else []
         rows = estimate_rows([*named, *requested(self, record)], record)
         title = "Estimates"
@@ -233,6 +254,40 @@ def requested(result: Any, options: dict[str, Any]) -> list[tuple[str, Estimate]
             (f"return period of {x:.15g}", one.return_period),
         ]
     return named
+
+
+def by_column_name(result: Any) -> dict[str, Estimate]:
+    """The same under the names that the columns of a batch have."""
+    levels = result.return_levels
+    named = {
+        f"quantile_{p:.15g}": x for p, x in result.quantiles.items() if x not in levels.values()
+    }
+    named |= {f"return_level_{period:.15g}": one for period, one in levels.items()}
+    for x, one in result.probabilities.items():
+        named[f"probability_{x:.15g}"] = one
+        named[f"exceedance_{x:.15g}"] = one.exceedance
+        named[f"return_period_of_{x:.15g}"] = one.return_period
+    return named
+
+
+def estimate_columns(named: dict[str, Estimate]) -> dict[str, float]:
+    """For one row of a frame: "xi", "xi_lower" and so on, with NaN for what is absent."""
+    return {
+        name + f"_{part}" * (part != "estimate"): or_nan(getattr(one, part))
+        for name, one in named.items()
+        for part in ESTIMATE_HEADER[1:]
+    }
+
+
+def or_nan(value: float | None) -> float:
+    return math.nan if value is None else value
+
+
+def estimate_frame(named: dict[str, Estimate]) -> "DataFrame":
+    parts = {
+        part: [or_nan(getattr(one, part)) for one in named.values()] for part in ESTIMATE_HEADER[1:]
+    }
+    return frame_of({"quantity": list(named), **parts}).set_index("quantity")
 
 
 def estimate_rows(

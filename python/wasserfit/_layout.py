@@ -22,6 +22,7 @@ from ._arrays import (
     vector,
 )
 from ._core import Error
+from ._labels import Labels, name_of, named_columns
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,10 @@ class Arrangement:
     shape: tuple[int, ...]
     #: Lays counts or weights out like the values.
     alike: Callable[[Any, str], Array | None]
+    #: The rows in the order of their series, and where each series starts and the last one ends.
+    runs: Callable[[], tuple[NDArray[Any] | slice, NDArray[np.uintp]]]
     groups: NDArray[Any] | None = None
+    labels: Labels | None = None
 
 
 def checked_axis(axis: int, dimensions: int) -> int:
@@ -62,7 +66,8 @@ def along_axis(data: Any, axis: int) -> Arrangement:
         if checked_axis(axis, 2) != 1:
             raise Error("series of different lengths must be the rows; leave `axis` out")
         shape: tuple[int, ...] = (len(values),)
-        layout = _core.Layout.ragged(np.cumsum([0, *map(len, values)], dtype=np.uintp))
+        offsets = np.cumsum([0, *map(len, values)], dtype=np.uintp)
+        layout = _core.Layout.ragged(offsets)
         flatten: Callable[[Any], Array] = np.concatenate
     else:
         axis = checked_axis(axis, values.ndim)
@@ -77,6 +82,12 @@ def along_axis(data: Any, axis: int) -> Arrangement:
         def flatten(array: Array) -> Array:
             return flat(np.moveaxis(array, axis, 0 if first else -1))
 
+    def runs() -> tuple[NDArray[Any] | slice, NDArray[np.uintp]]:
+        if isinstance(values, list):
+            return slice(None), offsets
+        order = np.arange(values.size).reshape(length, series).T.ravel() if first else slice(None)
+        return order, np.arange(series + 1, dtype=np.uintp) * np.uintp(length)
+
     def alike(amounts: Any, name: str) -> Array | None:
         if amounts is None:
             return None
@@ -85,7 +96,7 @@ def along_axis(data: Any, axis: int) -> Arrangement:
             raise Error(f"`{name}` must have the same shape as the values")
         return flatten(array)
 
-    return Arrangement(flatten(values), layout, shape, alike)
+    return Arrangement(flatten(values), layout, shape, alike, runs)
 
 
 def _category_order(groups: Any) -> Callable[[Any], int] | None:
@@ -122,15 +133,63 @@ def distinct_labels(groups: Any, size: int) -> tuple[NDArray[Any], NDArray[np.ui
     return np.fromiter(index, labels.dtype), np.fromiter(map(index.get, labels), np.uintp, size)
 
 
+def _keys_in(groups: Any) -> dict[Any, Any]:
+    """Each column of labels, by its name."""
+    if (columns := named_columns(groups)) is not None:
+        return columns
+    if getattr(groups, "nlevels", 1) > 1:
+        levels = [groups.get_level_values(i) for i in range(groups.nlevels)]
+    elif isinstance(groups, list | tuple) and groups and np.iterable(groups[0]):
+        if isinstance(groups[0], str | bytes):
+            return {"group": groups}
+        # A list of tuples holds the labels row by row.
+        by_row = isinstance(groups[0], tuple) and len(set(map(np.size, groups))) == 1
+        levels = list(zip(*groups, strict=True)) if by_row else list(groups)
+    else:
+        return {name_of(groups) or "group": groups}
+    names = [getattr(each, "name", None) or f"group_{i}" for i, each in enumerate(levels)]
+    distinct = len(set(names)) == len(names)
+    return {name if distinct else f"group_{i}": levels[i] for i, name in enumerate(names)}
+
+
+def _combinations(groups: Any, size: int) -> tuple[dict[Any, NDArray[Any]], NDArray[np.uintp]]:
+    """Each key's label in the combinations that occur, and the place of each value's among them."""
+    keys: dict[Any, NDArray[Any]] = {}
+    for name, column in _keys_in(groups).items():
+        distinct, own = distinct_labels(column, size)
+        if not keys:
+            keys, places = {name: distinct}, own
+            continue
+        count = np.uintp(max(len(distinct), 1))
+        pairs, places = np.unique(places * count + own, return_inverse=True)
+        places = places.astype(np.uintp)
+        keys = {key: labels[pairs // count] for key, labels in keys.items()}
+        keys[name] = distinct[pairs % count]
+    if not keys:
+        raise Error("`groups` has no column of labels")
+    return keys, places
+
+
 def by_group(data: Any, groups: Any) -> Arrangement:
     data = in_memory(data)
     values = vector(data)
-    distinct, places = distinct_labels(groups, len(values))
+    keys, places = _combinations(groups, len(values))
     check_integers(data, values, "values", places)
+    (name, distinct), *others = keys.items()
+    if others:
+        plain = [x if x.dtype.kind in "mM" else x.tolist() for x in keys.values()]
+        name, distinct = "group", np.fromiter(zip(*plain, strict=True), object, len(distinct))
+
+    def runs() -> tuple[NDArray[Any], NDArray[np.uintp]]:
+        sizes = np.bincount(places.astype(np.intp), minlength=len(distinct))
+        return np.argsort(places, kind="stable"), np.append(0, np.cumsum(sizes)).astype(np.uintp)
+
     return Arrangement(
         values,
         _core.Layout.groups(len(distinct), places),
         distinct.shape,
         lambda amounts, name: companion(amounts, values, name),
+        runs,
         distinct,
+        Labels((name,), keys),
     )

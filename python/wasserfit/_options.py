@@ -30,6 +30,21 @@ class FitOptions(TypedDict, total=False):
     support: Literal["positive", "real"] | None
 
 
+class Censoring(TypedDict, total=False):
+    censored: ArrayLike | None
+    failed: ArrayLike | None
+    upper: ArrayLike | None
+    entry: ArrayLike | None
+    censor_below: float | None
+    censor_above: float | None
+    also_below: ArrayLike | None
+    truncated: tuple[float | None, float | None] | None
+
+
+class DataFitOptions(FitOptions, Censoring):
+    pass
+
+
 class _InferenceBesidesDraws(TypedDict, total=False):
     quantiles: ArrayLike
     return_periods: ArrayLike
@@ -48,11 +63,11 @@ class InferenceOptions(_InferenceBesidesDraws, total=False):
     draws: int
 
 
-class RankOptions(FitOptions, InferenceOptions):
+class RankOptions(DataFitOptions, InferenceOptions):
     pass
 
 
-class BatchOptions(FitOptions, _InferenceBesidesDraws):
+class BatchOptions(DataFitOptions, _InferenceBesidesDraws):
     pass
 
 

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Annotated, Unpack
+from typing import TYPE_CHECKING, Annotated, Any, Unpack
 
 from numpy.typing import ArrayLike
 
 from . import _core
 from ._convert import sample_of
 from ._core import Error
-from ._display import Result, Table, figure
+from ._display import Result, Table, figure, frame_of
 from ._distribution import Model
 from ._fit import Fit
 from ._inference import (
@@ -20,20 +20,26 @@ from ._inference import (
     FitWarning,
     Inference,
     ProbabilityEstimate,
+    by_column_name,
+    estimate_columns,
+    estimate_frame,
     estimate_rows,
     inference_of,
+    or_nan,
     requested,
 )
 from ._model import Data, ModelLike, as_family, family
 from ._options import RANK, NanPolicy, RankOptions, thread_count
 from ._plot import plot_distances
 from ._record import Keyed, build
+from ._rows import censoring_in_signature, take_censoring
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+    from pandas import DataFrame
 
-_HEADER = ("family", "distance", "unexplained", "p_value", "weight", "excluded", "warnings")
+_HEADER = ("family", "distance", "unexplained", "p_value", "aic", "weight", "excluded", "warnings")
 _MOST_SHOWN = 10
 
 
@@ -48,6 +54,22 @@ class Candidate(Result):
 
     def _table(self) -> Table:
         return _table_of("Candidate", [self], [], {})
+
+    def _columns(self) -> dict[str, Any]:
+        fit, inference = self.fit, self.inference
+        if fit is None or inference is None:
+            return {"warnings": "", "error": self.error}
+        return {
+            **{name: getattr(fit, name) for name in ("method", "distance", "unexplained")},
+            "p_value": or_nan(inference.p_value),
+            **({} if fit.aic is None else {"loglik": fit.loglik, "aic": fit.aic}),
+            **estimate_columns(by_column_name(inference)),
+            "excluded": fit.excluded,
+            "warnings": ", ".join(warning.code for warning in _warnings_of(fit, inference)),
+            "error": "",
+            "log": fit.log,
+            **fit.params,
+        }
 
 
 def _warnings_of(fit: Fit, inference: Inference | None) -> list[FitWarning]:
@@ -64,6 +86,7 @@ def _table_of(
             figure(one.fit.distance),
             f"{one.fit.unexplained:.3g}",
             figure(one.inference.p_value if one.inference else None),
+            figure(one.fit.aic),
             f"{weights[one.family]:.3f}" if one.family in weights else "",
             str(one.fit.excluded),
             ", ".join(warning.code for warning in _warnings_of(one.fit, one.inference)),
@@ -88,6 +111,10 @@ class AcrossFamilies(Result):
     probabilities: Annotated[dict[float, ProbabilityEstimate], Keyed("probabilities", "value")]
     #: Whether to quote them, in a sentence.
     advice: str
+
+    def to_frame(self) -> DataFrame:
+        """A pandas data frame of the estimates, as that of an `Inference`."""
+        return estimate_frame(by_column_name(self))
 
     def _table(self) -> Table:
         options = vars(self).get("_options", {})
@@ -116,6 +143,21 @@ class Ranking(Result):
     def __iter__(self) -> Iterator[Candidate]:
         return iter(self.fits)
 
+    def to_frame(self) -> DataFrame:
+        """A pandas data frame with a row for each family, in the order of `fits`."""
+        weights = self.across_families.weights if self.across_families else {}
+        return frame_of(
+            [
+                {
+                    "family": one.family,
+                    "recommended": one.family == self.recommended,
+                    "weight": weights.get(one.family, 0.0),
+                    **one._columns(),
+                }
+                for one in self.fits
+            ]
+        )
+
     def plot(self, axes: Axes | None = None) -> Figure:
         """Draws the families by distance, on given axes or a new figure. Needs Matplotlib."""
         fitted = [
@@ -140,6 +182,7 @@ class Ranking(Result):
         return replace(table, lead=across) if across and across.rows else table
 
 
+@censoring_in_signature
 @RANK.in_signature
 def rank(
     data: Data,
@@ -169,17 +212,21 @@ def rank(
         raise Error("`families` is empty; leave it out to rank the built-in ones")
     if any(by_name[each.name] is not each for each in chosen):
         raise Error("two of `families` share a name; name each with Family(name, base)")
+    given = {"counts": counts, "weights": weights, **take_censoring(options)}
     asked, most = RANK.checked({"draws": RANK.defaults["draws"], **options}), thread_count(threads)
-    sample = sample_of(data, counts, weights, nan_policy, threads)
+    sample = sample_of(data, given, nan_policy, threads)
     models = [each._handle for each in by_name.values()]
-    record, handles = _core.rank(sample._handle, sample.missing, models, asked, most)
+    record, handles = _core.rank(
+        sample._handle, sample.missing, models, sample._asking(asked), most
+    )
     fits = []
     for one, handle in zip(record["fits"], handles, strict=True):
         model = by_name.get(one["family"]) or family(one["family"])
         fit = Fit(handle[0], sample, model) if handle else None
-        inference = inference_of(one, model, handle[1]) if handle else None
+        inference = inference_of(sample._stated_in(one), model, handle[1]) if handle else None
         fits.append(Candidate(model.name, fit, inference, one.get("error")))
     ranking = build(Ranking, record, fits=fits)
     if ranking.across_families:
-        vars(ranking.across_families)["_options"] = asked
+        settled = sample._sampling.options if sample._sampling else {}
+        vars(ranking.across_families)["_options"] = asked | settled
     return ranking

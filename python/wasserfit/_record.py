@@ -37,6 +37,8 @@ def _reader(kind: Any) -> Callable[[Any], Any]:
     origin, arguments = get_origin(kind), get_args(kind)
     if kind == Array:
         return np.asarray
+    if kind in (int, bool):  # A record leaves out a count of 0 or a false flag, or is older.
+        return lambda part: kind() if part is None else part
     if origin is Annotated:
         read, key = _reader(get_args(arguments[0])[1]), arguments[1].key
         return lambda items: {item[key]: read(item) for item in items or () if key in item}

@@ -5,16 +5,19 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Unpack
+from typing import TYPE_CHECKING, Unpack
 
 from numpy.typing import ArrayLike
 
 from . import _core
 from ._core import Error
-from ._display import Result, Table
+from ._display import Result, Table, frame_of
 from ._model import DistributionLike, ModelLike, as_distribution, as_family
 from ._options import STUDY, Method, StudyOptions, text, thread_count
 from ._record import build
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
 @dataclass(frozen=True, repr=False)
@@ -61,6 +64,18 @@ class Study(Result):
     """What `study` returns: a row for each sample size and method."""
 
     rows: list[StudyRow]
+
+    def to_frame(self) -> DataFrame:
+        """A pandas data frame with a row for each method, sample size and quantity."""
+        return frame_of(
+            [
+                {"method": row.method, "n": row.n, "quantity": name}
+                | performance.to_dict()
+                | {key: getattr(row, key) for key in ("mean_cost", "rejected", "failures")}
+                for row in self.rows
+                for name, performance in row.quantities.items()
+            ]
+        )
 
     def _table(self) -> Table:
         figures = [field.name for field in dataclasses.fields(Performance)]

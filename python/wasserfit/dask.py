@@ -5,19 +5,18 @@ Nothing runs until it is computed. Each task uses one thread, since Dask runs th
 
 from __future__ import annotations
 
-import functools
+from collections.abc import Hashable
 from typing import Any
 
 import dask
 import dask.array
 import numpy as np
 
-from . import _batch
 from ._arrays import without_labels
-from ._batch_result import Batch, with_arrays
+from ._batch_result import Batch
 from ._core import Error
-from ._layout import checked_axis
-from ._model import ModelLike, as_model
+from ._fit_many import LAST_AXIS, fit_along, job_and_columns
+from ._model import ModelLike
 from ._options import NanPolicy, omits
 from ._summary import Summary
 
@@ -82,27 +81,12 @@ def summarize(
     return level[0]
 
 
-def _follow(result: Any, path: tuple[Any, ...]) -> Any:
-    for key in path:
-        result = result[key] if isinstance(result, dict) else getattr(result, key)
-    return result
-
-
-def _sized(values: Any) -> Any:
-    """A Dask array whose chunk sizes are known."""
-    array = dask.array.asanyarray(without_labels(values))
-    return array.copy().compute_chunk_sizes() if np.isnan(array.size) else array
-
-
-def _fit_block(values: Any, *amounts: Any, names: list[str], options: dict[str, Any]) -> Batch:
-    return _batch.fit_many(values, **dict(zip(names, amounts, strict=True)), **options)
-
-
 def fit_many(
     values: Any,
     family: ModelLike,
     *,
-    axis: int = -1,
+    axis: int = LAST_AXIS,
+    dim: Hashable = None,
     counts: Any = None,
     weights: Any = None,
     **options: Any,
@@ -120,32 +104,6 @@ def fit_many(
     """
     if "groups" in options:
         raise Error("a chunked array is fitted along `axis`; `groups` is not offered")
-    array = _sized(values)
-    axis = checked_axis(axis, array.ndim)
-    given = {"counts": counts, "weights": weights}
-    amounts = {name: _sized(x) for name, x in given.items() if x is not None}
-    for name, amount in amounts.items():
-        if amount.shape != array.shape:
-            raise Error(f"`{name}` must have the same shape as the values")
-    if array.numblocks[axis] > 1:
-        array = array.rechunk({i: -1 if i == axis else "auto" for i in range(array.ndim)})
-    options = {"threads": 1, **options, "family": as_model(family), "warn": False}
-    # A batch of no series checks the options now, and shows which arrays there are.
-    template = _batch.fit_many(np.empty((0, 2)), **options)
-    options["axis"] = axis
-    kept = array.ndim - 1
-    batches = dask.array.map_blocks(
-        functools.partial(_fit_block, names=list(amounts), options=options),
-        array,
-        *(amount.rechunk(array.chunks) for amount in amounts.values()),
-        drop_axis=axis,
-        meta=np.empty((0,) * kept, object),
-        token="fit_many",
-    )
-
-    def lazy(path: tuple[Any, ...], example: Any) -> Any:
-        meta = np.empty((0,) * kept, example.dtype)
-        return batches.map_blocks(functools.partial(_follow, path=path), meta=meta, token="field")
-
-    batch: Batch = with_arrays(template, lazy)
-    return batch
+    options.pop("warn", None)
+    job, columns = job_and_columns(family, {**options, "counts": counts, "weights": weights})
+    return fit_along(job, values, axis, dim, columns, lazy=True)

@@ -137,12 +137,13 @@ AxisRange level_axis(const ReturnLevels& levels, bool fit_of_logs) {
   const Extent values = Extent().cover(core);
   const Extent above_zero = Extent().cover(positive(core));
   // Zeros fall off a logarithmic axis, which is no loss unless the low end is the subject.
-  const bool may_be_log =
-      above_zero.low < above_zero.high &&
-      (values.low > 0 || (values.low == 0 && levels.tail == Tail::upper));
+  const bool may_be_log = above_zero.low < above_zero.high &&
+                          (values.low > 0 || (values.low == 0 && levels.tail == Tail::upper));
   const bool squashed = Extent(values).cover(band).high / 10 > values.high;
   if (!may_be_log || !(fit_of_logs || squashed || above_zero.high / 100 >= above_zero.low)) {
-    return Extent(values).stretch(band, 9).cover(Extent(values).stretch(levels.observed, 0.5).ends())
+    return Extent(values)
+        .stretch(band, 9)
+        .cover(Extent(values).stretch(levels.observed, 0.5).ends())
         .axis(false);
   }
   // The common end of a model may run down to 0, far under all the values.

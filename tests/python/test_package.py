@@ -62,7 +62,8 @@ def test_the_package_is_typed_down_to_the_module():
     ],
 )
 def test_type_checkers_know_each_of_the_librarys_options(typed, table, explicit):
-    assert typed.__annotations__.keys() | explicit == table.defaults.keys()
+    named = typed.__annotations__.keys() - _options.Censoring.__annotations__.keys()
+    assert named | explicit == table.defaults.keys()
 
 
 def test_an_option_of_another_function_is_refused():
