@@ -52,6 +52,8 @@ MODULES = [
     "_plot",
     "_fit",
     "_rank",
+    "_times",
+    "_extremes",
     "_study",
     "_groups",
     "_geometry",

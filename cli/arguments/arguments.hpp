@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "arguments/cover.hpp"
 #include "arguments/row_options.hpp"
 #include "table/options.hpp"
 #include "wasserfit/geometry.hpp"
@@ -73,6 +74,7 @@ struct Arguments {
 
   Format format = Format::text;
   std::string report;
+  Cover cover;
   std::string output;
   unsigned threads = 0;
 

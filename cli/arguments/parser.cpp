@@ -118,6 +118,16 @@ std::vector<std::string> words_for(const Command* command, std::span<const char*
   return {words.rbegin(), words.rend()};
 }
 
+std::string shell_word(const std::string& word) {
+  const auto is_plain = [](char c) {
+    return table::is_letter(c) ||
+           std::string_view("0123456789_-+=.,:/@%").find(c) != std::string_view::npos;
+  };
+  return !word.empty() && std::ranges::all_of(word, is_plain)
+             ? word
+             : "'" + CLI::detail::find_and_replace(word, "'", R"('\'')") + "'";
+}
+
 }  // namespace
 
 Arguments parse_arguments(const std::vector<Command>& commands, int argc, const char* const* argv) {
@@ -136,6 +146,10 @@ Arguments parse_arguments(const std::vector<Command>& commands, int argc, const 
   };
   try {
     const std::span given(argv + std::min(argc, 1), argv + argc);
+    arguments.cover.command = "wasserfit";
+    for (const char* word : given) {
+      arguments.cover.command += " " + shell_word(word);
+    }
     const auto command = std::ranges::find(commands, given.empty() ? "" : given[0], &Command::name);
     app.parse(words_for(command != commands.end() ? &*command : nullptr, given));
   } catch (const CLI::CallForHelp&) {
@@ -158,6 +172,7 @@ Arguments parse_arguments(const std::vector<Command>& commands, int argc, const 
   if (arguments.has("--counts")) {
     arguments.refuse({"--weights"}, "and --counts exclude each other");
   }
+  arguments.cover.seed = arguments.inference.seed;
   arguments.table.threads = arguments.threads == 0 ? usable_cores() : arguments.threads;
   return arguments;
 }

@@ -141,7 +141,7 @@ void show_comparison(const Side& a, const Side& b, Record groups, const CompareO
   }
   report.write([&] {
     return compare_report(a.origin, shown_a.distribution, b.origin, shown_b.distribution,
-                          comparison);
+                          comparison, arguments.cover);
   });
   const auto text = [&] {
     const std::string verdict = verdict_text(comparison);

@@ -112,7 +112,9 @@ void fit_file(const Arguments& arguments) {
       about(input.name(), [&] { return fit(data.sample, chosen, options, execution); });
   const Inference inference = about(
       input.name(), [&] { return infer(data.sample, fitted, arguments.inference, execution); });
-  report.write([&] { return fit_report(data.origin, data.sample, fitted, inference, execution); });
+  report.write([&] {
+    return fit_report(data.origin, data.sample, fitted, inference, arguments.cover, execution);
+  });
   print_fit(data.origin, fitted, inference, arguments);
 }
 

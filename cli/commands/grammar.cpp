@@ -53,7 +53,9 @@ OptionGroup inferring(std::string_view draws_help, std::initializer_list<const c
   return group;
 }
 
-OptionGroup reporting() { return group_of("Output", {"--format", "--report", "--threads"}); }
+OptionGroup reporting() {
+  return group_of("Output", {"--format", "--report", "--title", "--unit", "--threads"});
+}
 
 Command fit_command() {
   return {"fit",

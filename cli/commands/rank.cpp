@@ -98,7 +98,9 @@ void run_rank(const Arguments& given) {
   }
   const Record& chosen = fits[leading_place(ranking)];
 
-  report.write([&] { return rank_report(data.origin, data.sample, ranking, options, execution); });
+  report.write([&] {
+    return rank_report(data.origin, data.sample, ranking, options, arguments.cover, execution);
+  });
   print_result(
       arguments, record, [&] { return rank_text(record, chosen, data.origin, options); },
       [&] { return rank_csv(ranking, record, options); });

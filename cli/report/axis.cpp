@@ -55,7 +55,8 @@ Axis Axis::blank(AxisRange range) {
 }
 
 Axis Axis::ticked(AxisRange range, std::string title) {
-  if (range.log) {
+  // Within a factor of 5, evenly spaced values serve a logarithmic axis better.
+  if (range.log && range.high / 5 > range.low) {
     return logarithmic(range, std::move(title));
   }
   constexpr double most_steps = 6.5;
@@ -86,19 +87,33 @@ Axis Axis::ticked(AxisRange range, std::string title) {
   return axis;
 }
 
+Axis Axis::with_ticks(AxisRange range, std::string title, std::vector<Tick> ticks) {
+  Axis axis = blank(range);
+  axis.title_ = std::move(title);
+  axis.ticks_ = std::move(ticks);
+  std::erase_if(axis.ticks_, [&](const Tick& tick) {
+    return !(std::abs(axis.share(tick.value) - 0.5) < 0.501);
+  });
+  return axis;
+}
+
 Axis Axis::logarithmic(AxisRange range, std::string title) {
   constexpr int most_ticks = 8;
-  Axis axis;
-  axis.range_ = range;
-  axis.title_ = std::move(title);
   const auto first = static_cast<int>(std::ceil(std::log10(range.low) - 1e-9));
   const int last = decade_of(range.high);
-  const bool plain = first >= -3 && last <= 5;
-  for (int decade = first; decade <= last; decade += (last - first) / most_ticks + 1) {
-    const double value = std::pow(10.0, decade);
-    axis.ticks_.push_back({value, plain ? tick_label(value, -decade) : power_of_ten(decade)});
+  const bool plain = first >= -3 && last <= 6;
+  const bool few_decades = range.high / 400 < range.low;
+  std::vector<Tick> ticks;
+  for (int decade = first - (few_decades ? 1 : 0); decade <= last;
+       decade += (last - first) / most_ticks + 1) {
+    for (const int digit : few_decades ? std::vector{1, 2, 5} : std::vector{1}) {
+      const double value = digit * std::pow(10.0, decade);
+      ticks.push_back(
+          {value, plain ? tick_label(value, -decade)
+                        : (digit > 1 ? fmt::format("{}×", digit) : "") + power_of_ten(decade)});
+    }
   }
-  return axis;
+  return with_ticks(range, std::move(title), std::move(ticks));
 }
 
 double Axis::share(double value) const {

@@ -17,6 +17,7 @@ class Axis {
  public:
   /// `title` is markup. An empty range or a single value is given some length.
   static Axis ticked(AxisRange range, std::string title);
+  static Axis with_ticks(AxisRange range, std::string title, std::vector<Tick> ticks);
   /// No ticks and no title.
   static Axis blank(AxisRange range);
 

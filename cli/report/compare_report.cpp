@@ -79,7 +79,7 @@ html::Row side_row(std::string_view letter, const Origin& origin, const Distribu
 }  // namespace
 
 std::string compare_report(const Origin& origin_a, const Distribution& a, const Origin& origin_b,
-                           const Distribution& b, const Record& comparison) {
+                           const Distribution& b, const Record& comparison, const Cover& cover) {
   const ComparisonDiagnostics diagnostics = diagnose_comparison(a, b);
   const bool same_column = origin_a.column == origin_b.column;
   const auto title_of = [&](const Origin& origin) {
@@ -95,14 +95,14 @@ std::string compare_report(const Origin& origin_a, const Distribution& a, const 
       {side_row("A", origin_a, a, diagnostics.a), side_row("B", origin_b, b, diagnostics.b)});
   const std::string figures =
       comparison_figures(diagnostics, (comparison["log"].flag() ? "ln " : "") +
-                                          (one_unit ? phrase::unit(named) : "value"));
+                                          phrase::axis(one_unit ? named.column : "", cover.unit));
   return html::page(
-      "Comparison of two distributions", {"A: " + title_of(origin_a), "B: " + title_of(origin_b)},
+      {"Comparison of two distributions", {"A: " + title_of(origin_a), "B: " + title_of(origin_b)},
       html::paragraph("result", comparison_result(comparison)) +
           html::section("The two sides", sides) +
           html::section("What the distance is made of", parts_table(comparison)) +
           html::section("Quantiles", differences_table(comparison)) + phrase::notes(comparison) +
-          html::section("Figures", html::gallery(figures)));
+          html::section("Figures", html::gallery(figures))}, cover);
 }
 
 }  // namespace wasserfit::cli

@@ -6,7 +6,6 @@
 #include <array>
 #include <cmath>
 
-#include "report/html.hpp"
 #include "report/plot.hpp"
 #include "text/text.hpp"
 
@@ -15,15 +14,6 @@ namespace {
 
 using enum Pen::Mark;
 using Numbers = std::vector<double>;
-
-std::string figure_of(const Plot& plot, std::string_view heading, std::string_view caption) {
-  return fmt::format("<figure>\n<h3>{}</h3>\n{}<figcaption>{}</figcaption>\n</figure>\n", heading,
-                     plot.svg(heading), caption);
-}
-
-Plot plot_of(const auto& figure, const std::string& x_title, const std::string& y_title) {
-  return {Axis::ticked(figure.x_axis, x_title), Axis::ticked(figure.y_axis, y_title)};
-}
 
 void draw_histogram(Plot& plot, const Histogram& histogram, const Pen& pen) {
   Numbers x;
@@ -48,52 +38,58 @@ std::string density_figure(const Diagnostics& d, const std::string& unit) {
   Plot plot = plot_of(d.histogram, unit, "density");
   draw_histogram(plot, d.histogram, {area, colour::soft, "observed"});
   plot.draw({line, colour::blue, "fitted model"}, d.curve.x, d.curve.density);
-  return figure_of(
-      plot, "Density",
-      "The fitted density over the histogram of the values." + beyond(d.histogram, "the values"));
+  return plot.figure("Density", "The fitted density over the histogram of the values." +
+                                    beyond(d.histogram, "the values"));
 }
 
-std::string draw_observations(Plot& plot, const Diagnostics& d, const Numbers& x, Numbers kept) {
+std::string draw_observations(Plot& plot, const Numbers& x, Numbers kept,
+                              const std::vector<bool>& cut) {
   Numbers trimmed = kept;
   for (std::size_t i = 0; i < kept.size(); ++i) {
-    (d.qq.trimmed[i] ? kept : trimmed)[i] = std::nan("");
+    (i < cut.size() && cut[i] ? kept : trimmed)[i] = std::nan("");
   }
   plot.draw({dots, colour::ink, "observed"}, x, kept);
   plot.draw({dots, colour::orange, "trimmed"}, x, trimmed);
-  return d.trim.low + d.trim.high > 0 ? " Trimmed values may lie outside the picture." : "";
+  return std::ranges::count(cut, true) > 0 ? " Trimmed values may lie outside the picture." : "";
 }
 
-std::string qq_figure(const Diagnostics& d, const std::string& unit) {
-  const QuantilePlot& qq = d.qq;
-  Plot plot = plot_of(qq, "model's quantile", unit);
-  const std::string level = exact_percent_text(d.level);
-  plot.band({area, colour::blue, level + " band"}, qq.model, qq.lower, qq.upper);
-  plot.draw({line, colour::blue, "perfect fit"}, qq.model, qq.model);
-  const std::string trimmed = draw_observations(plot, d, qq.model, qq.observed);
-  return figure_of(
-      plot, "Quantiles (Q–Q)",
-      fmt::format("Sorted values against the model's quantiles. If they were drawn from "
-                  "the fitted model, each would fall in the band {} of the time.{}",
-                  level, trimmed));
+/// What the picture cannot show of the band and of the values.
+std::string unseen_levels(const ReturnLevels& r) {
+  const auto any_bound = [&](const auto& test) {
+    return std::ranges::any_of(r.lower, test) || std::ranges::any_of(r.upper, test);
+  };
+  const bool lower = r.tail == Tail::lower;
+  std::string text;
+  if (any_bound([](double value) { return std::isinf(value); })) {
+    text += " The interval is open: it has no limit on one side.";
+  } else if (lower ? r.lower.back() < r.y_axis.low : r.upper.back() > r.y_axis.high) {
+    text += fmt::format(" At the longest period the interval reaches {}, outside the picture.",
+                        number_text(lower ? r.lower.back() : r.upper.back()));
+  }
+  if (r.y_axis.log && std::ranges::count(r.observed, 0.0) > 0) {
+    text += " The zeros have no place on this logarithmic axis.";
+  }
+  return text;
 }
 
 std::string return_level_figure(const Diagnostics& d, const std::string& unit) {
   const ReturnLevels& r = d.return_levels;
-  const auto present = [](double value) { return !std::isnan(value); };
-  const auto open = [](double value) { return std::isinf(value); };
-  const bool corrected = std::ranges::any_of(r.corrected, present);
+  const bool corrected =
+      std::ranges::any_of(r.corrected, [](double value) { return !std::isnan(value); });
   Plot plot = plot_of(r, "return period T", unit);
+  std::vector<Tick> chances;
+  for (std::size_t i = 0; i < r.chance.size(); ++i) {
+    chances.push_back({r.chance_period[i], exact_percent_text(r.chance[i])});
+  }
+  plot.set_top_axis(Axis::with_ticks(r.x_axis, r.chance_meaning, std::move(chances)));
   plot.band({area, colour::blue, exact_percent_text(d.level) + " interval"}, r.period, r.lower,
             r.upper);
   plot.draw({line, colour::blue, "corrected"}, r.period, r.corrected);
   plot.draw({corrected ? dashes : line, colour::blue, corrected ? "plain" : "plain estimate"},
             r.period, r.estimate);
-  std::string caption = "Against T, " + r.meaning + ".";
-  caption += draw_observations(plot, d, r.observed_period, r.observed);
-  if (std::ranges::any_of(r.lower, open) || std::ranges::any_of(r.upper, open)) {
-    caption += " The interval is open: the data set no limit on one side.";
-  }
-  return figure_of(plot, "Return levels", caption);
+  const std::string trimmed = draw_observations(plot, r.observed_period, r.observed, r.trimmed);
+  return plot.figure(r.tail == Tail::lower ? "Low return levels" : "Return levels",
+                     "Against T, " + r.meaning + "." + trimmed + unseen_levels(r));
 }
 
 // The model stands on y = 0, and the observations lie in a row below it.
@@ -122,8 +118,8 @@ std::string transport_figure(const Diagnostics& d, const std::string& unit) {
   plot.links({hairline, colour::soft}, t.model, 0, t.observed, row);
   plot.draw({dots, colour::ink, "observed"}, t.observed, Numbers(t.observed.size(), row));
   const bool single = t.observed == d.qq.observed;
-  return figure_of(
-      plot, "Transport",
+  return plot.figure(
+      "Transport",
       fmt::format("The model in {} cells of equal probability, each joined to {}. Upright lines "
                   "mean that little has to move.",
                   t.model.size(), single ? "its observation" : "the median of its observations"));
@@ -131,42 +127,28 @@ std::string transport_figure(const Diagnostics& d, const std::string& unit) {
 
 }  // namespace
 
-std::string fit_figures(const Diagnostics& diagnostics, const std::string& unit) {
-  const std::string fitted = diagnostics.log ? "ln " + unit : unit;
-  return density_figure(diagnostics, fitted) + qq_figure(diagnostics, fitted) +
-         return_level_figure(diagnostics, unit) + transport_figure(diagnostics, fitted);
+std::string qq_figure(const QuantilePlot& qq, double level, std::string_view heading,
+                      std::string_view subject, const std::string& unit) {
+  Plot plot = plot_of(qq, "model's quantile", unit);
+  const std::string percent = exact_percent_text(level);
+  plot.band({area, colour::blue, percent + " band"}, qq.model, qq.lower, qq.upper);
+  plot.draw({line, colour::blue, "perfect fit"}, qq.model, qq.model);
+  const std::string trimmed = draw_observations(plot, qq.model, qq.observed, qq.trimmed);
+  const bool banded = std::ranges::any_of(qq.lower, [](double x) { return !std::isnan(x); });
+  return plot.figure(
+      heading, fmt::format("Sorted {} against the model's quantiles.{}{}", subject,
+                           banded ? " If they were drawn from the fitted model, each would fall "
+                                    "in the band " +
+                                        percent + " of the time."
+                                  : "",
+                           trimmed));
 }
 
-std::string ranking_figure(const Ranking& ranking) {
-  Numbers distances;
-  double longest = 0;
-  for (const Candidate& candidate : ranking.fits) {
-    if (candidate.fit) {
-      distances.push_back(candidate.fit->distance);
-      longest = std::isfinite(distances.back()) ? std::max(longest, distances.back()) : longest;
-    }
-  }
-  if (distances.empty()) {
-    return "";
-  }
-  const auto rows = static_cast<double>(distances.size());
-  const double end = longest > 0 ? longest : 1;
-  Plot plot(Axis::ticked({0, 1.5 * end}, "distance"), Axis::blank({-rows, 0}), 23 * rows, 290);
-  for (std::size_t i = 0; i < distances.size(); ++i) {
-    const std::string& name = ranking.fits[i].family.name();
-    const bool chosen = name == ranking.recommended;
-    const double y = -0.5 - static_cast<double>(i);
-    const double length = std::min(distances[i], end);
-    const Numbers x{0, length, length, 0, 0};
-    const Numbers outline{y - 0.32, y - 0.32, y + 0.32, y + 0.32, y - 0.32};
-    const auto fill = chosen ? colour::blue : colour::soft;
-    plot.draw({area, fill, chosen ? "recommended" : ""}, x, outline);
-    plot.draw({chosen ? line : hairline, fill}, x, outline);
-    plot.write(length, y, html::escape(name, 20), chosen ? colour::blue : colour::ink);
-  }
-  return figure_of(plot, "Families by distance",
-                   "Shorter is closer. A family with more parameters is nearly always closer, so "
-                   "the closest need not be the one to use.");
+std::string fit_figures(const Diagnostics& diagnostics, const std::string& unit) {
+  const std::string fitted = diagnostics.log ? "ln " + unit : unit;
+  return return_level_figure(diagnostics, unit) +
+         qq_figure(diagnostics.qq, diagnostics.level, "Quantiles (Q–Q)", "values", fitted) +
+         density_figure(diagnostics, fitted) + transport_figure(diagnostics, fitted);
 }
 
 std::string comparison_figures(const ComparisonDiagnostics& diagnostics, const std::string& unit) {
@@ -200,21 +182,22 @@ std::string comparison_figures(const ComparisonDiagnostics& diagnostics, const s
   transport.draw({dots, colour::blue, "A"}, from, Numbers(from.size(), 1));
   transport.draw({dots, colour::orange, "B"}, to, Numbers(to.size(), 0));
 
-  return figure_of(density, "Density",
-                   "A sample is drawn as a histogram, and a model as a curve." +
-                       beyond(a.histogram, "A's values") + beyond(b.histogram, "B's values")) +
-         figure_of(
-             quantiles, "Quantile functions",
+  return density.figure("Density", "A sample is drawn as a histogram, and a model as a curve." +
+                                       beyond(a.histogram, "A's values") +
+                                       beyond(b.histogram, "B's values")) +
+         quantiles.figure(
+             "Quantile functions",
              fmt::format("The distance is the root mean square of the gap between the curves. "
                          "The outer {} at each end counts too, but is not drawn.",
                          exact_percent_text(probability.front()))) +
-         figure_of(
-             qq, "Quantiles (Q–Q)",
+         qq.figure(
+             "Quantiles (Q–Q)",
              "This is the optimal map from A to B. A shift moves it off the diagonal, a change "
              "of spread tilts it, and a change of shape bends it.") +
-         figure_of(transport, "Transport",
-                   fmt::format("Each line carries one of {} equal shares of A to its place in B.",
-                               from.size()));
+         transport.figure(
+             "Transport",
+             fmt::format("Each line carries one of {} equal shares of A to its place in B.",
+                         from.size()));
 }
 
 }  // namespace wasserfit::cli

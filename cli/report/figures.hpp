@@ -3,7 +3,6 @@
 #include <string>
 
 #include "wasserfit/diagnostics.hpp"
-#include "wasserfit/rank.hpp"
 
 namespace wasserfit::cli {
 
@@ -11,8 +10,9 @@ namespace wasserfit::cli {
 
 std::string fit_figures(const Diagnostics& diagnostics, const std::string& unit);
 
-/// Empty if no family could be fitted.
-std::string ranking_figure(const Ranking& ranking);
+/// `subject` is what was sorted, such as "values".
+std::string qq_figure(const QuantilePlot& qq, double level, std::string_view heading,
+                      std::string_view subject, const std::string& unit);
 
 std::string comparison_figures(const ComparisonDiagnostics& diagnostics, const std::string& unit);
 

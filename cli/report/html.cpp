@@ -77,8 +77,20 @@ std::string gallery(std::string_view figures) {
   return fmt::format("<div class=\"gallery\">\n{}</div>\n", figures);
 }
 
-std::string page(std::string_view title, const std::vector<std::string>& facts,
-                 std::string_view body) {
+std::string page(Page content, const Cover& cover) {
+  if (!cover.title.empty()) {
+    content.facts.insert(content.facts.begin(), content.title);
+    content.title = escape(cover.title, 300);
+  }
+  const std::string making = fmt::format(
+      "Made by wasserfit {} with seed {}{}", version(),
+      cover.seed,
+      cover.command.empty() ? "." : ": <code>" + escape(cover.command, 10'000) + "</code>");
+  const std::string_view distance =
+      content.explains_distance
+          ? "A distance is the Wasserstein distance W₂: the root mean square of how far "
+            "probability must move to turn one distribution into the other. "
+          : "";
   return fmt::format(R"(<!DOCTYPE html>
 <html lang="en">
 <head>
@@ -94,13 +106,15 @@ std::string page(std::string_view title, const std::vector<std::string>& facts,
 {2}</header>
 <main>
 {3}</main>
-<footer>Made by wasserfit {4}. A distance is the Wasserstein distance W₂: the root mean square of
-how far probability must move to turn one distribution into the other. Intervals and tests assume
-independent observations.</footer>
+<footer>
+<p>{4}Intervals and tests assume independent observations.</p>
+<p>{5}</p>
+</footer>
 </body>
 </html>
 )",
-                     title, style_sheet, list("facts", facts), body, version());
+                     content.title, style_sheet, list("facts", content.facts), content.body,
+                     distance, making);
 }
 
 }  // namespace wasserfit::cli::html

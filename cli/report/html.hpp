@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "arguments/cover.hpp"
+
 namespace wasserfit::cli::html {
 
 /// `printable` text as markup, cut after `most` characters.
@@ -34,7 +36,16 @@ std::string paragraph(std::string_view style, std::string_view content);
 /// Empty if there is no content.
 std::string section(std::string_view heading, std::string_view content);
 std::string gallery(std::string_view figures);
-std::string page(std::string_view title, const std::vector<std::string>& facts,
-                 std::string_view body);
+
+struct Page {
+  /// It becomes the first of the facts if the cover has a title.
+  std::string title;
+  std::vector<std::string> facts;
+  std::string body;
+  bool explains_distance = true;
+};
+
+/// It escapes the cover's text.
+std::string page(Page content, const Cover& cover);
 
 }  // namespace wasserfit::cli::html

@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "io/origin.hpp"
 
@@ -20,7 +21,13 @@ std::string notes(const Record& result);
 
 /// What to call the values: their column, or else their source.
 std::string name(const Origin& origin);
-/// The same for an axis, which has little room.
-std::string unit(const Origin& origin);
+/// For an axis, which has little room: such as "peak (m³/s)".
+std::string axis(std::string_view column, std::string_view unit);
+/// A result's warnings, or nothing.
+std::string warnings(const Record& result);
+/// How many values a result rests on, and where they came from.
+std::vector<std::string> counts(const Origin& origin, std::uint64_t n, std::uint64_t censored);
+/// A model's title, to begin a heading.
+std::string heading(const Model& model, bool log);
 
 }  // namespace wasserfit::cli::phrase

@@ -10,7 +10,7 @@
 namespace wasserfit::cli {
 namespace {
 
-constexpr double top_margin = 28;
+constexpr double legend_height = 28;
 constexpr double right_margin = 12;
 constexpr double bottom_margin = 42;
 
@@ -32,6 +32,10 @@ double left_margin(const Axis& y) {
   return y.ticks().empty() ? right_margin : widest + 28;
 }
 
+bool is_dotted(const Pen& pen) {
+  return pen.mark == Pen::Mark::dots || pen.mark == Pen::Mark::rings;
+}
+
 /// A dot is a stroke of no length with round ends.
 std::string stroke_or_fill(const Pen& pen, std::string_view path) {
   std::string_view style;
@@ -47,6 +51,13 @@ std::string stroke_or_fill(const Pen& pen, std::string_view path) {
     case Pen::Mark::dashes:
       style = R"(stroke-width="1.3" stroke-dasharray="5 3")";
       break;
+    case Pen::Mark::rings:
+      return fmt::format(
+          "<path fill=\"none\" stroke=\"{0}\" stroke-width=\"6\" stroke-linecap=\"round\" "
+          "d=\"{1}\"/>\n"
+          "<path fill=\"none\" stroke=\"#fff\" stroke-width=\"3.6\" stroke-linecap=\"round\" "
+          "d=\"{1}\"/>\n",
+          pen.colour, path);
     case Pen::Mark::dots:
       style = R"(stroke-width="4" stroke-linecap="round" stroke-opacity=".85")";
       break;
@@ -54,8 +65,16 @@ std::string stroke_or_fill(const Pen& pen, std::string_view path) {
   return fmt::format("<path fill=\"none\" stroke=\"{}\" {} d=\"{}\"/>\n", pen.colour, style, path);
 }
 
+std::string title_style() { return fmt::format(R"(text-anchor="middle" fill="{}")", colour::ink); }
+
 std::string text_at(double x, double y, std::string_view attributes, std::string_view text) {
   return fmt::format("<text x=\"{:.1f}\" y=\"{:.1f}\" {}>{}</text>\n", x, y, attributes, text);
+}
+
+std::vector<double> there_and_back(Plot::Values there, Plot::Values back) {
+  std::vector<double> round(there.begin(), there.end());
+  round.insert(round.end(), back.rbegin(), back.rend());
+  return round;
 }
 
 /// Infinite and far positions come in to where they are still well outside the picture.
@@ -92,60 +111,69 @@ void Plot::draw(const Pen& pen, Values x, Values y) {
   std::string path;
   for (std::size_t i = 0; i < x.size(); ++i) {
     if (const std::string at = point(x[i], y[i]); !at.empty()) {
-      path += pen.mark == Pen::Mark::dots ? "M" + at + "h.01" : path.empty() ? "M" + at : at;
+      path += is_dotted(pen) ? "M" + at + "h.01" : path.empty() ? "M" + at : at;
     }
   }
   add(pen, path);
 }
 
 void Plot::band(const Pen& pen, Values x, Values lower, Values upper) {
-  std::vector<double> round_x(x.begin(), x.end());
-  std::vector<double> round_y(lower.begin(), lower.end());
-  round_x.insert(round_x.end(), x.rbegin(), x.rend());
-  round_y.insert(round_y.end(), upper.rbegin(), upper.rend());
-  draw(pen, round_x, round_y);
+  draw(pen, there_and_back(x, x), there_and_back(lower, upper));
+}
+
+void Plot::upright_band(const Pen& pen, Values lower, Values upper, Values y) {
+  draw(pen, there_and_back(lower, upper), there_and_back(y, y));
 }
 
 void Plot::links(const Pen& pen, Values x0, double y0, Values x1, double y1) {
+  segments(pen, x0, std::vector(x0.size(), y0), x1, std::vector(x1.size(), y1));
+}
+
+void Plot::segments(const Pen& pen, Values x0, Values y0, Values x1, Values y1) {
   std::string path;
   for (std::size_t i = 0; i < x0.size(); ++i) {
-    if (!std::isnan(x0[i]) && !std::isnan(x1[i])) {
-      path += "M" + point(x0[i], y0) + point(x1[i], y1);
-    }
+    const std::string from = point(x0[i], y0[i]);
+    const std::string to = point(x1[i], y1[i]);
+    path += from.empty() || to.empty() ? "" : fmt::format("M{}{}", from, to);
   }
   add(pen, path);
 }
 
-void Plot::write(double x, double y, std::string_view text, std::string_view fill) {
-  marks_ += text_at(x_at(x) + 6, y_at(y) + 4, fmt::format(R"(fill="{}")", fill), text);
-}
+double Plot::top_margin() const { return legend_height + (top_ ? 32 : 0); }
 
-std::string Plot::frame() const {
-  const double base = top_margin + height_;
-  std::string grid;
-  std::string rule = fmt::format("M{:.1f},{:.1f}h{:.1f}", left_, base, width_);
-  std::string labels;
-  for (const Tick& tick : y_.ticks()) {
-    const double y = top_margin + y_at(tick.value);
-    grid += fmt::format("M{:.1f},{:.1f}h{:.1f}", left_, y, width_);
-    labels += text_at(left_ - 6, y + 4, R"(text-anchor="end")", tick.label);
-  }
+void Plot::add_scale(const Axis& axis, double base, bool up, std::string& rule,
+                     std::string& labels) const {
+  rule += fmt::format("M{:.1f},{:.1f}h{:.1f}", left_, base, width_);
   double taken = -full_width_;
-  for (const Tick& tick : x_.ticks()) {
+  for (const Tick& tick : axis.ticks()) {
     const double x = left_ + x_at(tick.value);
     const double half = width_of(tick.label) / 2;
-    const double centre = std::clamp(x, half, full_width_ - half);
-    rule += fmt::format("M{:.1f},{:.1f}v4", x, base);
+    const double centre = std::clamp(x, half, std::max(half, full_width_ - half));
+    rule += fmt::format("M{:.1f},{:.1f}v{}", x, base, up ? -4 : 4);
     if (centre - half >= taken) {
-      labels += text_at(centre, base + 18, R"(text-anchor="middle")", tick.label);
+      labels += text_at(centre, base + (up ? -8 : 18), R"(text-anchor="middle")", tick.label);
       taken = centre + half + 4;
     }
   }
-  const std::string title = fmt::format(R"(text-anchor="middle" fill="{}")", colour::ink);
-  labels += text_at(left_ + width_ / 2, base + 37, title, x_.title());
+  labels += text_at(left_ + width_ / 2, base + (up ? -24 : 37), title_style(), axis.title());
+}
+
+std::string Plot::frame() const {
+  std::string grid;
+  std::string rule;
+  std::string labels;
+  for (const Tick& tick : y_.ticks()) {
+    const double y = top_margin() + y_at(tick.value);
+    grid += fmt::format("M{:.1f},{:.1f}h{:.1f}", left_, y, width_);
+    labels += text_at(left_ - 6, y + 4, R"(text-anchor="end")", tick.label);
+  }
+  add_scale(x_, top_margin() + height_, false, rule, labels);
+  if (top_) {
+    add_scale(*top_, top_margin(), true, rule, labels);
+  }
   if (!y_.title().empty()) {
-    labels +=
-        text_at(-top_margin - height_ / 2, 12, title + R"x( transform="rotate(-90)")x", y_.title());
+    labels += text_at(-top_margin() - height_ / 2, 12,
+                      title_style() + R"x( transform="rotate(-90)")x", y_.title());
   }
   return fmt::format("<path stroke=\"#e6ebf0\" d=\"{}\"/>\n<path stroke=\"{}\" d=\"{}\"/>\n{}",
                      grid, colour::grey, rule, labels);
@@ -162,13 +190,18 @@ std::string Plot::legend() const {
   std::string markup;
   for (const Pen& pen : legend_) {
     markup +=
-        stroke_or_fill(pen, pen.mark == Pen::Mark::area   ? fmt::format("M{:.1f},6h14v10h-14", x)
-                            : pen.mark == Pen::Mark::dots ? fmt::format("M{:.1f},11h.01", x + 10)
-                                                          : fmt::format("M{:.1f},11h14", x));
+        stroke_or_fill(pen, pen.mark == Pen::Mark::area ? fmt::format("M{:.1f},6h14v10h-14", x)
+                            : is_dotted(pen)            ? fmt::format("M{:.1f},11h.01", x + 10)
+                                                        : fmt::format("M{:.1f},11h14", x));
     markup += text_at(x + key, 15, R"(font-size="11.5")", pen.label);
     x += room(pen);
   }
   return markup;
+}
+
+std::string Plot::figure(std::string_view heading, std::string_view caption) const {
+  return fmt::format("<figure>\n<h3>{}</h3>\n{}<figcaption>{}</figcaption>\n</figure>\n", heading,
+                     svg(heading), caption);
 }
 
 // The inner <svg> clips the marks, and needs no id as a clipPath would.
@@ -178,8 +211,8 @@ std::string Plot::svg(std::string_view description) const {
       "\n{}{}"
       R"(<svg x="{:.1f}" y="{}" width="{:.1f}" height="{}">)"
       "\n{}</svg>\n</svg>\n",
-      full_width_, top_margin + height_ + bottom_margin, description, colour::soft, frame(),
-      legend(), left_, top_margin, width_, height_, marks_);
+      full_width_, top_margin() + height_ + bottom_margin, description, colour::soft, frame(),
+      legend(), left_, top_margin(), width_, height_, marks_);
 }
 
 }  // namespace wasserfit::cli

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "arguments/cover.hpp"
 #include "io/origin.hpp"
 
 namespace wasserfit::cli {
@@ -10,13 +11,16 @@ namespace wasserfit::cli {
 // text in any encoding: the page escapes it.
 
 std::string fit_report(const Origin& origin, const Sample& sample, const Fit& fit,
-                       const Inference& inference, const Execution& execution = {});
+                       const Inference& inference, const Cover& cover = {},
+                       const Execution& execution = {});
 
 /// The ranking, and then the recommended fit, or else the closest.
 std::string rank_report(const Origin& origin, const Sample& sample, const Ranking& ranking,
-                        const RankOptions& options, const Execution& execution = {});
+                        const RankOptions& options, const Cover& cover = {},
+                        const Execution& execution = {});
 
 std::string compare_report(const Origin& origin_a, const Distribution& a, const Origin& origin_b,
-                           const Distribution& b, const Record& comparison);
+                           const Distribution& b, const Record& comparison,
+                           const Cover& cover = {});
 
 }  // namespace wasserfit::cli

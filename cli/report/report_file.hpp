@@ -15,7 +15,9 @@ class ReportFile {
     if (arguments.report == "-") {
       throw UsageError("--report needs a file, since the result goes to standard output");
     }
-    if (!arguments.report.empty()) {
+    if (arguments.report.empty()) {
+      arguments.ignore({"--title", "--unit"}, "has no effect without --report");
+    } else {
       file_.emplace(arguments.report, inputs);
     }
   }

@@ -37,19 +37,18 @@ tr { break-inside: avoid; }
 .use, .chosen > * { background: var(--tint); font-weight: 700; }
 thead .use { color: var(--blue); }
 td.minor, td.words { color: var(--soft); }
-.ranking th { white-space: nowrap; }
+.ranking tbody th { white-space: nowrap; }
 .ranking td.words { font-size: .75rem; }
 .gallery { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); gap: 1.8rem 2.5rem; }
-.gallery:has(> table) { grid-template-columns: minmax(0, 2.2fr) minmax(0, 1fr); column-gap: 1.5rem;
-  align-items: start; }
+.gallery + table { margin-top: 1.8rem; }
+td.range { white-space: nowrap; }
 .ranking th, .ranking td { padding: .2rem .4rem; font-size: .875rem; }
 figure { max-width: 34rem; margin: 0; break-inside: avoid; }
-table + figure { max-width: 21rem; }
 figure > svg { display: block; width: 100%; height: auto; margin-bottom: .3rem; }
 footer { margin-top: 2.5rem; padding-top: .8rem; border-top: 1px solid var(--rule); }
-@media screen and (max-width: 54rem) {
-  .gallery:has(> table) { grid-template-columns: minmax(0, 1fr); }
-}
+footer p { margin: .3rem 0; }
+code { font-size: .8rem; white-space: pre-wrap; overflow-wrap: anywhere; }
+.gloss { color: var(--soft); font-weight: 400; }
 @media screen and (max-width: 44rem) {
   body { padding: 1.5rem 1rem; }
   h1 { font-size: 1.5rem; }
@@ -68,6 +67,8 @@ footer { margin-top: 2.5rem; padding-top: .8rem; border-top: 1px solid var(--rul
   .ranking thead, .ranking tbody, .ranking { display: block; font-size: .875rem; }
   .ranking tr { display: flex; flex-wrap: wrap; border-bottom: 1px solid var(--rule); }
   .ranking tr > :is(th, td) { flex: 1 1 0; border: 0; font-size: .8rem; white-space: nowrap; }
+  .ranking tr > .range { flex-basis: 100%; padding-top: 0; color: var(--soft); }
+  .ranking thead tr > th { white-space: normal; }
   .ranking tr > th:first-child { flex-grow: 1.2; }
   .ranking tr > td.words { flex-basis: 100%; padding-top: 0; white-space: normal; }
   .ranking th.words, .ranking .words:empty { display: none; }

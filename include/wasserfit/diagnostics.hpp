@@ -74,8 +74,8 @@ struct ReturnLevels {
   Tail tail = Tail::upper;
   /// Whether the fit's trim cut off each of `observed`.
   std::vector<bool> trimmed = {};
-  /// A second scale for the periods: round values of `chance_of`, the period of each, and a name
-  /// such as "annual exceedance probability".
+  /// A second scale for the periods: round values of `chance_of`, the period of each, and their
+  /// name.
   std::vector<double> chance = {};
   std::vector<double> chance_period = {};
   std::string chance_meaning = {};
@@ -85,6 +85,8 @@ struct ReturnLevels {
 /// `options.per_year` by a given value. It is 1 / period for annual extremes, and
 /// 1 - exp(-1 / period) for peaks over a threshold, which come at random times.
 double chance_of(double period, const Sampling& sampling, const InferenceOptions& options);
+/// What that is called, such as "annual exceedance probability".
+std::string chance_meaning(const InferenceOptions& options);
 
 /// The model cut into cells of equal probability, and the observation that each is carried to.
 /// A large or weighted sample has fewer cells than values, and gives the median of each cell's.

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "wasserfit/inference.hpp"
+#include "wasserfit/diagnostics.hpp"
 #include "wasserfit/times.hpp"
 
 namespace wasserfit {
@@ -106,5 +106,30 @@ struct ThresholdFit {
 std::vector<ThresholdFit> scan_thresholds(const Extremes& peaks,
                                           const InferenceOptions& options = {},
                                           const Execution& execution = {});
+
+/// One quantity at each threshold, as in `ReturnLevels`. Without a corrected value, the plain one.
+struct ThresholdCurve {
+  std::vector<double> corrected = {};
+  std::vector<double> lower = {};
+  std::vector<double> upper = {};
+  AxisRange y_axis = {};
+};
+
+struct ThresholdPlot {
+  std::vector<double> threshold = {};
+  std::vector<std::uint64_t> peaks = {};
+  ThresholdCurve shape = {};
+  /// Of `period`, the last that the options name.
+  ThresholdCurve return_level = {};
+  double period = 0;
+  /// The threshold of the peaks themselves.
+  double chosen = 0;
+  double level = 0;
+  AxisRange x_axis = {};
+};
+
+/// `scan_thresholds`, ready to draw.
+ThresholdPlot diagnose_thresholds(const Extremes& peaks, InferenceOptions options = {},
+                                  const Execution& execution = {});
 
 }  // namespace wasserfit

@@ -35,4 +35,5 @@ NB_MODULE(_core, module) {
   bind_fits(module);
   bind_geometry(module);
   bind_batch(module);
+  bind_extremes(module);
 }

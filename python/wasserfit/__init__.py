@@ -13,6 +13,7 @@ from ._convert import as_sample
 from ._core import Error
 from ._diagnostics import Diagnostics
 from ._distribution import Distribution, Model, Parameter, Sample
+from ._extremes import Extremes, extremes
 from ._fit import Fit, fit, load
 from ._fit_many import fit_many
 from ._geometry import (
@@ -59,6 +60,7 @@ __all__ = [
     "Error",
     "Estimate",
     "Estimates",
+    "Extremes",
     "Family",
     "Fit",
     "FitWarning",
@@ -87,6 +89,7 @@ __all__ = [
     "cost_gradient",
     "distance",
     "distribution",
+    "extremes",
     "families",
     "family",
     "fit",

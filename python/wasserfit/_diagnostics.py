@@ -1,9 +1,13 @@
 """The numbers behind the pictures. No array holds more than 500 values."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from ._arrays import Array
-from ._display import Result
+from ._display import Result, frame_of
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
 @dataclass(frozen=True, repr=False)
@@ -95,3 +99,36 @@ class Diagnostics(Result):
     level: float
     log: bool
     trim: tuple[float, float]
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class ThresholdCurve(Result):
+    """One quantity at each threshold, with its interval."""
+
+    corrected: Array
+    lower: Array
+    upper: Array
+    y_axis: AxisRange
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class ThresholdPlot(Result):
+    """What `Extremes.thresholds` returns. Where a GPD holds, both curves stay steady."""
+
+    threshold: Array
+    peaks: Array
+    shape: ThresholdCurve
+    #: Of the return period `period`, in years.
+    return_level: ThresholdCurve
+    period: float
+    #: The threshold of the peaks themselves.
+    chosen: float
+    level: float
+    x_axis: AxisRange
+
+    def to_frame(self) -> "DataFrame":
+        """A pandas data frame with a row for each threshold."""
+        columns = {"threshold": self.threshold, "peaks": self.peaks}
+        for name, curve in ("xi", self.shape), ("return_level", self.return_level):
+            columns |= {f"{name}_{x}": getattr(curve, x) for x in ("corrected", "lower", "upper")}
+        return frame_of(columns)

@@ -7,9 +7,20 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import numpy as np
 
-from ._canvas import BARS, MODEL, band, dots, draw_qq, entitle, interval_label, panels_for, span
+from ._canvas import (
+    BARS,
+    MARKED,
+    MODEL,
+    band,
+    dots,
+    draw_qq,
+    entitle,
+    interval_label,
+    panels_for,
+    span,
+)
 from ._core import Error
-from ._diagnostics import Diagnostics
+from ._diagnostics import Diagnostics, ThresholdPlot
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -83,6 +94,26 @@ def plot_fit(
     figure, panels = panels_for(axes, len(names))
     for name, panel in zip(names, panels, strict=True):
         _PICTURES[name](panel, diagnostics, label, model)
+    return figure
+
+
+def plot_thresholds(scan: ThresholdPlot, axes: Iterable[Axes] | None, label: str) -> Figure:
+    """Draw the shape and the return level against the threshold."""
+    if not len(scan.threshold):
+        raise Error("no threshold leaves enough peaks to fit, so there is nothing to plot")
+    figure, panels = panels_for(axes, 2)
+    level = f"{scan.period:g}-year level"
+    for panel, (curve, title, unit) in zip(
+        panels, [(scan.shape, "Shape", "xi"), (scan.return_level, level, label)], strict=True
+    ):
+        span(panel, scan.x_axis, curve.y_axis)
+        sides = curve.lower, curve.upper
+        band(panel, scan.threshold, *sides, interval_label(scan.level, *sides))
+        panel.plot(scan.threshold, curve.corrected, ".-", color=MODEL, label="corrected")
+        panel.axvline(
+            scan.chosen, color=MARKED, linestyle="--", linewidth=1, label="threshold used"
+        )
+        entitle(panel, title, f"threshold: {label}", unit)
     return figure
 
 

@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "wasserfit/diagnostics.hpp"
@@ -38,6 +39,42 @@ TEST(Axes, LeaveOutAFarValueThatWasTrimmed) {
   EXPECT_TRUE(pictures.qq.trimmed.back());
   EXPECT_LT(pictures.qq.y_axis.high, 40);
   EXPECT_LT(pictures.return_levels.y_axis.high, 40);
+}
+
+TEST(Axes, HoldTheWholeBandOfTheReturnLevels) {
+  const Sample sample(family("gev").distribution({{"xi", 0.2}, {"loc", 10}}).draw(30, 7));
+  const Fit fitted = fit(sample, family("gev"));
+  for (const Tail tail : {Tail::upper, Tail::lower}) {
+    const ReturnLevels levels = diagnose(sample, fitted, {.draws = 199, .tail = tail}).return_levels;
+    EXPECT_LT(levels.y_axis.low, std::ranges::min(levels.lower));
+    EXPECT_GT(levels.y_axis.high, std::ranges::max(levels.upper));
+  }
+}
+
+TEST(Axes, AreLogarithmicForLevelsThatSpanDecades) {
+  const auto drawn = [](double s) { return family("lognormal").distribution({{"s", s}}).draw(50); };
+  EXPECT_TRUE(pictures_of(drawn(1.5), "lognormal2").return_levels.y_axis.log);
+  EXPECT_FALSE(pictures_of(drawn(0.3), "lognormal2").return_levels.y_axis.log);
+}
+
+TEST(Axes, MarkTheTrimmedEndInTheLowerTailToo) {
+  const Sample sample(one_to(20));
+  const Fit fitted = fit(sample, family("uniform"), {.trim = {0, 0.05}});
+  const auto levels = diagnose(sample, fitted, {.draws = 0, .tail = Tail::lower}).return_levels;
+  for (std::size_t i = 0; i < 20; ++i) {
+    EXPECT_EQ(levels.trimmed[i], levels.observed[i] == 20);
+  }
+}
+
+TEST(Chances, FollowHowTheValuesWereTaken) {
+  EXPECT_NEAR(chance_of(100, {}, {}), 0.01, 1e-15);
+  EXPECT_NEAR(chance_of(2, {.per_year = 12}, {}), 1 - std::pow(23.0 / 24, 12), 1e-15);
+  EXPECT_NEAR(chance_of(2, {.per_year = 5, .threshold = 30}, {}), 1 - std::exp(-0.5), 1e-15);
+  const Sample sample(one_to(20));
+  const InferenceOptions monthly{.draws = 0, .per_year = 12};
+  const auto levels = diagnose(sample, fit(sample, family("uniform")), monthly).return_levels;
+  EXPECT_EQ(levels.chance, (std::vector{0.5, 0.1, 0.01, 0.001}));
+  EXPECT_NEAR(levels.chance_period[1], 1 / (12 * (1 - std::pow(0.9, 1.0 / 12))), 1e-11);
 }
 
 TEST(Axes, OfAComparisonAreSharedAndLogarithmicForALongTail) {

@@ -87,6 +87,8 @@ TEST(Axis, HasRoundTicks) {
   EXPECT_EQ(axis.title(), "x");
   EXPECT_THAT(labels_of(Axis::ticked({0.93, 1000, true}, "")),
               ElementsAre("1", "10", "100", "1000"));
+  EXPECT_THAT(labels_of(Axis::ticked({15, 700, true}, "")), ElementsAre("20", "50", "100", "200", "500"));
+  EXPECT_THAT(labels_of(Axis::ticked({11, 19, true}, "")), ElementsAre("12", "14", "16", "18"));
 }
 
 TEST(Axis, MovesAPowerOfTenOrAnOffsetIntoItsTitle) {
@@ -134,10 +136,28 @@ TEST(FitReport, LeadsWithTheCorrectedValue) {
   const auto steady = [&](double figure) {
     return rounded_text(figure, last_steady_digit(level, figure, 99));
   };
-  EXPECT_THAT(page, HasSubstr("upper 1 in 100 values is <b>" + steady(*level.corrected) + "</b>"));
+  EXPECT_THAT(page, HasSubstr("(exceedance probability 1%)</span> is <b>" + steady(*level.corrected) + "</b>"));
   EXPECT_THAT(page, HasSubstr(steady(*level.lower) + " to " + steady(*level.upper)));
   EXPECT_THAT(page, HasSubstr("corrected (use this)"));
   EXPECT_THAT(page, HasSubstr("50 values from floods.csv</li><li>3 missing"));
+}
+
+TEST(FitReport, NamesTheModelAsAClientWould) {
+  const Sample sample = drawn("weibull(c=3)", 40);
+  for (const std::string& page : {page_of(sample, "lp3"), page_of(sample, "pearson3", {.log = true})}) {
+    EXPECT_THAT(page, HasSubstr("<h1>Log-Pearson III fitted to x</h1>"));
+  }
+  const std::string page = page_of(sample, "weibull2");
+  EXPECT_THAT(page, HasSubstr(R"(c <span class="gloss">(β)</span>)"));
+  EXPECT_THAT(page, HasSubstr(" and η&nbsp;=&nbsp;"));
+}
+
+TEST(FitReport, IsSoundWithAMassAtZero) {
+  Numbers values = distribution_of(parse_model("lognormal(s=2)")).draw(200, 7);
+  values.resize(400);
+  const std::string page = page_of(Sample(values), "lognormal2", {.zeros = true});
+  expect_sound(page, 4);
+  EXPECT_THAT(page, HasSubstr("The zeros have no place on this logarithmic axis."));
 }
 
 TEST(FitReport, SaysWhenNothingIsCorrected) {
@@ -197,6 +217,23 @@ TEST(RankReport, ShowsTheRecommendedFitOrElseTheClosest) {
              .reason = "no family could be fitted"};
   expect_sound(page(), 0);
   EXPECT_THAT(page(), HasSubstr("Not fitted. Too few."));
+}
+
+TEST(RankReport, GivesEachFamilysLevelAndThatAcrossThem) {
+  const Sample sample = drawn("gumbel(loc=100,scale=20)", 60);
+  const RankOptions options{.families = {family("gumbel"), family("gev")},
+                            .inference = {.return_periods = {100}, .draws = 99}};
+  const Ranking ranking = rank(sample, options);
+  const std::string page = rank_report({"a"}, sample, ranking, options);
+  expect_sound(page, 6);
+  for (const QuantileEstimate& level :
+       {ranking.fits[0].inference->quantiles[0], ranking.fits[1].inference->quantiles[0],
+        ranking.across_families->quantiles[0]}) {
+    const auto steady = [&](double figure) {
+      return rounded_text(figure, last_steady_digit(level, figure, 99));
+    };
+    EXPECT_THAT(page, HasSubstr(">" + steady(*level.lower) + " to " + steady(*level.upper) + "<"));
+  }
 }
 
 TEST(CompareReport, NamesTheLargestPart) {

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "arguments/cover.hpp"
+#include "output/fit_text.hpp"
+
+// How a page states estimates. Each function returns markup.
+
+namespace wasserfit::cli {
+
+/// What a client calls a quantity, by its title: "β" for a Weibull's "c", the exceedance
+/// probability of a return level, or in a life study "B10 life".
+using Glosses = Named<std::string>;
+Glosses glosses_of(const Model& model, bool log, const InferenceOptions& options,
+                   const Sampling& sampling, bool life_study);
+
+/// Such as "The 0.1 quantile (B10 life) is <b>3100 h</b> (95% interval 1400 to 5700). ".
+std::string statement_of(const Record& fit, const Quantity& quantity, const Glosses& glosses,
+                         std::string_view unit);
+
+/// A table of the terminal, whose first row holds the titles. The column `use` stands out.
+std::string table_of(const TextRows& lines, const Glosses& glosses = {}, std::string_view use = {},
+                     bool endorsed = false);
+
+/// Such as "The values are in m³/s. "; empty without a unit.
+std::string unit_sentence(const Cover& cover);
+
+}  // namespace wasserfit::cli
