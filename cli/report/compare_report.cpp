@@ -97,12 +97,14 @@ std::string compare_report(const Origin& origin_a, const Distribution& a, const 
       comparison_figures(diagnostics, (comparison["log"].flag() ? "ln " : "") +
                                           phrase::axis(one_unit ? named.column : "", cover.unit));
   return html::page(
-      {"Comparison of two distributions", {"A: " + title_of(origin_a), "B: " + title_of(origin_b)},
-      html::paragraph("result", comparison_result(comparison)) +
-          html::section("The two sides", sides) +
-          html::section("What the distance is made of", parts_table(comparison)) +
-          html::section("Quantiles", differences_table(comparison)) + phrase::notes(comparison) +
-          html::section("Figures", html::gallery(figures))}, cover);
+      {"Comparison of two distributions",
+       {"A: " + title_of(origin_a), "B: " + title_of(origin_b)},
+       html::paragraph("result", comparison_result(comparison)) +
+           html::section("The two sides", sides) +
+           html::section("What the distance is made of", parts_table(comparison)) +
+           html::section("Quantiles", differences_table(comparison)) + phrase::notes(comparison) +
+           html::section("Figures", html::gallery(figures))},
+      cover);
 }
 
 }  // namespace wasserfit::cli

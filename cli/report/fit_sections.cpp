@@ -1,6 +1,6 @@
 #include "report/fit_sections.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "output/fit_table.hpp"
 #include "report/figures.hpp"

@@ -83,8 +83,7 @@ std::string page(Page content, const Cover& cover) {
     content.title = escape(cover.title, 300);
   }
   const std::string making = fmt::format(
-      "Made by wasserfit {} with seed {}{}", version(),
-      cover.seed,
+      "Made by wasserfit {} with seed {}{}", version(), cover.seed,
       cover.command.empty() ? "." : ": <code>" + escape(cover.command, 10'000) + "</code>");
   const std::string_view distance =
       content.explains_distance

@@ -1,6 +1,6 @@
 #include "report/rank_figures.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

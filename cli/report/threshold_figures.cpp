@@ -1,6 +1,6 @@
 #include "report/threshold_figures.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cmath>

@@ -13,6 +13,11 @@ def is_data_array(values: object) -> bool:
     return isinstance(values, getattr(sys.modules.get("xarray"), "DataArray", ()))
 
 
+def is_pandas(values: object, kind: str) -> bool:
+    """Whether it is of pandas's class of that name."""
+    return isinstance(values, getattr(sys.modules.get("pandas"), kind, ()))
+
+
 def name_of(values: object) -> str | None:
     """A series' own name, if it has one."""
     name = getattr(values, "name", None)
@@ -81,7 +86,7 @@ class Labels:
             dim = values.dims[axis]
             coords = values.coords.to_dataset().drop_dims(dim, errors="ignore").coords
             return Labels(tuple(d for d in values.dims if d != dim), None, coords, unit_of(values))
-        if isinstance(values, getattr(sys.modules.get("pandas"), "DataFrame", ())):
+        if is_pandas(values, "DataFrame"):
             index = values.axes[1 - axis]
             name = index.name or "series"
             return Labels((name,), {name: index.to_numpy()})

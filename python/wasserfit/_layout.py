@@ -161,8 +161,8 @@ def _combinations(groups: Any, size: int) -> tuple[dict[Any, NDArray[Any]], NDAr
             keys, places = {name: distinct}, own
             continue
         count = np.uintp(max(len(distinct), 1))
-        pairs, places = np.unique(places * count + own, return_inverse=True)
-        places = places.astype(np.uintp)
+        pairs, among_pairs = np.unique(places * count + own, return_inverse=True)
+        places = among_pairs.astype(np.uintp)
         keys = {key: labels[pairs // count] for key, labels in keys.items()}
         keys[name] = distinct[pairs % count]
     if not keys:

@@ -9,7 +9,7 @@ import numpy as np
 from . import _core
 from ._arrays import Array, array_and_mask, in_memory, is_missing, vector
 from ._core import Error
-from ._labels import is_data_array
+from ._labels import is_data_array, is_pandas
 
 _SECOND = np.timedelta64(1, "s")
 
@@ -18,8 +18,8 @@ def own_times(series: Any) -> Any:
     """Those that a pandas or xarray series carries, or None."""
     if is_data_array(series):
         return series.coords.get(series.dims[0]) if series.dims[0] in series.coords else None
-    index = getattr(series, "index", None)
-    if not isinstance(index, getattr(sys.modules.get("pandas"), "Index", ())):
+    index: Any = getattr(series, "index", None)
+    if not is_pandas(index, "Index"):
         return None
     # Numbers without a name count the rows, and are no years.
     counting = index.dtype.kind in "iuf" and index.name is None

@@ -103,7 +103,8 @@ AxisRange level_axis(const ReturnLevels& levels, bool fit_of_logs) {
   }
   // The common end of a model may run down to 0, far under all the values.
   const double floor = above_zero.low / (levels.tail == Tail::upper ? 3 : 1e4);
-  const double ceiling = above_zero.high * (levels.tail == Tail::upper ? 1e6 : 3);
+  const double most_above = std::max(50.0, above_zero.high / above_zero.low);
+  const double ceiling = above_zero.high * (levels.tail == Tail::upper ? most_above : 3);
   band = positive(band);
   for (double& value : band) {
     value = std::isinf(value) ? value : std::clamp(value, floor, ceiling);

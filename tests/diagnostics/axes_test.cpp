@@ -45,7 +45,8 @@ TEST(Axes, HoldTheWholeBandOfTheReturnLevels) {
   const Sample sample(family("gev").distribution({{"xi", 0.2}, {"loc", 10}}).draw(30, 7));
   const Fit fitted = fit(sample, family("gev"));
   for (const Tail tail : {Tail::upper, Tail::lower}) {
-    const ReturnLevels levels = diagnose(sample, fitted, {.draws = 199, .tail = tail}).return_levels;
+    const ReturnLevels levels =
+        diagnose(sample, fitted, {.draws = 199, .tail = tail}).return_levels;
     EXPECT_LT(levels.y_axis.low, std::ranges::min(levels.lower));
     EXPECT_GT(levels.y_axis.high, std::ranges::max(levels.upper));
   }

@@ -169,7 +169,7 @@ def test_dask_takes_xarray_masks_and_unknown_chunk_sizes(rng):
         plain[:, plain[0] > -999],
         xr.DataArray(clean).chunk(2),
     ):
-        batch = wasserfit.dask.fit_many(values, "normal", counts=abs(values * 0) + 2)
+        batch = wasserfit.dask.fit_many(values, "normal", axis=-1, counts=abs(values * 0) + 2)
         np.testing.assert_allclose(batch.params["loc"].compute(), clean.mean(axis=1))
     for row in masked[0], plain[0][plain[0] > -999], xr.DataArray(clean[0]).chunk(9):
         summary = wasserfit.dask.summarize(row, counts=abs(row * 0) + 2).compute()

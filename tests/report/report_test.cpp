@@ -87,7 +87,8 @@ TEST(Axis, HasRoundTicks) {
   EXPECT_EQ(axis.title(), "x");
   EXPECT_THAT(labels_of(Axis::ticked({0.93, 1000, true}, "")),
               ElementsAre("1", "10", "100", "1000"));
-  EXPECT_THAT(labels_of(Axis::ticked({15, 700, true}, "")), ElementsAre("20", "50", "100", "200", "500"));
+  EXPECT_THAT(labels_of(Axis::ticked({15, 700, true}, "")),
+              ElementsAre("20", "50", "100", "200", "500"));
   EXPECT_THAT(labels_of(Axis::ticked({11, 19, true}, "")), ElementsAre("12", "14", "16", "18"));
 }
 
@@ -136,7 +137,8 @@ TEST(FitReport, LeadsWithTheCorrectedValue) {
   const auto steady = [&](double figure) {
     return rounded_text(figure, last_steady_digit(level, figure, 99));
   };
-  EXPECT_THAT(page, HasSubstr("(exceedance probability 1%)</span> is <b>" + steady(*level.corrected) + "</b>"));
+  EXPECT_THAT(page, HasSubstr("(exceedance probability 1%)</span> is <b>" +
+                              steady(*level.corrected) + "</b>"));
   EXPECT_THAT(page, HasSubstr(steady(*level.lower) + " to " + steady(*level.upper)));
   EXPECT_THAT(page, HasSubstr("corrected (use this)"));
   EXPECT_THAT(page, HasSubstr("50 values from floods.csv</li><li>3 missing"));
@@ -144,7 +146,8 @@ TEST(FitReport, LeadsWithTheCorrectedValue) {
 
 TEST(FitReport, NamesTheModelAsAClientWould) {
   const Sample sample = drawn("weibull(c=3)", 40);
-  for (const std::string& page : {page_of(sample, "lp3"), page_of(sample, "pearson3", {.log = true})}) {
+  for (const std::string& page :
+       {page_of(sample, "lp3"), page_of(sample, "pearson3", {.log = true})}) {
     EXPECT_THAT(page, HasSubstr("<h1>Log-Pearson III fitted to x</h1>"));
   }
   const std::string page = page_of(sample, "weibull2");
