@@ -1,5 +1,7 @@
 // The first three bytes choose the options, and the rest is the table. "000" sets none.
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -46,34 +48,76 @@ TableOptions options_from(const std::uint8_t* bytes) {
   if (pick(false, true)) {
     options.keep = {{"1", "Total"}};
   }
+  options.censored_cells = pick(false, true);
+  options.upper = pick(+"", +"y", +"2");
+  if (const std::string other = pick(+"", +"y", +"1"); !other.empty()) {
+    options.others = {
+        {other, "--other", pick(flag_type(), CellType{.holds = CellType::Holds::either})}};
+  }
   return options;
 }
 
-std::optional<std::vector<double>> values_read(const std::string& text,
-                                               const TableOptions& options) {
+struct Outcome {
+  /// Empty if the table is refused.
+  std::optional<std::vector<double>> values;
+  /// All else that the reader hands over.
+  std::string rest;
+
+  bool operator==(const Outcome&) const = default;
+};
+
+void check_batch(const RowBatch& batch, const TableOptions& options) {
+  const std::size_t size = batch.values.size();
+  const bool weighted = !options.counts.empty() || !options.weights.empty();
+  check(size > 0 && batch.lines.size() == size && batch.weights.size() == (weighted ? size : 0) &&
+            batch.groups.size() == (options.by.empty() ? 0 : size) &&
+            batch.lower.size() == batch.upper.size() &&
+            (batch.lower.size() == size || (batch.lower.empty() && options.upper.empty())),
+        "the columns of a batch are of one length");
+  for (std::size_t i = 0; i < options.others.size(); ++i) {
+    check(
+        batch.others[i].size() == size && (batch.texts[i].empty() || batch.texts[i].size() == size),
+        "so are the further columns");
+  }
+  check(std::ranges::all_of(batch.values, [](double x) { return std::isfinite(x); }) &&
+            std::ranges::all_of(batch.weights, [](double w) { return w >= 0; }),
+        "values are finite and weights not negative");
+}
+
+Outcome outcome_of(const std::string& text, const TableOptions& options) {
   Input input = Input::from_memory("input", text);
   std::vector<double> values;
+  std::string rest;
   std::size_t groups = 0;
-  const bool weighted = !options.counts.empty() || !options.weights.empty();
+  const auto add = [&](const auto& column, std::size_t row) {
+    rest += row < column.size() ? fmt::format("{},", column[row]) : ",";
+  };
   try {
     const TableContents contents = read_table(input, options, [&](const RowBatch& batch) {
-      const std::size_t size = batch.values.size();
-      check(size > 0 && batch.weights.size() == (weighted ? size : 0) &&
-                batch.groups.size() == (options.by.empty() ? 0 : size),
-            "the columns of a batch are of one length");
-      check(std::ranges::all_of(batch.values, [](double x) { return std::isfinite(x); }) &&
-                std::ranges::all_of(batch.weights, [](double w) { return w >= 0; }),
-            "values are finite and weights not negative");
+      check_batch(batch, options);
       for (const std::size_t group : batch.groups) {
         groups = std::max(groups, group + 1);
       }
       values.insert(values.end(), batch.values.begin(), batch.values.end());
+      for (std::size_t row = 0; row < batch.values.size(); ++row) {
+        add(batch.lines, row);
+        add(batch.lower, row);
+        add(batch.upper, row);
+        add(batch.weights, row);
+        add(batch.groups, row);
+        for (const std::vector<double>& column : batch.others) {
+          add(column, row);
+        }
+      }
     });
     check(!values.empty() && groups <= contents.groups.size(), "there are values, in known groups");
-  } catch (const wasserfit::Error&) {
-    return std::nullopt;
+    for (const std::string& note : contents.report.notes) {
+      rest += note;
+    }
+  } catch (const wasserfit::Error& error) {
+    return {std::nullopt, error.what()};
   }
-  return values;
+  return {values, rest};
 }
 
 std::optional<std::vector<double>> values_copied(const std::string& text,
@@ -99,10 +143,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   if (size >= 3) {
     TableOptions options = options_from(data);
     const std::string text(data + 3, data + size);
-    const auto values = values_read(text, options);
-    check(values == values_copied(text, options), "reading and copying agree");
+    const Outcome outcome = outcome_of(text, options);
+    check(outcome.values == values_copied(text, options), "reading and copying agree");
     options.convert_ahead = false;
-    check(values == values_read(text, options), "plain rows are read as any others");
+    check(outcome == outcome_of(text, options), "plain rows are read as any others");
   }
   return 0;
 }

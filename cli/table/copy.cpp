@@ -65,15 +65,14 @@ TableReport copy_table(Input& input, const TableOptions& options, const AddedCol
     gaps.clear();
     values.clear();
   };
-  const auto copy = [&](const WrittenRow& written) {
-    const auto& [layout, row, column, value, decimal_mark] = written;
+  const auto copy = [&](const table::Table& layout, const table::Row& row, double value) {
     const bool one_column = layout.separator == table::no_separator;
     if (mark == 0) {
-      mark = decimal_mark;
+      mark = layout.columns[0].mark();
       separator = !one_column ? layout.separator : mark == ',' ? ';' : ',';
       rows = layout.has_byte_order_mark ? table::byte_order_mark : "";
       if (auto names = layout.names; !names.empty()) {
-        names.push_back(free_name(added.name(layout.name(column)), names));
+        names.push_back(free_name(added.name(layout.columns[0].name), names));
         append_cells(rows, names, names.size(), separator);
         rows.back() = '\n';
       }

@@ -71,7 +71,7 @@ struct Batch {
 
 class Reader {
  public:
-  Reader(Input& input, const TableOptions& options, std::function<void(const WrittenRow&)> visit)
+  Reader(Input& input, const TableOptions& options, RowVisitor visit)
       : input_(input), options_(options), visit_(std::move(visit)) {}
 
   TableContents read(const std::function<void(const RowBatch&)>& consume) {
@@ -200,7 +200,7 @@ class Reader {
 
   void visit(const Row& row, double value) const {
     if (visit_ && value != Converted::unwanted) {
-      visit_({table_, row, table_.value(), value, table_.columns[0].mark()});
+      visit_(table_, row, value);
     }
   }
 
@@ -287,7 +287,7 @@ class Reader {
 
   Input& input_;
   const TableOptions& options_;
-  std::function<void(const WrittenRow&)> visit_;
+  RowVisitor visit_;
   Table table_{input_, options_};
   Remarks remarks_{table_};
   Sieve sieve_{table_, remarks_};
@@ -305,7 +305,7 @@ class Reader {
 
 TableContents read_table(Input& input, const TableOptions& options,
                          const std::function<void(const RowBatch&)>& consume,
-                         const std::function<void(const WrittenRow&)>& visit) {
+                         const RowVisitor& visit) {
   return table::Reader(input, options, visit).read(consume);
 }
 

@@ -3,7 +3,7 @@
 #include <functional>
 #include <span>
 
-#include "table/layout.hpp"
+#include "table/selection.hpp"
 
 namespace wasserfit::cli {
 
@@ -48,14 +48,8 @@ struct TableContents {
   std::vector<Group> groups;
 };
 
-/// A row of data as it is written. `value` is NaN if it is missing.
-struct WrittenRow {
-  const table::Layout& layout;
-  const table::Row& row;
-  std::size_t column;
-  double value;
-  char decimal_mark;
-};
+/// Is shown a row of data as it is written, and its value: NaN if that is missing.
+using RowVisitor = std::function<void(const table::Table&, const table::Row&, double)>;
 
 /// Streams a table's values to `consume` in the file's order, on the calling thread. Apart from the
 /// groups, memory does not grow with the input. It is slower if `visit` is to see each row too.
@@ -64,6 +58,6 @@ struct WrittenRow {
 /// last line, so nothing that was consumed counts until this returns.
 TableContents read_table(Input& input, const TableOptions& options,
                          const std::function<void(const RowBatch&)>& consume,
-                         const std::function<void(const WrittenRow&)>& visit = {});
+                         const RowVisitor& visit = {});
 
 }  // namespace wasserfit::cli

@@ -309,7 +309,9 @@ std::string outcome(const std::string& text, TableOptions options, bool row_by_r
     }
   };
   std::ostringstream visited;
-  const auto visit = [&](const WrittenRow& row) { visited << row.row.text << row.value; };
+  const auto visit = [&](const table::Table&, const table::Row& row, double value) {
+    visited << row.text << value;
+  };
   try {
     const auto contents = read_table(input, options, consume, visit);
     return out.str() + visited.str() + testing::PrintToString(contents.report.notes);
