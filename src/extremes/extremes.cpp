@@ -19,27 +19,31 @@ std::string evidence_text(std::string_view name, double correlation, double p) {
               p < 1e-4 ? ", p < 0.0001" : join(", p = ", std::round(1e4 * p) / 1e4), ")");
 }
 
+bool is_annual(const Extremes& result) {
+  return result.options.block == Period::year ||
+         std::abs(result.step.value_or(0) / detail::seconds_a_year - 1) < 0.01;
+}
+
 std::vector<Warning> order_warnings(const Extremes& result) {
   const detail::OrderTests tests = detail::test_order(result.values);
   const ExtremesOptions& options = result.options;
   const std::string_view subject = options.threshold ? "peaks" : "values";
   std::vector<Warning> warnings;
-  if (tests.trend_p <= detail::order_test_level) {
+  if (tests.trending()) {
     warnings.push_back(
         {"trend", join("The ", subject, tests.tau > 0 ? " rise" : " fall", " with time ",
                        evidence_text("Kendall's tau", tests.tau, tests.trend_p),
                        ", but a fit assumes one distribution throughout. `regress` lets it move "
                        "with the year.")});
   }
-  if (tests.dependence_p <= detail::order_test_level) {
-    const bool annual = options.block == Period::year || result.step > 0.9 * detail::seconds_a_year;
+  if (tests.dependent()) {
     warnings.push_back(
         {"dependence",
          join("Neighbouring ", subject, " are alike ",
               evidence_text("lag-1 rank correlation", tests.lag_one, tests.dependence_p),
               ", but a fit assumes that they are independent, so its intervals are too narrow. ",
-              options.threshold ? "Give a longer `separation`, or take a `block` of a year."
-              : annual          ? "If a cycle or a change explains it, give that to `regress`."
+              options.threshold   ? "Give a longer `separation`, or take a `block` of a year."
+              : is_annual(result) ? "If a cycle or a change explains it, give that to `regress`."
               : options.block
                   ? "Take a `block` of a year, which holds every season."
                   : "Take the extreme of each `block`, or the peaks over a `threshold`.")});
@@ -156,7 +160,7 @@ Extremes extremes(std::span<const double> times, std::span<const double> values,
   } else {
     result.times.assign(series.times().begin(), series.times().end());
     result.values.assign(series.values().begin(), series.values().end());
-    result.sampling.per_year = options.per_year;
+    result.sampling.per_year = !options.per_year && is_annual(result) ? 1.0 : options.per_year;
     // Two water years may well peak in one calendar year.
     if (!repeat.empty()) {
       result.notes.push_back(join("The ", repeat, "; all such rows are kept, in their order."));

@@ -97,7 +97,7 @@ OrderTests test_order(std::span<const double> values) {
 
   const double score = 2 * rising_pairs(ranks.least) - untied;
   double variance = (n * (n - 1) * (2 * n + 5) - ranks.tied_variance) / 18;
-  if (tests.dependence_p <= order_test_level && r > 0) {
+  if (tests.dependent() && r > 0) {
     variance *= (1 + r) / (1 - r);  // That of a mean of autoregressive values.
   }
   tests.tau = score / std::sqrt(pairs * untied);

@@ -12,10 +12,13 @@ struct OrderTests {
   /// The correlation of each rank with the next, less their trend, and its one-sided p-value.
   double lag_one = 0;
   double dependence_p = 1;
-};
 
-/// Each test's level. Together they doubt one clean record in twenty.
-inline constexpr double order_test_level = 0.025;
+  /// Together the tests doubt this share of clean records. One that is dependent is in doubt
+  /// already, so there the test of trend has the whole of it.
+  static constexpr double level = 0.05;
+  bool dependent() const { return dependence_p <= level / 2; }
+  bool trending() const { return trend_p <= (dependent() ? level : level / 2); }
+};
 
 /// In O(n log n). It finds nothing in fewer than 10 values.
 OrderTests test_order(std::span<const double> values);

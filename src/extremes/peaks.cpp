@@ -9,6 +9,13 @@
 namespace wasserfit::detail {
 namespace {
 
+/// A list of exceedances may have a few that were rounded down to its threshold, where a record of
+/// rain has most of its days at a threshold of 0.
+bool all_exceed(std::span<const double> values, double threshold) {
+  return std::ranges::min(values) >= threshold &&
+         4 * std::ranges::count(values, threshold) <= std::ssize(values);
+}
+
 /// With three times the exceedances of `threshold`, or else all that lie over the least value.
 HighValues high_values(const DatedSeries& series, double threshold) {
   const auto values = series.values();
@@ -21,8 +28,9 @@ HighValues high_values(const DatedSeries& series, double threshold) {
   const auto lowest = ranked.begin() + std::min(3 * over, std::ssize(ranked) - 1);
   std::ranges::nth_element(ranked, lowest, std::greater());
   HighValues high{{}, {}, std::min(*lowest, threshold), 0.02 * series.step().value_or(0)};
+  const bool all = all_exceed(values, threshold);
   for (std::size_t i = 0; i < series.size(); ++i) {
-    if (values[i] > high.floor) {
+    if (all || values[i] > high.floor) {
       high.times.push_back(series.times()[i]);
       high.values.push_back(values[i]);
     }
@@ -76,7 +84,7 @@ std::vector<std::size_t> peaks_over(const HighValues& high, double threshold, do
   std::vector<std::size_t> peaks;
   double last = -std::numeric_limits<double>::infinity();
   for (std::size_t i = 0; i < high.values.size(); ++i) {
-    if (high.values[i] <= threshold) {
+    if (high.values[i] <= threshold && threshold > high.floor) {
       continue;
     }
     if (high.times[i] - last > reach) {
@@ -93,7 +101,7 @@ void take_peaks(const DatedSeries& series, Extremes& result) {
   ExtremesOptions& options = result.options;
   const double threshold = *options.threshold;
   const auto high = std::make_shared<const HighValues>(high_values(series, threshold));
-  const bool events = !result.step || std::ranges::min(series.values()) >= threshold;
+  const bool events = !result.step || all_exceed(series.values(), threshold);
   if (!options.separation) {
     options.separation = result.step && *result.step < 1.01 * seconds_a_day ? *result.step : 0;
   }
@@ -116,6 +124,10 @@ void take_peaks(const DatedSeries& series, Extremes& result) {
                ? join("; exceedances up to ", duration_text(*options.separation),
                       " apart (`separation`) are one event.")
                : "; each exceedance is an event."));
+  if (const auto equal = std::ranges::count(result.values, threshold); equal > 0) {
+    result.notes.push_back(join("No row is under the threshold, so those that equal it (", equal,
+                                ") count as peaks that were rounded down."));
+  }
 }
 
 }  // namespace wasserfit::detail

@@ -14,7 +14,7 @@ void take_peaks(const DatedSeries& series, Extremes& result);
 struct HighValues {
   std::vector<double> times;
   std::vector<double> values;
-  /// Every value over it is here.
+  /// These are all of its exceedances.
   double floor = 0;
   /// How far a gap may run over and still count as whole steps, since clocks drift.
   double drift = 0;

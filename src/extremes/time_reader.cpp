@@ -66,6 +66,11 @@ double plain_iso_time(std::string_view cell) {
              : no_time;
 }
 
+bool has_any_of(std::string_view format, std::initializer_list<std::string_view> marks) {
+  return std::ranges::any_of(
+      marks, [&](std::string_view mark) { return format.find(mark) != std::string_view::npos; });
+}
+
 struct Parsed {
   /// NaN without a year, which the month and the day default to the start of.
   double midnight;
@@ -92,18 +97,12 @@ std::optional<Parsed> parsed(const std::string& text, const char* format) {
       fields.tod.seconds().count() > 60) {
     return {};
   }
-  const std::string_view asked = format;
-  const auto has = [&](std::initializer_list<std::string_view> marks) {
-    return std::ranges::any_of(
-        marks, [&](std::string_view mark) { return asked.find(mark) != std::string_view::npos; });
-  };
-  const bool dated = has({"%d", "%e", "%j", "%F", "%D", "%x", "%c", "%V", "%U", "%W"});
-  const date::year_month_day day = fields.ymd;
-  return Parsed{
-      midnight_of(dated ? day
-                        : day.year() /
-                              (has({"%m", "%b", "%B", "%h"}) ? day.month() : date::month(1)) / 1),
-      (clock - offset).count()};
+  date::year_month_day day = fields.ymd;
+  if (!has_any_of(format, {"%d", "%e", "%j", "%F", "%D", "%x", "%c", "%V", "%U", "%W"})) {
+    const bool has_month = has_any_of(format, {"%m", "%b", "%B", "%h"});
+    day = day.year() / (has_month ? day.month() : date::January) / 1;
+  }
+  return Parsed{midnight_of(day), (clock - offset).count()};
 }
 
 double clock_in(std::string text) {
@@ -185,9 +184,8 @@ double with_day_and_month_swapped(double time) {
 }  // namespace
 
 TimeReader::TimeReader(std::string format) : format_(std::move(format)) {
-  const auto has = [&](const char* mark) { return format_.find(mark) != std::string::npos; };
   if (!format_.empty() && format_ != unix_format &&
-      std::ranges::none_of(std::array{"%Y", "%y", "%F", "%D", "%G", "%c", "%x"}, has)) {
+      !has_any_of(format_, {"%Y", "%y", "%F", "%D", "%G", "%c", "%x"})) {
     fail("`time_format` is as for strptime, and needs a year, as '%d/%m/%Y %H:%M' has; '", format_,
          "' has none");
   }
@@ -227,6 +225,9 @@ std::string TimeReader::rule() const {
 }
 
 std::vector<std::string> TimeReader::settle(std::span<double> codes) const {
+  if (has_any_of(format_, {"%y", "%D", "%x"}) && !has_any_of(format_, {"%C"})) {
+    return {"Two-digit years are read as 1969 to 2068; if any lies outside, write them in full."};
+  }
   std::array<std::optional<double>, 5> first;
   for (const double code : codes) {
     const Spelling spelling = spelling_of(code);

@@ -1,6 +1,7 @@
 """Dated records: --time, blocks, peaks, and the command extremes."""
 
 import datetime
+import itertools
 import random
 
 import pytest
@@ -64,12 +65,23 @@ def test_the_seven_day_low_flow(wasserfit, daily):
     assert fit["quantiles"][0]["probability"] == pytest.approx(0.1)
 
 
+def test_peaks_carry_their_rate_and_threshold(wasserfit, daily):
+    flows = [0, *daily.values()]
+    events = sum(x > 20 >= before for before, x in itertools.pairwise(flows))
+    asked = "--threshold", "20", "--family", "gpd", "--return-period", "0.5,100", "--draws", "199"
+    fit = wasserfit.json("fit", *write(wasserfit, daily), *asked)
+    rate = events / (len(daily) / 365.2425)
+    assert (fit["n"], fit["params"]["loc"]["estimate"]) == (events, 20)
+    assert fit["per_year"] == pytest.approx(rate)
+    assert fit["quantiles"][1]["probability"] == pytest.approx(1 - 1 / (100 * rate))
+
+
 @pytest.mark.parametrize("duration", [("--time", "date"), ("--per-year", "5")])
 def test_a_list_of_peaks(wasserfit, cases, duration):
     asked = "--threshold", "30", "--family", "gpd", "--method", "mle", "--return-period", "100"
     fit = wasserfit.json("fit", cases / "pot_return_rate.csv", *duration, *asked)
-    # SciPy's figure for the 148 peaks that exceed 30. Two more are 30.0.
-    assert fit["quantiles"][0]["estimate"] == pytest.approx(95.7, abs=0.1)
+    # SciPy's figure for all 150 peaks, of which two are 30.0.
+    assert fit["quantiles"][0]["estimate"] == pytest.approx(97.17, abs=0.1)
 
 
 def test_groups_have_their_own_blocks_and_rates(wasserfit, daily):
@@ -89,6 +101,17 @@ def test_groups_have_their_own_blocks_and_rates(wasserfit, daily):
     assert a["per_year"] < b["per_year"]
     assert "the largest is 1" in c["error"]
     assert "upper 100-year level" in wasserfit("fit", *table, "--by", "site", *asked)[0]
+
+
+def test_time_checks_what_the_fit_assumes(wasserfit, peaks, daily):
+    def codes(values):
+        table = wasserfit.table("t.csv", year=range(1895, 1895 + len(values)), x=values)
+        fit = wasserfit.json("fit", table, "--time", "year", "--family", "gev", "--draws", "0")
+        return {warning["code"] for warning in fit["warnings"]} & {"trend", "dependence"}
+
+    assert codes(peaks) == set()
+    assert codes([x + 1000 * i for i, x in enumerate(peaks)]) == {"trend"}
+    assert codes([x + y for x, y in itertools.pairwise(peaks)]) == {"dependence"}
 
 
 @pytest.mark.parametrize(

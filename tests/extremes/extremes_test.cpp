@@ -83,6 +83,8 @@ TEST(Blocks, OfMonthlyAndAnnualValues) {
   const std::vector years{time_of_year(-1), time_of_year(0), time_of_year(1)};
   EXPECT_THAT(extremes(years, std::span(ones).first(3), {.block = Period::year}).years,
               ElementsAre(-1, 0, 1));
+  EXPECT_EQ(extremes(years, std::span(ones).first(3)).sampling.per_year, 1);
+  EXPECT_EQ(extremes(times, ones).sampling.per_year, std::nullopt);
   EXPECT_ERROR(extremes(years, std::span(ones).first(3), {.block = Period::month}), "1 year");
 }
 
@@ -122,6 +124,7 @@ TEST(Peaks, RateCountsOnlyTheTimeObserved) {
   EXPECT_EQ(series.take({.threshold = 2, .per_year = 73}).years_observed, 10);
   EXPECT_EQ(extremes({}, series.values, {.threshold = 2, .per_year = 365}).sampling.per_year, 1.5);
   EXPECT_ERROR(extremes({}, series.values, {.threshold = 2}), "needs `time`");
+  EXPECT_EQ(series.take({.threshold = 1}).years_observed, peaks.years_observed);
 
   series.add("2012-01-01", "2013-01-01", 3600);
   const Extremes mixed = series.take({.threshold = 2});
@@ -134,6 +137,15 @@ TEST(Peaks, OfAListOfEventsSpanTheRecord) {
   const Extremes peaks = extremes(times, std::vector{3.0, 4.0, 3.0, 5.0}, {.threshold = 2});
   EXPECT_NEAR(*peaks.years_observed, 10, 0.01);
   EXPECT_THAT(peaks.values, ElementsAre(4, 5));
+}
+
+TEST(Peaks, OfAListMayHaveBeenRoundedDownToTheThreshold) {
+  const auto peaks = [](const std::vector<double>& values) {
+    return extremes({}, values, {.threshold = 2, .per_year = 1}).values;
+  };
+  EXPECT_THAT(peaks({3, 2, 4, 5}), ElementsAre(3, 2, 4, 5));
+  EXPECT_THAT(peaks({3, 2, 4, 1}), ElementsAre(3, 4));
+  EXPECT_THAT(peaks({3, 2, 2, 2}), ElementsAre(3));
 }
 
 TEST(Peaks, ShapeIsSteadyAcrossThresholdsWhereTheGpdHolds) {
@@ -185,6 +197,12 @@ TEST(Order, MannKendallAgreesWithR) {
       detail::test_order(std::vector<double>{3, 1, 4, 1, 5, 9, 2, 6, 5, 3, 5, 8, 9, 7});
   EXPECT_NEAR(tests.tau, 0.488920555542, 1e-9);
   EXPECT_NEAR(tests.trend_p, 0.020200365359, 1e-9);
+}
+
+TEST(Order, DependenceDoesNotHideATrendAtFivePercent) {
+  EXPECT_FALSE((detail::OrderTests{.trend_p = 0.04}.trending()));
+  EXPECT_TRUE((detail::OrderTests{.trend_p = 0.04, .dependence_p = 0.01}.trending()));
+  EXPECT_FALSE((detail::OrderTests{.trend_p = 0.06, .dependence_p = 0.01}.trending()));
 }
 
 TEST(Order, TellsTrendFromDependence) {

@@ -66,6 +66,7 @@ TEST(Times, TakeTheOrderOfDayAndMonthFromTheWholeColumn) {
 
 TEST(Times, FollowAFormat) {
   EXPECT_THAT(as_iso({"01/02/99"}, "%m/%d/%y"), ElementsAre("1999-01-02"));
+  EXPECT_THAT(TimeReader("%m/%d/%y").settle({}), ElementsAre(testing::HasSubstr("1969 to 2068")));
   EXPECT_THAT(as_iso({"2020 060"}, "%Y %j"), ElementsAre("2020-02-29"));
   EXPECT_THAT(as_iso({"202003"}, "%Y%m"), ElementsAre("2020-03-01"));
   EXPECT_THAT(as_iso({"WY2020"}, "WY%Y"), ElementsAre("2020-01-01"));
