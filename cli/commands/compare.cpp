@@ -59,15 +59,18 @@ std::vector<Source::Part> two_groups(Source& source, const Arguments& arguments)
   return groups;
 }
 
-std::string sides_text(const Side& a, const Side& b) {
+std::string sides_text(const Side& a, const Side& b, const Record& groups, const std::string& by) {
   const double resolution = std::min(a.distribution.sd(), b.distribution.sd()) / 10;
   Aligned table("<<>>>");
   table.add({"", "", "n", "mean", "sd"});
   for (const Side* side : {&a, &b}) {
     const Origin& origin = side->origin;
-    table.add({side == &a ? "A" : "B",
-               origin.column.empty() ? origin.name : origin.name + ": " + origin.title(),
-               side->n ? std::to_string(*side->n) : "-",
+    const std::string name = !groups.is_null()
+                                 ? fmt::format("{} of {} {}", origin.column, by,
+                                               groups.list()[side == &a ? 0 : 1].text())
+                             : origin.column.empty() ? origin.name
+                                                     : origin.name + ": " + origin.title();
+    table.add({side == &a ? "A" : "B", name, side->n ? std::to_string(*side->n) : "-",
                number_text(side->distribution.mean(), resolution),
                number_text(side->distribution.sd(), resolution)});
   }
@@ -116,10 +119,16 @@ std::string compare_csv(const Record& comparison) {
   }
   columns.push_back(csv_fields({"rank_p_value"}).front());
   for (const Record& difference : comparison["quantile_differences"].list()) {
-    const std::string name = "difference_" + exact_text(difference["probability"].number());
-    for (const Column& part : csv_fields({"estimate", "lower", "upper"})) {
-      columns.push_back({part.title == "estimate" ? name : name + "_" + part.title,
-                         [part, &difference](const Record&) { return part.cell(difference); }});
+    const auto add = [&](const std::string& kind, const Record& estimate) {
+      const std::string name = kind + "_" + exact_text(difference["probability"].number());
+      for (const Column& part : csv_fields({"estimate", "lower", "upper"})) {
+        columns.push_back({part.title == "estimate" ? name : name + "_" + part.title,
+                           [cell = part.cell(estimate)](const Record&) { return cell; }});
+      }
+    };
+    add("difference", difference);
+    if (const Record& ratio = difference["ratio"]; !ratio.is_null()) {
+      add("ratio", ratio);
     }
   }
   return csv_table(columns, {&comparison, 1});
@@ -145,7 +154,8 @@ void show_comparison(const Side& a, const Side& b, Record groups, const CompareO
   });
   const auto text = [&] {
     const std::string verdict = verdict_text(comparison);
-    return verdict + (verdict.empty() ? "" : "\n") + sides_text(shown_a, shown_b) + "\n" +
+    return verdict + (verdict.empty() ? "" : "\n") +
+           sides_text(shown_a, shown_b, comparison["groups"], arguments.table.by) + "\n" +
            compare_text(comparison) + quantiles_text(comparison);
   };
   print_result(arguments, comparison, text, [&] { return compare_csv(comparison); });

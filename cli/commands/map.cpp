@@ -18,12 +18,12 @@ Distribution end_of_map(Source& source) {
   return contents.distribution;
 }
 
-/// Sets one end of each group's map. What is no table has no groups, and serves them all.
+/// Sets one end of each group's map. A source without groups serves them all.
 void set_ends(std::vector<MapGroup>& groups, std::optional<Distribution> MapGroup::* end,
               Source& source) {
   std::map<std::string, Distribution> by_label;
   std::optional<Distribution> for_all;
-  if (source.is_table()) {
+  if (source.has_groups()) {
     for (const auto& [label, contents] : source.read_groups()) {
       by_label.emplace(label, contents.distribution);
     }

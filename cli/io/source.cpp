@@ -49,26 +49,53 @@ bool names_model(const std::string& text) {
   return dot == std::string::npos || (open < dot && text.find(").", open) == std::string::npos);
 }
 
-/// Whether it starts as a JSON object, or a list of them. A column may be called "[ms]" or "{x}".
-bool holds_json(Input& input) {
+std::string first_marks(Input& input) {
   constexpr std::string_view blank_or_byte_order_mark = " \t\r\n\xEF\xBB\xBF";
   std::string marks(input.peek(256));
   std::erase_if(marks,
                 [&](char byte) { return std::ranges::count(blank_or_byte_order_mark, byte) > 0; });
+  return marks;
+}
+
+/// Whether it starts as a JSON object, or a list of them. A column may be called "[ms]" or "{x}".
+bool holds_json(Input& input) {
+  const std::string marks = first_marks(input);
   return marks.starts_with("{\"") || marks.starts_with("[{\"");
 }
 
-Distribution read_saved_fit(Input& input) {
+Record read_json(Input& input) {
   constexpr std::size_t max_bytes = 50'000'000;
   const std::string_view json = input.peek(max_bytes + 1);
   if (json.size() > max_bytes) {
-    throw Error("this JSON is over 50 MB, and so is not one fit; save one, without --by");
+    throw Error("this JSON is over 50 MB; save one fit, or those of fewer groups");
   }
-  const SavedFit saved = read_fit(parse_json(json));
+  return parse_json(json);
+}
+
+Distribution read_saved_fit(Input& input) {
+  const SavedFit saved = read_fit(read_json(input));
   note(fmt::format("{} stands for its fitted {} at the plain estimates{}", input.name(),
                    saved.fit.model.name(),
                    saved.fit.options.log ? ", in the data's own unit" : ""));
   return saved.fit.distribution;
+}
+
+std::vector<Source::Part> read_saved_groups(Input& input) {
+  const Record fits = read_json(input);
+  std::vector<Source::Part> parts;
+  for (const Record& fit : fits.list()) {
+    if (fit["group"].kind() != Record::Kind::text) {
+      throw Error("a fit in this list has no group; save them with fit --by");
+    }
+    if (fit["error"].is_null()) {
+      parts.push_back({fit["group"].text(),
+                       {.origin = {input.name()},
+                        .distribution = read_fit(fit).fit.distribution,
+                        .saved_fit = true}});
+    }
+  }
+  note(input.name() + " stands for each group's fit at the plain estimates");
+  return parts;
 }
 
 }  // namespace
@@ -139,6 +166,7 @@ void Source::open(Inputs& inputs) {
   if (!model_) {
     input_ = inputs.open(operand_.text);
     saved_fit_ = holds_json(*input_);
+    saved_groups_ = saved_fit_ && first_marks(*input_).starts_with('[');
     table_ = !saved_fit_ && !holds_summary(*input_);
   }
 }
@@ -160,6 +188,9 @@ Source::Contents Source::read() {
 }
 
 std::vector<Source::Part> Source::read_groups() {
+  if (saved_groups_) {
+    return about(input_->name(), [&] { return read_saved_groups(*input_); });
+  }
   const TableOptions options = table_of(operand_, arguments_);
   struct Members {
     std::vector<double> values;

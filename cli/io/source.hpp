@@ -39,6 +39,8 @@ class Source {
   /// Opens the file, and finds which kind it is.
   void open(Inputs& inputs);
   bool is_table() const { return table_; }
+  /// A table has, and so has the list of fits that `fit --by` saves.
+  bool has_groups() const { return table_ || saved_groups_; }
 
   struct Contents {
     Origin origin;
@@ -57,7 +59,7 @@ class Source {
     Contents contents;
   };
 
-  /// In place of `read`, for a table: the groups of --by that have values, in its order.
+  /// In place of `read`, if it `has_groups`: those that have values or a fit, in its order.
   std::vector<Part> read_groups();
 
  private:
@@ -67,6 +69,7 @@ class Source {
   std::optional<Input> input_;
   bool table_ = false;
   bool saved_fit_ = false;
+  bool saved_groups_ = false;
 };
 
 /// The paths of those that are files, after `first`.

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
+from typing import cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,6 +16,18 @@ from ._distribution import Model
 from ._layout import checked_axis
 from ._model import DistributionLike, as_distribution
 from ._options import named_numbers, thread_count
+
+
+def _against_own_targets(
+    rows: Array, targets: Array, weights: Array | None, threads: int | None
+) -> Array:
+    if rows.shape[:-1] != targets.shape[:-1]:
+        raise Error("`target` must be one series, or differ from the values only along `axis`")
+    gradient = np.empty(rows.shape)
+    for i in np.ndindex(rows.shape[:-1]):
+        own = None if weights is None else weights.reshape(rows.shape)[i]
+        gradient[i] = cost_gradient(rows[i], targets[i], weights=own, threads=threads)
+    return gradient
 
 
 def cost_gradient(
@@ -32,6 +45,7 @@ def cost_gradient(
     one. A `Family` or `Model`, such as `wf.family("normal")`, stands for its best member for each
     series, with `fixed` held: the loss is then `fit(...).distance ** 2`. `weights`, which may be
     counts, have the shape of the values or of one series. Equal values share their derivative.
+    An array with the other axes of the values gives each series its own target sample.
 
     >>> wf.cost_gradient([3, 1], [0, 1])
     array([2., 1.])
@@ -52,6 +66,9 @@ def cost_gradient(
         gradient = _core.fitted_cost_gradient(flat(rows), target._handle, held, *rest)
     elif fixed is not None:
         raise Error("`fixed` is for a family, such as wf.family('gamma'), and `target` is not one")
+    elif rows.ndim > 1 and getattr(target, "ndim", 0) == rows.ndim:
+        targets = np.moveaxis(reals(cast(ArrayLike, target), "target"), axis, -1)
+        gradient = _against_own_targets(rows, targets, amounts, threads)
     else:
         gradient = _core.cost_gradient(flat(rows), as_distribution(target, threads)._handle, *rest)
     return np.moveaxis(gradient.reshape(rows.shape), -1, axis)

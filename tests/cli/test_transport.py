@@ -70,6 +70,16 @@ def test_a_saved_fit_with_zeros_gives_a_drought_index(wasserfit, cases):
     assert "infinite" not in errors
 
 
+def test_map_by_takes_the_fits_of_fit_by(wasserfit):
+    table = wasserfit.table("t.csv", month="aaabbbc", x=[1, 2, 3, 10, 20, 30, 5]), "--by", "month"
+    saved, _ = wasserfit("fit", *table, "--family", "normal", "--method", "mle", "--format", "json")
+    (wasserfit.folder / "fits.json").write_text(saved)
+    output, errors = wasserfit("map", *table, "--from", "fits.json", "--to", "normal")
+    z = math.sqrt(1.5)
+    assert last_column(output) == approx([-z, 0, z, -z, 0, z, math.nan], abs=1e-7, nan_ok=True)
+    assert "no values for 'c'" in errors
+
+
 @pytest.fixture
 def runs(wasserfit):
     times = [math.exp(1.2 * NormalDist().inv_cdf((i + 0.5) / 2000)) for i in range(2000)]
@@ -90,8 +100,10 @@ def test_compare_by_leads_with_the_test_of_the_ranks(wasserfit, runs):
     assert median["ratio"]["estimate"] == approx(1.22)
     (row,) = wasserfit.csv(*job)
     assert float(row["difference_0.5_lower"]) == median["lower"]
+    assert float(row["ratio_0.5"]) == approx(1.22)
     text, _ = wasserfit(*job, "--report", "page.html")
     assert text.startswith("Test of the ranks")
+    assert "B  ms of build new" in text
     assert "B / A" in text
     assert "B / A" in (wasserfit.folder / "page.html").read_text()
 

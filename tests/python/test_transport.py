@@ -110,3 +110,12 @@ def test_the_gradient_refuses_what_does_not_fit():
         wf.cost_gradient([1, 2], "normal", fixed={"loc": 0})
     with pytest.raises(wf.Error, match="index 1"):
         wf.cost_gradient([1, np.nan], "normal")
+
+
+def test_each_series_may_have_its_own_target():
+    rng = np.random.default_rng(5)
+    x, y = rng.normal(size=(2, 6, 3))
+    paired = np.take_along_axis(np.sort(y, axis=0), x.argsort(axis=0).argsort(axis=0), axis=0)
+    np.testing.assert_allclose(wf.cost_gradient(x, y, axis=0), 2 * (x - paired) / 6)
+    with pytest.raises(wf.Error, match="only along `axis`"):
+        wf.cost_gradient(x, y[:, :2], axis=0)
