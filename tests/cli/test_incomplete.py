@@ -1,6 +1,116 @@
-"""Censored, binned and truncated records."""
+"""Censored, binned and truncated records. An exponential's likelihood gives the right values."""
+
+import math
 
 import pytest
+
+HOURS = [120, 340, 450, 610, 800, 950, 1300, 1700, 2100, 2500, 2500, 3100]
+FAILED = [1, 1, 0, 1, 1, 0, 1, 0, 1, 0, 0, 0]
+ROWS = list(zip(HOURS, FAILED, strict=True))
+MEAN_LIFE = sum(HOURS) / sum(FAILED)
+EXPONENTIAL = "--family", "exponential1", "--method", "mle"
+
+FORMS = {
+    "--failed f": {"t": HOURS, "f": FAILED},
+    "--censored f": {"t": HOURS, "f": ["no" if f else "Yes" for f in FAILED]},
+    "--lower t --upper u": {"t": HOURS, "u": [t if f else "" for t, f in ROWS]},
+    "--column t": {"t": [t if f else f"{t}+" for t, f in ROWS]},
+    "--column t --failed f": {"t": [t if f else f">{t}" for t, f in ROWS], "f": FAILED},
+}
+
+
+def scale_of(fit):
+    return fit["params"]["scale"]["estimate"]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_of_a_life_test(wasserfit, form):
+    fit = wasserfit.json(
+        "fit", wasserfit.table("t.csv", **FORMS[form]), *form.split(), *EXPONENTIAL
+    )
+    assert (fit["n"], fit["censored"]) == (12, 6)
+    assert scale_of(fit) == pytest.approx(MEAN_LIFE)
+    assert fit["loglik"] == pytest.approx(-6 * math.log(MEAN_LIFE) - 6)
+
+
+def test_text_and_csv_say_how_it_was_fitted(wasserfit):
+    table = wasserfit.table("t.csv", t=HOURS, f=FAILED), "--failed", "f"
+    text, _ = wasserfit("fit", *table, "--family", "weibull2", "--quantile", "0.1")
+    assert "by efficient: 12 values (6 censored)" in text
+    text, _ = wasserfit("fit", *table, *EXPONENTIAL)
+    assert f"AIC {12 * math.log(MEAN_LIFE) + 14:.2f}" in text
+    assert "profile likelihood" in text
+    (row,) = wasserfit.csv("fit", *table, *EXPONENTIAL)
+    assert row["censored"] == "6"
+    assert float(row["aic"]) == pytest.approx(2 - 2 * float(row["loglik"]))
+    assert "--method" in wasserfit.fails(1, "fit", *table, "--family=gev", "--method=wasserstein")
+
+
+def test_non_detects_in_cells_flags_or_a_limit(wasserfit):
+    values = [0.5, 0.5, 0.5, 0.7, 0.9, 1.4, 2.2, 3.1]
+    below = [1, 1, 1, 0, 0, 0, 0, 0]
+    asked = "--family", "lognormal2", "--method", "mle"
+    cells = wasserfit.table("a.csv", x=["<0.5"] * 3 + values[3:])
+    flags = wasserfit.table("b.csv", x=values, nd=below), "--nondetect", "nd"
+    limit = wasserfit.table("c.csv", x=[0, 0.1, 0.4, *values[3:]]), "--censor-below", "0.5"
+    added = wasserfit.table("d.csv", x=values[3:]), "--also-below", "0.5,3"
+    fit = wasserfit.json("fit", cells, *asked)
+    assert fit["censored"] == 3
+    for form in flags, limit, added:
+        assert wasserfit.json("fit", *form, *asked)["loglik"] == pytest.approx(fit["loglik"])
+    assert "--nondetect" in wasserfit("fit", "b.csv", "--censored", "nd", *asked)[1]
+
+
+def test_a_censored_cell_far_down_a_long_table(wasserfit):
+    table = wasserfit.table("t.csv", t=[1, 3] * 100_000 + ["40+"] + [1, 3] * 100_000)
+    fit = wasserfit.json("fit", table, *EXPONENTIAL)
+    assert (fit["censored"], scale_of(fit)) == (1, pytest.approx(2.0001))
+
+
+def test_late_entry_and_truncation(wasserfit):
+    entry = [100, "", 200, 0, 500, 0, 0, 1000, 0, 0, 0, 0]
+    table = wasserfit.table("t.csv", t=HOURS, f=FAILED, e=entry), "--column=t", "--failed=f"
+    fit = wasserfit.json("fit", *table, "--entry", "e", *EXPONENTIAL)
+    assert scale_of(fit) == pytest.approx((sum(HOURS) - 1800) / 6)
+    for limits in "100,inf", "100,":
+        fit = wasserfit.json("fit", *table, "--truncated", limits, *EXPONENTIAL)
+        assert scale_of(fit) == pytest.approx((sum(HOURS) - 1200) / 6)
+
+
+def test_bins_with_counts(wasserfit):
+    table = wasserfit.table("t.csv", a=["", 10, 20], b=[10, 20, ""], n=[50, 25, 25])
+    fit = wasserfit.json("fit", table, "--lower=a", "--upper=b", "--counts=n", *EXPONENTIAL)
+    assert fit["n"] == 100
+    assert scale_of(fit) == pytest.approx(10 / math.log(2))
+
+
+def test_groups(wasserfit):
+    hours = [t * factor for t in HOURS for factor in (1, 2, 3)]
+    failed = [flag for f in FAILED for flag in (f, f, 0)]
+    table = wasserfit.table("t.csv", g="abc" * 12, t=hours, f=failed), "--failed=f", "--by=g"
+    a, b, c = wasserfit.json("fit", *table, *EXPONENTIAL)
+    assert [scale_of(a), scale_of(b)] == pytest.approx([MEAN_LIFE, 2 * MEAN_LIFE])
+    assert "error" in c
+    text, _ = wasserfit("fit", *table, "--family", "weibull2")
+    assert text.splitlines()[3].split()[:4] == ["a", "12", "6", "efficient"]
+
+
+def test_rank_goes_by_aic_where_there_is_no_test(wasserfit):
+    lower = [1, 2, 2, 3, 5, 4, 8, 6, 3, 10, 12, 7]
+    table = wasserfit.table("t.csv", a=lower, b=[1.7 * x for x in lower]), "--lower=a", "--upper=b"
+    arguments = (
+        "rank",
+        *table,
+        "--families",
+        "weibull2,lognormal2,exponential1",
+        "--quantile",
+        "0.1",
+    )
+    aic = [fit["aic"] for fit in wasserfit.json(*arguments)["fits"]]
+    assert aic == sorted(aic)
+    text, _ = wasserfit(*arguments)
+    assert f"{aic[0]:.2f}" in text.split("AIC")[-2] + text.split("AIC")[-1]
+    assert "corrected" not in text
 
 
 @pytest.mark.parametrize(
