@@ -18,12 +18,13 @@ from pathlib import Path
 import peers_command_line
 import peers_inference
 import peers_library
+import peers_transport
 import wasserfit as wf
 from peers_timing import Row
 
 CASES = {
     case.__name__: case
-    for part in (peers_library, peers_inference, peers_command_line)
+    for part in (peers_library, peers_inference, peers_transport, peers_command_line)
     for case in part.CASES
 }
 
@@ -51,7 +52,7 @@ def line(row: Row) -> str:
 def machine() -> str:
     cpuinfo = Path("/proc/cpuinfo")
     name = re.search(r"model name\s*: (.*)", cpuinfo.read_text()) if cpuinfo.exists() else None
-    peers = "numpy", "scipy", "pandas", "polars", "lmoments3", "POT"
+    peers = "numpy", "scipy", "pandas", "polars", "lmoments3", "POT", "scikit-learn"
     installed = {each.name: each.version for each in importlib.metadata.distributions()}
     versions = ", ".join(f"{peer} {installed[peer]}" for peer in peers if peer in installed)
     return (

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from peers_timing import Row, in_turns, power, same
+from peers_timing import Row, best, in_turns, power, same
 
 PROGRAM = os.environ.get("WASSERFIT", Path(__file__).parents[1] / "build/release/bin/wasserfit")
 FIT = [PROGRAM, "fit", "--family", "lognormal", "--column", "latency", "--format", "json"]
@@ -55,6 +55,36 @@ def csv_file(divisor: int) -> Iterator[Row]:
     yield Row("The same `--by` its 97 hosts", "the plain fit", by_host, ours, 0.5, *answers)
 
 
+def annual_maxima(divisor: int) -> Iterator[Row]:
+    import pandas as pd
+    import polars as pl
+
+    rows = 10**7 // divisor
+    step = np.timedelta64(5 * divisor, "m")
+    times = np.datetime64("1920-01-01", "ms") + step * np.arange(rows)
+    flows = np.random.default_rng(1).lognormal(3, 0.5, rows).round(3)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "flows.csv")
+        pl.DataFrame({"time": times, "flow": flows}).write_csv(path, datetime_format="%F %T")
+        taking = "--time", "time", "--block", "year", "--min-coverage", "0", "--format", "json"
+
+        def with_pandas() -> float:
+            table = pd.read_csv(path, index_col="time", parse_dates=True, date_format="ISO8601")
+            return table["flow"].resample("YS").max().mean()
+
+        def with_polars() -> float:
+            year = pl.col("time").str.to_datetime("%Y-%m-%d %H:%M:%S", cache=False).dt.year()
+            return pl.scan_csv(path).group_by(year).agg(pl.max("flow")).collect()["flow"].mean()
+
+        ours, output = best(lambda: subprocess.check_output([PROGRAM, "extremes", path, *taking]))
+        peers = [("pandas", best(with_pandas), 1), ("Polars", best(with_polars), 0)]
+    mean = np.mean([row["value"] for row in json.loads(output)["extremes"]])
+    task = f"`wasserfit extremes`: annual maxima of {power(rows)} dated rows"
+    for name, (theirs, their_mean), target in peers:
+        answers = same("their mean", mean, their_mean, 1e-12)
+        yield Row(task, f"{name}, reading and grouping", ours, theirs, target, *answers)
+
+
 def peak_megabytes(blocks: int, rows: int) -> float:
     """The program's own high-water mark. That of getrusage starts from its parent's."""
     block = "".join(f"{x:.5f}\n" for x in latencies(rows, 1)).encode()
@@ -85,4 +115,4 @@ def stream_memory(divisor: int) -> Iterator[str]:
     yield f"`wasserfit fit --stream` from a pipe peaks at {shown} (target 64 MB: {verdict})."
 
 
-CASES = [csv_file, stream_memory]
+CASES = [csv_file, annual_maxima, stream_memory]

@@ -6,6 +6,7 @@
 #include "advice.hpp"
 #include "calibration.hpp"
 #include "coverage.hpp"
+#include "dated.hpp"
 #include "power.hpp"
 #include "search.hpp"
 #include "table.hpp"
@@ -91,6 +92,7 @@ int main(int argc, char** argv) {
            {"power", &v::power},
            {"variances", &v::variances},
            {"warnings", &v::warnings},
+           {"dated", &v::dated},
            {"advice", &v::advice},
            {"search", &v::search}}) {
     if ((wanted == "all" || wanted == name) && repetitions >= 20) {
@@ -102,7 +104,7 @@ int main(int argc, char** argv) {
   if (!known) {
     std::fputs(
         "usage: validate [all|intervals|singles|large|approximations|power|variances|warnings|"
-        "advice|search [REPETITIONS >= 20]]\n",
+        "dated|advice|search [REPETITIONS >= 20]]\n",
         stderr);
   }
   return known ? 0 : 2;
