@@ -23,6 +23,7 @@ LAYERS = {
         "inference",
         "selection",
         "extremes",
+        "regression",
         "batch",
         "study",
         "record",

@@ -19,6 +19,7 @@ foreach(name families geometry estimation classical inference diagnostics summar
   wasserfit_tests(${name})
 endforeach()
 wasserfit_tests(extremes)
+wasserfit_tests(regression)
 if(WASSERFIT_CLI)
   wasserfit_tests(table wasserfit_table)
   wasserfit_tests(report wasserfit_report)

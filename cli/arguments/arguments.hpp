@@ -64,6 +64,11 @@ struct Arguments {
   FitOptions fit;
   InferenceOptions inference;
 
+  /// The terms of `regress`, and each NAME=VALUE of --given.
+  std::vector<std::string> loc;
+  std::vector<std::string> scale;
+  std::vector<std::pair<std::string, std::string>> settings;
+
   /// Its seed is that of `inference`.
   MapOptions map;
   std::size_t levels = 0;

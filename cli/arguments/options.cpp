@@ -37,6 +37,20 @@ void set_flag(Arguments& to, FlagColumn flag) {
   to.rows.flag = std::move(flag);
 }
 
+void add_terms(std::string_view list, std::vector<std::string>& terms) {
+  add_each(list, terms, [](std::string_view term) { return std::string(term); });
+}
+
+void add_given(Arguments& to, const std::string& list) {
+  add_each(list, to.settings, [](std::string_view item) {
+    const std::size_t equals = item.find('=');
+    if (equals == std::string_view::npos) {
+      throw Error("write each as NAME=VALUE, as in year=2000,year=2050");
+    }
+    return std::pair(std::string(item.substr(0, equals)), std::string(item.substr(equals + 1)));
+  });
+}
+
 /// Stores a word in the inference's option of that name.
 void set_by_name(Arguments& to, const char* name, const std::string& text) {
   OptionTable<InferenceOptions>::set(to.inference, name, {text});
@@ -160,6 +174,13 @@ std::vector<Option> all_options() {
          to.fit.method = parse_method(text);
          to.fit.method_named = true;
        }},
+
+      {"--loc", "TERMS", "loc is linear in these: COL, log(COL), arrhenius(COL) or labels(COL)",
+       [](auto& to, auto& text) { add_terms(text, to.loc); }, repeatable},
+      {"--scale", "TERMS", "The logarithm of scale is linear in these",
+       [](auto& to, auto& text) { add_terms(text, to.scale); }, repeatable},
+      {"--given", "COL=V", "The covariates at which to give figures (repeatable)", add_given,
+       repeatable},
 
       {"--quantile", "P", "The value with a share P below it, such as 0.99 (repeatable)",
        [](auto& to, auto& text) { add_reals(text, to.inference.quantiles); }, repeatable},

@@ -16,6 +16,7 @@ std::vector<Command> grammar();
 void run_fit(const Arguments& arguments);
 void run_rank(const Arguments& given);
 void run_extremes(const Arguments& given);
+void run_regress(const Arguments& given);
 void run_compare(const Arguments& arguments);
 void run_map(const Arguments& arguments);
 void run_quantize(const Arguments& arguments);

@@ -106,6 +106,35 @@ Command extremes_command() {
   wasserfit extremes daily.csv --time date --threshold 30 --separation 3d)"};
 }
 
+Command regress_command() {
+  OptionGroup asked = figures();
+  asked.options.insert(asked.options.begin(), option("--given"));
+  OptionGroup censoring = incomplete();
+  std::erase_if(censoring.options, [](const Option& each) { return each.name == "--also-below"; });
+  return {"regress",
+          "Fit a family whose loc and scale follow covariates, such as a year or a stress",
+          run_regress,
+          {option("FILE", "A table; - for standard input")},
+          {group_of("Fitting", {"--family", "--loc", "--scale", "--fix", "--log"}),
+           asked,
+           {"Intervals",
+            {option("--level"), option("--side"),
+             option("--draws", "0 for no intervals; they are not simulated")}},
+           group_of("Reading", {"--column", "--where", "--keep", "--counts", "--missing",
+                                "--separator", "--decimal", "--skip"}),
+           censoring,
+           {"Dated records",
+            {option("--time", "With --block: a column of dates, which gives the covariate year"),
+             option("--time-format"), option("--block"), option("--year-start"),
+             option("--min-coverage"), option("--window")}},
+           reporting()},
+          R"(  wasserfit regress sea.csv --column level --family gev --loc year \
+      --given year=2050 --return-period 100
+  wasserfit regress motors.csv --column hours --failed failed --family lognormal2 \
+      --scale 'arrhenius(celsius)' --given celsius=130 --quantile 0.1
+  wasserfit regress lives.csv --column cycles --family weibull2 --scale design)"};
+}
+
 Command compare_command() {
   Option second = option("B", "Another of those; leave it out with --by");
   second.times = Option::optional;
@@ -236,9 +265,9 @@ Command families_command() {
 }  // namespace
 
 std::vector<Command> grammar() {
-  return {fit_command(),   rank_command(),     extremes_command(), compare_command(),
-          map_command(),   quantize_command(), study_command(),    summarize_command(),
-          merge_command(), families_command()};
+  return {fit_command(),       rank_command(),  extremes_command(), regress_command(),
+          compare_command(),   map_command(),   quantize_command(), study_command(),
+          summarize_command(), merge_command(), families_command()};
 }
 
 }  // namespace wasserfit::cli

@@ -5,8 +5,6 @@
 
 namespace wasserfit::cli {
 
-using Covariate = std::variant<std::vector<double>, std::vector<std::string>>;
-
 /// The table of `fit`, `rank`, `extremes` or `regress` in memory, with the bounds, entry ages and
 /// times of its rows, and the rows of each group side by side. Without --by there is one group.
 class Dataset {
@@ -25,7 +23,7 @@ class Dataset {
   /// Of `count` groups. The values are lower bounds if the options have upper ones.
   std::span<const double> values(std::size_t first = 0, std::size_t count = 1) const;
   SampleOptions sample_options(std::size_t first = 0, std::size_t count = 1) const;
-  const Named<Covariate>& covariates() const { return covariates_; }
+  const Covariates& covariates() const { return covariates_; }
 
   /// That of the whole table.
   const Origin& origin() const { return origin_; }
@@ -45,7 +43,7 @@ class Dataset {
   Growing<double> upper_;
   Growing<double> entry_;
   Growing<double> times_;
-  Named<Covariate> covariates_;
+  Covariates covariates_;
   std::uint64_t flagged_ = 0;
   std::vector<Group> groups_;
   std::vector<std::size_t> offsets_;

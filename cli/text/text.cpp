@@ -72,7 +72,7 @@ Named<std::string> flags_by_name() {
   flags.set("quantiles", "--quantile");
   flags.set("return_periods", "--return-period");
   flags.set("methods", "--method");
-  for (const std::string command : {"rank", "regress", "extremes"}) {
+  for (const std::string command : {"fit", "rank", "regress", "extremes"}) {
     flags.set(command, "'wasserfit " + command + "'");
   }
   return flags;

@@ -13,6 +13,7 @@
 #include "wasserfit/geometry.hpp"
 #include "wasserfit/quantize.hpp"
 #include "wasserfit/rank.hpp"
+#include "wasserfit/regress.hpp"
 #include "wasserfit/study.hpp"
 
 namespace wasserfit {
@@ -96,6 +97,12 @@ struct SavedFit {
   std::vector<std::string> unstated = {};
 };
 
+struct SavedRegression {
+  Regression regression;
+  std::optional<RegressionInference> inference = {};
+  Provenance provenance = {};
+};
+
 /// Without an inference, a fit has plain estimates, and no `level` or other option of inference. An
 /// inference's `distribution` takes time to work out: reset it first if the record need not hold
 /// it.
@@ -111,6 +118,11 @@ Record record_of(const Extremes& taken, const Provenance& provenance = {});
 /// The record of a fit or a ranking of `taken.sample()`, with how the values were taken as its
 /// field "extremes", and with their notes before its own.
 Record with_extremes(Record result, const Extremes& taken, const Provenance& provenance = {});
+/// The first prediction's fields stand at the top too. `missing` is the regression's own.
+Record record_of(const Regression& regression, const Provenance& provenance = {});
+Record record_of(const Regression& regression, const RegressionInference& inference,
+                 const Provenance& provenance = {});
+Record record_of(const SavedRegression& saved);
 Record record_of(const Comparison& comparison);
 Record record_of(const Quantizer& quantizer);
 Record record_of(const std::vector<StudyRow>& rows, const Member& truth,
@@ -120,5 +132,8 @@ Record record_of(const std::vector<Family>& list);
 /// The inverse of `record_of` for one fit, of any `format_version` up to this one. Throws for any
 /// other record. A file cannot rebuild a user's own model: such a fit needs that `model` again.
 SavedFit read_fit(const Record& record, const std::optional<Model>& model = {});
+
+bool is_regression(const Record& record);
+SavedRegression read_regression(const Record& record);
 
 }  // namespace wasserfit

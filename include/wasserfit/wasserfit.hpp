@@ -14,6 +14,7 @@
 #include "wasserfit/quantize.hpp"
 #include "wasserfit/rank.hpp"
 #include "wasserfit/record.hpp"
+#include "wasserfit/regress.hpp"
 #include "wasserfit/sample.hpp"
 #include "wasserfit/study.hpp"
 #include "wasserfit/summary.hpp"

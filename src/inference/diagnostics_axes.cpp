@@ -30,21 +30,6 @@ Extent untrimmed(const QuantilePlot& qq, const std::vector<double>& values) {
   return extent;
 }
 
-void set_quantile_axes(QuantilePlot& qq, Trim trim) {
-  const auto inside = [&](double p) { return p >= trim.low && p <= 1 - trim.high; };
-  // A narrow window may fall between two plotting positions.
-  const bool any_inside = std::ranges::any_of(qq.probability, inside);
-  for (const double p : qq.probability) {
-    qq.trimmed.push_back(any_inside && !inside(p));
-  }
-  const Extent x = untrimmed(qq, qq.model).stretch(qq.model, 0.5);
-  const Extent y = untrimmed(qq, qq.observed).cover({x.low, x.high}).stretch(qq.observed, 0.5);
-  // One kind of scale for both axes, so that the diagonal is straight.
-  const bool log = y.long_tailed(qq.observed) && x.high / 10 > x.low;
-  qq.x_axis = x.axis(log);
-  qq.y_axis = y.axis(log);
-}
-
 void set_life_axes(LifePlot& life) {
   const Extent values = Extent().cover(life.step_x).cover(life.observed);
   const Extent shown = Extent(values).cover({0}).stretch(life.estimate, 1);
@@ -114,12 +99,27 @@ AxisRange level_axis(const ReturnLevels& levels, bool fit_of_logs) {
 
 }  // namespace
 
+void set_axes(QuantilePlot& qq, Trim trim) {
+  const auto inside = [&](double p) { return p >= trim.low && p <= 1 - trim.high; };
+  // A narrow window may fall between two plotting positions.
+  const bool any_inside = std::ranges::any_of(qq.probability, inside);
+  for (const double p : qq.probability) {
+    qq.trimmed.push_back(any_inside && !inside(p));
+  }
+  const Extent x = untrimmed(qq, qq.model).stretch(qq.model, 0.5);
+  const Extent y = untrimmed(qq, qq.observed).cover({x.low, x.high}).stretch(qq.observed, 0.5);
+  // One kind of scale for both axes, so that the diagonal is straight.
+  const bool log = y.long_tailed(qq.observed) && x.high / 10 > x.low;
+  qq.x_axis = x.axis(log);
+  qq.y_axis = y.axis(log);
+}
+
 void set_axes(Diagnostics& diagnostics) {
   Histogram& histogram = diagnostics.histogram;
   histogram.x_axis = Extent().cover(histogram.edges).cover(diagnostics.curve.x).linear(0);
   histogram.y_axis = {0, density_height(histogram, diagnostics.curve)};
   diagnostics.transport.y_axis = {0, density_height({}, diagnostics.curve)};
-  set_quantile_axes(diagnostics.qq, diagnostics.trim);
+  set_axes(diagnostics.qq, diagnostics.trim);
   if (!diagnostics.life.probability.empty()) {
     set_life_axes(diagnostics.life);
   }

@@ -15,6 +15,7 @@ DensityCurve curve_of(const Distribution& distribution, double low, double high)
 LifePlot observed_lives(const Observations& data, Window seen, std::span<const double> asked);
 
 /// Sets every `AxisRange`, and `qq.trimmed`, from the other members.
+void set_axes(QuantilePlot& qq, Trim trim);
 void set_axes(Diagnostics& diagnostics);
 void set_axes(ComparisonDiagnostics& diagnostics);
 

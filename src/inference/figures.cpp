@@ -11,16 +11,6 @@ namespace wasserfit {
 namespace detail {
 namespace {
 
-/// The figures of f(quantity), without a standard error.
-Estimate mapped(const Estimate& from, bool falling, auto f) {
-  const auto of = [&](const std::optional<double>& x) { return x ? std::optional(f(*x)) : x; };
-  return {f(from.estimate),
-          {},
-          of(from.corrected),
-          of(falling ? from.upper : from.lower),
-          of(falling ? from.lower : from.upper)};
-}
-
 ProbabilityEstimate probability_from(const Figure& figure, const InferenceOptions& options) {
   const Estimate& logits = figure.estimate;
   const auto exceedance = [](double z) { return Probability::from_logit(z).upper; };
@@ -68,27 +58,54 @@ Estimate within_range(const Figure& figure) {
   return estimate;
 }
 
+std::vector<QuantileEstimate> quantiles_among(std::span<const Figure> figures,
+                                              const InferenceOptions& options) {
+  std::vector<QuantileEstimate> quantiles;
+  for (const Figure& figure : figures) {
+    if (figure.quantity.kind == Quantity::Kind::quantile) {
+      const std::size_t place = quantiles.size();
+      quantiles.push_back({within_range(figure), figure.quantity.p.lower});
+      if (place >= options.quantiles.size()) {
+        quantiles.back().return_period = options.return_periods[place - options.quantiles.size()];
+      }
+    }
+  }
+  return quantiles;
+}
+
+std::vector<ProbabilityEstimate> probabilities_among(std::span<const Figure> figures,
+                                                     const InferenceOptions& options) {
+  std::vector<ProbabilityEstimate> probabilities;
+  for (const Figure& figure : figures) {
+    if (figure.quantity.kind == Quantity::Kind::probability) {
+      probabilities.push_back(probability_from(figure, options));
+    }
+  }
+  return probabilities;
+}
+
 void add_requested(std::span<const Figure> figures, const Problem& problem, const Fit& fit,
                    const DrawsRecipe& draws, Inference& inference) {
   const InferenceOptions& options = inference.options;
+  inference.quantiles = quantiles_among(figures, options);
+  inference.probabilities = probabilities_among(figures, options);
+  for (ProbabilityEstimate& chance : inference.probabilities) {
+    add_rate_doubt(fit, options, chance);
+  }
   Knots known;
+  auto quantile = inference.quantiles.begin();
   for (const Figure& figure : figures) {
     const double corrected = figure.estimate.corrected.value_or(not_a_number);
     if (figure.quantity.kind == Quantity::Kind::probability) {
-      inference.probabilities.push_back(probability_from(figure, options));
-      add_rate_doubt(fit, options, inference.probabilities.back());
       known.logits.push_back(corrected);
       known.values.push_back(figure.quantity.value);
     } else if (figure.quantity.kind == Quantity::Kind::quantile) {
-      const std::size_t place = inference.quantiles.size();
-      inference.quantiles.push_back({within_range(figure), figure.quantity.p.lower});
-      inference.quantiles.back().observed =
+      quantile->observed =
           observed_quantile(problem.all, problem.support, figure.quantity.p, options);
-      if (place >= options.quantiles.size()) {
-        inference.quantiles.back().return_period =
-            options.return_periods[place - options.quantiles.size()];
-        add_rate_doubt(fit, options, figure.range, inference.quantiles.back());
+      if (quantile->return_period) {
+        add_rate_doubt(fit, options, figure.range, *quantile);
       }
+      ++quantile;
       known.logits.push_back(figure.quantity.p.logit());
       known.values.push_back(corrected);
     }

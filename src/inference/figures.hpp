@@ -22,6 +22,22 @@ void estimate_from(const Law& law, Figure& figure);
 /// The figures, with an open side at the end of the range.
 Estimate within_range(const Figure& figure);
 
+/// The figures of f(quantity), without a standard error.
+Estimate mapped(const Estimate& from, bool falling, auto f) {
+  const auto of = [&](const std::optional<double>& x) { return x ? std::optional(f(*x)) : x; };
+  return {f(from.estimate),
+          {},
+          of(from.corrected),
+          of(falling ? from.upper : from.lower),
+          of(falling ? from.lower : from.upper)};
+}
+
+/// The requested figures, as they are reported.
+std::vector<QuantileEstimate> quantiles_among(std::span<const Figure> figures,
+                                              const InferenceOptions& options);
+std::vector<ProbabilityEstimate> probabilities_among(std::span<const Figure> figures,
+                                                     const InferenceOptions& options);
+
 /// Fills in `quantiles`, with the data's own, `probabilities` and, if there are draws,
 /// `distribution`. If the fit is of peaks, what counts years gains the doubt about their rate.
 void add_requested(std::span<const Figure> figures, const Problem& problem, const Fit& fit,

@@ -29,6 +29,13 @@ std::optional<Matrix> inverse(const Matrix& matrix) {
   return units.asDiagonal() * factors.solve(Matrix(units.asDiagonal()));
 }
 
+std::optional<Matrix> inverse_among(const Matrix& matrix, const Column& free) {
+  Matrix part = free.asDiagonal() * matrix * free.asDiagonal();
+  part.diagonal().array() += 1 - free.array();
+  const auto inverted = inverse(part);
+  return inverted ? std::optional<Matrix>(free.asDiagonal() * *inverted) : std::nullopt;
+}
+
 Column solve_linear(const Matrix& matrix, const Column& right) {
   return matrix.size() == 0 ? right : Column(matrix.lu().solve(right));
 }

@@ -35,6 +35,8 @@ std::vector<Vector> rows_of(const Matrix& matrix);
 
 /// The inverse of a symmetric matrix; empty unless it is safely positive definite.
 std::optional<Matrix> inverse(const Matrix& matrix);
+/// The same among the coordinates whose `free` is 1, with zeros for those where it is 0.
+std::optional<Matrix> inverse_among(const Matrix& matrix, const Column& free);
 /// The x with matrix * x = right; not finite if the matrix is singular.
 Column solve_linear(const Matrix& matrix, const Column& right);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "numerics/probability.hpp"
 
@@ -44,6 +45,40 @@ std::optional<Vector> newton_target(const Objective& f, const Minimum& at,
     return std::nullopt;
   }
   return expanded(as_span(Column(as_column(reduced.x) - *inverted * gradient)));
+}
+
+/// By central differences, or one-sided ones beside the box's edge or an infinite value.
+Column slopes_at(const Objective& f, const Minimum& at, std::span<const Interval> box,
+                 const Vector& strides) {
+  Column slopes(std::ssize(at.x));
+  for (std::size_t i = 0; i < at.x.size(); ++i) {
+    const auto beside = [&](double by) {
+      Vector x = at.x;
+      x[i] = std::clamp(x[i] + by * strides[i], box[i].lower, box[i].upper);
+      const double value = f(x);
+      return std::isfinite(value) ? std::pair(x[i], value) : std::pair(at.x[i], at.value);
+    };
+    const auto [low, at_low] = beside(-1e-6);
+    const auto [high, at_high] = beside(1e-6);
+    slopes[index_of(i)] = low < high ? (at_high - at_low) / (high - low) : 0;
+  }
+  return slopes;
+}
+
+/// The first of `move`, its half and so on that gains a fair part of what the slopes promise.
+std::optional<Minimum> backtrack(const Objective& f, const Minimum& from, const Column& move,
+                                 const Column& slopes, std::span<const Interval> box) {
+  for (int halving = 0; halving < 40; ++halving) {
+    Vector x = from.x;
+    for (std::size_t i = 0; i < x.size(); ++i) {
+      x[i] = std::clamp(x[i] + std::ldexp(move[index_of(i)], -halving), box[i].lower, box[i].upper);
+    }
+    const double promised = std::min(slopes.dot(as_column(x) - as_column(from.x)), 0.0);
+    if (const double value = f(x); std::isfinite(value) && value < from.value + 1e-4 * promised) {
+      return Minimum{std::move(x), value};
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -101,6 +136,49 @@ Minimum polish(const Objective& f, Minimum start, std::span<const Interval> box,
     best = std::move(next);
     if (settled) {
       break;
+    }
+  }
+  return best;
+}
+
+void learn(Matrix& bend, const Column& moved, Column change) {
+  const Column expected = bend * moved;
+  const double stiffness = moved.dot(expected);
+  if (const double found = moved.dot(change); found < 0.2 * stiffness) {
+    change = expected + 0.8 * stiffness / (stiffness - found) * (change - expected);
+  }
+  bend +=
+      change * change.transpose() / moved.dot(change) - expected * expected.transpose() / stiffness;
+}
+
+Minimum quasi_newton_search(const Objective& f, const Vector& start, std::span<const Interval> box,
+                            const Vector& strides) {
+  constexpr double settled_gain = 1e-13;
+  const Matrix unit_bend = as_column(strides).cwiseAbs2().cwiseInverse().asDiagonal();
+  Minimum best{start, f(start)};
+  Column slopes = slopes_at(f, best, box, strides);
+  Matrix bend = unit_bend;
+  for (int iteration = 0; iteration < 500; ++iteration) {
+    Column free = slopes;
+    for (std::size_t i = 0; i < start.size(); ++i) {
+      const double edge = slopes[index_of(i)] > 0 ? box[i].lower : box[i].upper;
+      free[index_of(i)] = best.x[i] == edge ? 0 : 1;
+    }
+    const auto yielding = inverse_among(bend, free);
+    const Column move = yielding ? Column(-*yielding * slopes) : Column::Zero(slopes.size());
+    const double length = move.cwiseQuotient(as_column(strides)).norm();
+    const auto next = -slopes.dot(move) > settled_gain
+                          ? backtrack(f, best, move / std::max(length, 1.0), slopes, box)
+                          : std::nullopt;
+    if (next) {
+      const Column before = std::exchange(slopes, slopes_at(f, *next, box, strides));
+      learn(bend, as_column(next->x) - as_column(best.x), slopes - before);
+      best = *next;
+    } else if (bend == unit_bend ||
+               slopes.cwiseProduct(free).cwiseProduct(as_column(strides)).norm() < 1e-4) {
+      break;
+    } else {
+      bend = unit_bend;  // What was learnt on a steep wall does not hold here.
     }
   }
   return best;

@@ -25,6 +25,15 @@ Curvature curvature(const Objective& f, const Minimum& at, std::span<const doubl
 Minimum polish(const Objective& f, Minimum start, std::span<const Interval> box,
                const std::function<double(std::size_t, double)>& step_at);
 
+/// Broyden, Fletcher, Goldfarb and Shanno's update of a Hessian, with Powell's damping, from the
+/// `change` in the gradient over a move.
+void learn(Matrix& bend, const Column& moved, Column change);
+
+/// Their search inside a box, for a smooth f of about unit curvature over `strides`. It may be
+/// infinite outside an unknown region, but not at the start.
+Minimum quasi_newton_search(const Objective& f, const Vector& start, std::span<const Interval> box,
+                            const Vector& strides);
+
 /// Nelder and Mead's search, for an f that may be infinite outside an unknown region. It stops
 /// when the values agree to `tolerance` times 1 + their size.
 Minimum simplex_search(const Objective& f, const Vector& start, double step,

@@ -12,6 +12,7 @@ constexpr std::size_t most_uncondensed = 2000;
 constexpr double widest_run = 0.04;
 /// Two probabilities that differ by a smaller share have too few digits between them.
 constexpr double least_relative_difference = 1e-6;
+constexpr double least_chance = 1e-290;
 
 /// Gauss's two-point rule for a run: it has the run's count, mean, variance and third moment.
 void add_run(std::span<const double> values, std::span<const double> counts,
@@ -40,6 +41,23 @@ void add_run(std::span<const double> values, std::span<const double> counts,
   }
 }
 
+/// The logarithm of the probability above z, or with `side` -1 below it. Where that underflows, it
+/// is f / h * (1 - h' / h^2) with h = -(ln f)', which is then right to about six digits.
+double log_beyond(const Law& base, double z, double side) {
+  const Probability p = side > 0 ? base.cdf(z).mirrored() : base.cdf(z);
+  if (p.lower > least_chance) {
+    return p.log_lower();
+  }
+  const double step = 1e-3 * std::abs(z);
+  const double inner = base.log_density(z - side * step);
+  const double here = base.log_density(z);
+  const double outer = base.log_density(z + side * step);
+  const double fall = (inner - outer) / 2;
+  const double found =
+      here - std::log(fall / step) + std::log1p((inner - 2 * here + outer) / square(fall));
+  return std::isfinite(found) ? found : p.log_lower();
+}
+
 }  // namespace
 
 void for_each_term(std::span<const double> values, std::span<const double> counts, Detail detail,
@@ -65,17 +83,25 @@ double log_chance(const Law& base, const Cell& cell, double origin, double shift
   if (cell.exact()) {
     return base.log_density(standard(cell.lower));
   }
+  const double lower = standard(cell.lower);
+  const double upper = standard(cell.upper);
   if (cell.upper == infinity) {
-    return cell.lower == -infinity ? 0 : base.cdf(standard(cell.lower)).log_upper();
+    return cell.lower == -infinity ? 0 : log_beyond(base, lower, 1);
   }
-  const Probability to = base.cdf(standard(cell.upper));
   if (cell.lower == -infinity) {
-    return to.log_lower();
+    return log_beyond(base, upper, -1);
   }
-  const double chance = to - base.cdf(standard(cell.lower));
+  const Probability from = base.cdf(lower);
+  const Probability to = base.cdf(upper);
+  if (const bool high = from.upper < least_chance; high || to.lower < least_chance) {
+    const double near = high ? log_beyond(base, lower, 1) : log_beyond(base, upper, -1);
+    const double far = high ? log_beyond(base, upper, 1) : log_beyond(base, lower, -1);
+    return far < near ? near + std::log(-std::expm1(far - near)) : -infinity;
+  }
+  const double chance = to - from;
   const double width = (cell.upper - cell.lower) / scale;
   return chance < least_relative_difference * to.tail()
-             ? base.log_density(standard(cell.lower) + width / 2) + std::log(width)
+             ? base.log_density(lower + width / 2) + std::log(width)
              : std::log(chance);
 }
 

@@ -50,6 +50,8 @@ Record encode(const T& value) {
     return {std::string(name_of(value))};
   } else if constexpr (is_a<T, std::optional>) {
     return value ? encode(*value) : Record();
+  } else if constexpr (is_a<T, std::variant>) {
+    return std::visit([](const auto& held) { return encode(held); }, value);
   } else if constexpr (Pair<T>) {
     const auto [low, high] = value;
     return {Record::List{{low}, {high}}};
@@ -105,6 +107,16 @@ inline void decode(const Record& from, IntervalMethod& to) {
   to = named(from.text(), IntervalMethod::profile_likelihood);
 }
 inline void decode(const Record& from, Delta& to) { to = named(from.text(), Delta::ratio); }
+inline void decode(const Record& from, std::variant<double, std::string>& to) {
+  if (from.kind() == Record::Kind::text) {
+    to = from.text();
+  } else {
+    to = from.number();
+  }
+}
+inline void decode(const Record& from, Transform& to) {
+  to = named(from.text(), Transform::labels);
+}
 inline void decode(const Record& from, Tail& to) { to = named(from.text(), Tail::lower); }
 inline void decode(const Record& from, Support& to) { to = named(from.text(), Support::real); }
 inline void decode(const Record& from, Side& to) { to = named(from.text(), Side::upper); }

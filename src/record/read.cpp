@@ -1,33 +1,18 @@
 #include <algorithm>
 
+#include "record/saved.hpp"
 #include "record/tables.hpp"
 #include "selection/complete_fit.hpp"
 
 namespace wasserfit {
 namespace {
 
+using detail::check_version;
 using detail::decoded;
 using detail::fail;
-
-bool has_field(const Record& record, std::string_view name) {
-  return std::ranges::count(record.fields(), name, &Record::Fields::value_type::first) > 0;
-}
-
-/// Calls `read`, whose `Error` then stands for damage.
-auto undamaged(const auto& read) {
-  try {
-    return read();
-  } catch (const Error& error) {
-    fail("the saved fit is damaged: ", error.what(), "; fit the data and save it again");
-  }
-}
-
-template <class T>
-T field_of(const Record& record, std::string_view name) {
-  T value = {};
-  undamaged([&] { detail::in_field(name, [&] { value = decoded<T>(record[name]); }); });
-  return value;
-}
+using detail::field_of;
+using detail::has_field;
+using detail::undamaged;
 
 void check_one_fit(const Record& record) {
   const char* const cure = "; save one fit, as from 'wasserfit fit --format json'";
@@ -35,10 +20,9 @@ void check_one_fit(const Record& record) {
     fail("this JSON is not one fit", record.kind() == Record::Kind::list ? " but a list" : "",
          cure);
   }
-  const auto version = field_of<std::optional<std::uint64_t>>(record, "format_version");
-  if (version > format_version) {
-    fail("this file has format_version ", *version, ", and this wasserfit reads up to ",
-         format_version, "; upgrade wasserfit");
+  check_version(record);
+  if (is_regression(record)) {
+    fail("this JSON is a regression, whose distribution changes with its covariates", cure);
   }
   if (has_field(record, "fits") || has_field(record, "rows") || !has_field(record, "family")) {
     fail("this JSON is not one fit", has_field(record, "fits") ? " but a ranking" : "", cure);
@@ -62,12 +46,7 @@ Model model_of(const Record& record, const std::optional<Model>& given) {
     fail("'", name, "' is a user's own model, which a file cannot rebuild; load the fit in Python ",
          "or C++ with that model, or save a fit of a built-in family");
   }
-  if (!own && std::ranges::count(families(), name, &Family::name) +
-                      std::ranges::count(named_forms(), name, &Family::name) ==
-                  0) {
-    fail("this wasserfit has no family '", name, "'; upgrade it, or fit and save again");
-  }
-  return own ? *given : Model(family(name));
+  return own ? *given : detail::saved_family(name);
 }
 
 /// Only what a version lacks may be unstated: a default for any other could be a wrong number.

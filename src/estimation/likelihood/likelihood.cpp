@@ -113,17 +113,6 @@ Vector refine(const LikelihoodSurface& surface, const Vector& start) {
   return stationary ? best.x : simplex_from(surface, f, best.x, 1e-3).x;
 }
 
-/// The Wasserstein fit is poor on heavy tails, so a plain guess is tried as well.
-std::vector<Vector> starting_points(const Problem& problem, const LikelihoodSurface& surface) {
-  std::vector<Vector> points{surface.plain_point()};
-  try {
-    points.insert(points.begin(), surface.point_at(wasserstein_estimator.estimate(problem).values));
-  } catch (const Error&) {
-    return points;  // There is no such fit, as for an infinite variance.
-  }
-  return points;
-}
-
 /// A simplex comes close to the end of a range, but not onto it.
 void snap_to_box(Vector& point, std::span<const Interval> box) {
   for (std::size_t j = 0; j < point.size(); ++j) {
@@ -250,6 +239,16 @@ Solution maximum_likelihood(const Problem& problem) {
 }
 
 }  // namespace
+
+std::vector<Vector> starting_points(const Problem& problem, const LikelihoodSurface& surface) {
+  std::vector<Vector> points{surface.plain_point()};
+  try {
+    points.insert(points.begin(), surface.point_at(wasserstein_estimator.estimate(problem).values));
+  } catch (const Error&) {
+    return points;  // There is no such fit, as for an infinite variance.
+  }
+  return points;
+}
 
 bool jumps_at_loc(const ShapeSpace& space) {
   const Vector shapes = space.ordinary_shapes();

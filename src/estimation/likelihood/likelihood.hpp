@@ -1,8 +1,11 @@
 #pragma once
 
-#include "estimation/problem.hpp"
+#include "estimation/likelihood/likelihood_surface.hpp"
 
 namespace wasserfit::detail {
+
+/// The Wasserstein fit is poor on heavy tails, so there is a plain guess as well.
+std::vector<Vector> starting_points(const Problem& problem, const LikelihoodSurface& surface);
 
 /// Whether, for any free shapes, the density starts at loc with a jump.
 bool jumps_at_loc(const ShapeSpace& space);

@@ -128,11 +128,16 @@ double LikelihoodSurface::least_end_power(std::span<const double> point) const {
   return least;
 }
 
+bool LikelihoodSurface::allows(std::span<const double> point) const {
+  return !(least_end_power(point) < 0 ||
+           (!fixed_.back() && stride_ * point.back() < collapsed - 1));
+}
+
 double LikelihoodSurface::evaluate(std::span<const double> point, const Cells& cells) const {
-  const Placement at = place(point);
-  if (least_end_power(point) < 0 || (!fixed_.back() && stride_ * point.back() < collapsed - 1)) {
+  if (!allows(point)) {
     return infinity;
   }
+  const Placement at = place(point);
   const double log_scale = std::log(at.scale);
   double value = -sum_over(cells.size(), problem_.execution, [&](std::size_t i) {
     const Cell& cell = cells[i];

@@ -53,6 +53,10 @@ class LikelihoodSurface {
   Vector shapes_at(std::span<const double> point) const;
   double centre() const { return centre_; }
   double unit() const { return unit_; }
+  /// The change in the logarithm of the spread that moves the model by about the data's own.
+  double stride() const { return stride_; }
+  /// False where the density is infinite at an end that can move, or has collapsed on a value.
+  bool allows(std::span<const double> point) const;
 
  private:
   const std::optional<double>& fixed_loc() const { return fixed_[fixed_.size() - 2]; }
@@ -74,7 +78,6 @@ class LikelihoodSurface {
   bool kinked_;
   double centre_ = 0;
   double unit_ = 0;
-  /// The change in the logarithm of the spread that moves the model by about the data's own.
   double stride_ = 1;
   Interval extremes_;
   /// Their counts are shares of the observations.

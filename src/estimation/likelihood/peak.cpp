@@ -39,25 +39,6 @@ std::optional<double> step_for(const Terrain& terrain, double least, std::size_t
   return std::nullopt;
 }
 
-/// The inverse among the coordinates whose `free` is 1, and zeros for those where it is 0.
-std::optional<Matrix> inverse_among(const Matrix& matrix, const Column& free) {
-  Matrix part = free.asDiagonal() * matrix * free.asDiagonal();
-  part.diagonal().array() += 1 - free.array();
-  const auto inverted = inverse(part);
-  return inverted ? std::optional<Matrix>(free.asDiagonal() * *inverted) : std::nullopt;
-}
-
-/// Broyden, Fletcher, Goldfarb and Shanno's update, with Powell's damping.
-void learn(Matrix& bend, const Column& moved, Column change) {
-  const Column expected = bend * moved;
-  const double stiffness = moved.dot(expected);
-  if (const double found = moved.dot(change); found < 0.2 * stiffness) {
-    change = expected + 0.8 * stiffness / (stiffness - found) * (change - expected);
-  }
-  bend +=
-      change * change.transpose() / moved.dot(change) - expected * expected.transpose() / stiffness;
-}
-
 }  // namespace
 
 /// The search for the greatest g where the height, sqrt(2 * the rise in cost), is `radius`.
@@ -295,6 +276,20 @@ Column Peak::gradient(const Objective& g) const {
     slopes[i] = (g(point_at(by)) - g(point_at(-by))) / (2 * step);
   }
   return slopes;
+}
+
+bool Peak::is_regular() const {
+  const double errors = std::max(0.03, std::sqrt(1e-11 * std::abs(least_cost_)));
+  for (Index i = 0; i < covariance_.cols(); ++i) {
+    for (const double by : {-errors, errors}) {
+      const Vector moved = point_at(by / std::sqrt(covariance_(i, i)) * covariance_.col(i));
+      const double ratio = (terrain_.cost(moved) - least_cost_) / (square(errors) / 2);
+      if (!(ratio > 0.3 && ratio < 10)) {
+        return false;
+      }
+    }
+  }
+  return true;
 }
 
 Peak::Reach Peak::reach(const Objective& g, double z) const {

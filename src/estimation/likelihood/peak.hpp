@@ -29,6 +29,10 @@ class Peak {
   Column gradient(const Objective& g) const;
   const Matrix& covariance() const { return covariance_; }
 
+  /// Whether the likelihood falls, close by, as the covariance says. Along a level ridge that no
+  /// coordinate follows, it does not.
+  bool is_regular() const;
+
   struct Reach {
     /// Infinite if the region does not close on that side.
     double value = 0;

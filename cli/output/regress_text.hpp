@@ -1,0 +1,20 @@
+#pragma once
+
+#include "output/fit_text.hpp"
+
+// The words and digits of a regression's record, which the terminal and the HTML report share.
+
+namespace wasserfit::cli {
+
+/// Each starts with its titles. The coefficients come with any ratios.
+TextRows coefficient_rows(const Record& regression);
+TextRows test_rows(const Record& regression);
+TextRows prediction_rows(const Record& regression, std::size_t prediction);
+/// Such as "year = 2050, site = A".
+std::string given_text(const Record& given);
+
+std::string regression_text(const Record& regression);
+/// A row for each coefficient, ratio, test and predicted figure.
+std::string regression_csv(const Record& regression);
+
+}  // namespace wasserfit::cli
