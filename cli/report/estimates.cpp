@@ -33,7 +33,7 @@ Glosses glosses_of(const Model& model, bool log, const InferenceOptions& options
   const Quantities requested = requested_quantities(options);
   auto quantity = requested.begin();
   for (const double probability : options.quantiles) {
-    if (life_study) {
+    if (life_study && probability <= 0.5) {
       glosses.set(quantity->title, fmt::format("B{:.10g} life", 100 * probability));
     }
     ++quantity;
@@ -82,7 +82,8 @@ std::string table_of(const TextRows& lines, const Glosses& glosses, std::string_
   std::vector<html::Row> rows;
   for (const auto& line : std::span(lines).subspan(1)) {
     html::Row& row =
-        rows.emplace_back(html::Row{{html::escape(line[0]) + gloss_of(line[0], glosses)}});
+        rows.emplace_back(html::Row{{html::escape(line[0]) + gloss_of(line[0], glosses)},
+                                    line[0].starts_with(' ') ? "part" : ""});
     std::transform(line.begin() + 1, line.end(), std::back_inserter(row.cells),
                    [](const std::string& cell) { return html::escape(phrase::figures(cell)); });
     row.cells.resize(columns.size());
@@ -91,7 +92,8 @@ std::string table_of(const TextRows& lines, const Glosses& glosses, std::string_
 }
 
 std::string unit_sentence(const Cover& cover) {
-  return cover.unit.empty() ? "" : "The values are in " + html::escape(cover.unit, 40) + ". ";
+  return cover.unit.empty() ? ""
+                            : "The unit of the values is " + html::escape(cover.unit, 40) + ". ";
 }
 
 }  // namespace wasserfit::cli

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 
+#include "report/life_figures.hpp"
 #include "report/plot.hpp"
 #include "text/text.hpp"
 
@@ -38,8 +39,9 @@ std::string density_figure(const Diagnostics& d, const std::string& unit) {
   Plot plot = plot_of(d.histogram, unit, "density");
   draw_histogram(plot, d.histogram, {area, colour::soft, "observed"});
   plot.draw({line, colour::blue, "fitted model"}, d.curve.x, d.curve.density);
-  return plot.figure("Density", "The fitted density over the histogram of the values." +
-                                    beyond(d.histogram, "the values"));
+  return plot.figure("Density", "The fitted density over the histogram of the values" +
+                                    (d.complete ? "." + beyond(d.histogram, "the values")
+                                                : ", in the range that they identify."));
 }
 
 std::string draw_observations(Plot& plot, const Numbers& x, Numbers kept,
@@ -146,9 +148,19 @@ std::string qq_figure(const QuantilePlot& qq, double level, std::string_view hea
 
 std::string fit_figures(const Diagnostics& diagnostics, const std::string& unit) {
   const std::string fitted = diagnostics.log ? "ln " + unit : unit;
-  return return_level_figure(diagnostics, unit) +
-         qq_figure(diagnostics.qq, diagnostics.level, "Quantiles (Q–Q)", "values", fitted) +
-         density_figure(diagnostics, fitted) + transport_figure(diagnostics, fitted);
+  const std::vector<Paper>& papers = diagnostics.life.papers;
+  const auto on_paper = [&](std::size_t i) {
+    return i < papers.size() ? paper_figure(diagnostics, papers[i], unit) : "";
+  };
+  const std::string qq =
+      qq_figure(diagnostics.qq, diagnostics.level, "Quantiles (Q–Q)", "values", fitted);
+  const std::string figures =
+      diagnostics.life_study ? on_paper(0) + survival_figure(diagnostics, unit) + on_paper(1) + qq
+                             : return_level_figure(diagnostics, unit) + qq + on_paper(0);
+  if (diagnostics.complete) {
+    return figures + density_figure(diagnostics, fitted) + transport_figure(diagnostics, fitted);
+  }
+  return diagnostics.life_study ? figures : figures + density_figure(diagnostics, fitted);
 }
 
 std::string comparison_figures(const ComparisonDiagnostics& diagnostics, const std::string& unit) {

@@ -22,7 +22,8 @@ FitSections::FitSections(const Record& record, const Origin& origin, const Sampl
       execution_(execution),
       options_(options_for(sample.sampling(), options)),
       diagnostics_(diagnose(sample, fit, options_, execution)),
-      glosses_(glosses_of(fit.model, fit.options.log, options_, sample.sampling(), false)) {}
+      glosses_(glosses_of(fit.model, fit.options.log, options_, sample.sampling(),
+                          diagnostics_.life_study)) {}
 
 std::string FitSections::answer(const Record& result) const {
   const Quantities requested = requested_quantities(options_);

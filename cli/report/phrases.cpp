@@ -9,7 +9,6 @@
 #include "wasserfit/titles.hpp"
 
 namespace wasserfit::cli::phrase {
-namespace {
 
 std::string capitalised(std::string text) {
   if (!text.empty() && text[0] >= 'a' && text[0] <= 'z') {
@@ -17,8 +16,6 @@ std::string capitalised(std::string text) {
   }
   return text;
 }
-
-}  // namespace
 
 std::string figures(std::string text) {
   for (std::size_t at = 0; (at = text.find("inf")) != std::string::npos;) {

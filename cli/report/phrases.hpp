@@ -9,6 +9,7 @@
 // What the pages share. Each returns markup, in the words and digits of the terminal's output.
 namespace wasserfit::cli::phrase {
 
+std::string capitalised(std::string text);
 /// Figures as the terminal shows them, with a sign for infinity and nothing for what is absent.
 std::string figures(std::string text);
 std::string number(double value, double resolution = 0);

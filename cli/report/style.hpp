@@ -41,13 +41,14 @@ td.minor, td.words { color: var(--soft); }
 .ranking td.words { font-size: .75rem; }
 .gallery { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); gap: 1.8rem 2.5rem; }
 .gallery + table { margin-top: 1.8rem; }
-td.range { white-space: nowrap; }
+td.range, .stacked td, .stacked thead th { white-space: nowrap; }
 .ranking th, .ranking td { padding: .2rem .4rem; font-size: .875rem; }
 figure { max-width: 34rem; margin: 0; break-inside: avoid; }
 figure > svg { display: block; width: 100%; height: auto; margin-bottom: .3rem; }
 footer { margin-top: 2.5rem; padding-top: .8rem; border-top: 1px solid var(--rule); }
 footer p { margin: .3rem 0; }
 code { font-size: .8rem; white-space: pre-wrap; overflow-wrap: anywhere; }
+.part > th { padding-left: 1.75rem; color: var(--soft); font-weight: 400; }
 .gloss { color: var(--soft); font-weight: 400; }
 @media screen and (max-width: 44rem) {
   body { padding: 1.5rem 1rem; }
@@ -62,7 +63,8 @@ code { font-size: .8rem; white-space: pre-wrap; overflow-wrap: anywhere; }
   .stacked tr { padding: .5rem 0; border-top: 1px solid var(--rule); }
   .stacked th, .stacked td { padding: .1rem .5rem; border: 0; font-size: .95rem; }
   .stacked th { font-weight: 700; }
-  .stacked td { display: flex; flex-wrap: wrap; justify-content: flex-end; column-gap: 1rem; }
+  .stacked td { white-space: normal; display: flex; flex-wrap: wrap; justify-content: flex-end;
+    column-gap: 1rem; }
   .stacked td::before { content: attr(data-label); margin-right: auto; color: var(--soft); }
   .ranking thead, .ranking tbody, .ranking { display: block; font-size: .875rem; }
   .ranking tr { display: flex; flex-wrap: wrap; border-bottom: 1px solid var(--rule); }

@@ -124,12 +124,14 @@ struct LifePlot {
   /// could not have been seen.
   std::vector<double> observed_probability = {};
   std::vector<double> observed = {};
-  /// Kaplan and Meier's or Turnbull's estimate: the share that survives just after each x.
+  /// Kaplan and Meier's or Turnbull's estimate: the share that survives just after each x. Positive
+  /// values start from 1 at 0, unless the lowest are truncated or known only by an upper bound.
   std::vector<double> step_x = {};
   std::vector<double> step_survival = {};
   /// For the survival curve.
   AxisRange value_axis = {};
-  /// Empty unless the values are positive.
+  AxisRange survival_axis = {};
+  /// Empty unless the values are positive. That on which the fit is straighter comes first.
   std::vector<Paper> papers = {};
 };
 
@@ -159,6 +161,10 @@ struct Diagnostics {
 /// the longest that the sample holds or `options` names, as such or as a quantile.
 Diagnostics diagnose(const Sample& sample, const Fit& fit, const InferenceOptions& options = {},
                      const Execution& execution = {});
+
+/// The same, with a `life` whatever the data and the model.
+Diagnostics diagnose_lives(const Sample& sample, const Fit& fit,
+                           const InferenceOptions& options = {}, const Execution& execution = {});
 
 /// One side of a comparison.
 struct Profile {

@@ -41,10 +41,13 @@ PendingRecord inferred(const SampleFit& fit, const Sample& sample, std::uint64_t
   return {fit, infer(sample, fit, options_of<InferenceOptions>(options), execution), missing};
 }
 
-nb::dict diagnosed(const SampleFit& fit, const Sample& sample, const Record& options,
+nb::dict diagnosed(const SampleFit& fit, const Sample& sample, const Record& options, bool lives,
                    const Execution& execution) {
-  return numbers_of(without_gil(
-      [&] { return diagnose(sample, fit, options_of<InferenceOptions>(options), execution); }));
+  const auto asked = options_of<InferenceOptions>(options);
+  return numbers_of(without_gil([&] {
+    return lives ? diagnose_lives(sample, fit, asked, execution)
+                 : diagnose(sample, fit, asked, execution);
+  }));
 }
 
 using Candidates = std::vector<std::optional<std::pair<SampleFit, PendingRecord>>>;

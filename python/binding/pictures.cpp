@@ -30,6 +30,36 @@ nb::dict level_numbers(const ReturnLevels& levels) {
                   {"y_axis", numbers_of(levels.y_axis)}});
 }
 
+nb::dict paper_numbers(const Paper& paper) {
+  return dict_of({{"y", paper.y},
+                  {"observed_y", paper.observed_y},
+                  {"tick_probability", paper.tick_probability},
+                  {"tick_y", paper.tick_y},
+                  {"x_axis", numbers_of(paper.x_axis)},
+                  {"y_axis", numbers_of(paper.y_axis)}});
+}
+
+nb::object life_numbers(const LifePlot& life) {
+  if (life.probability.empty()) {
+    return nb::none();
+  }
+  nb::dict papers;
+  for (const Paper& paper : life.papers) {
+    papers[object_of(paper.name)] = paper_numbers(paper);
+  }
+  return dict_of({{"probability", life.probability},
+                  {"estimate", life.estimate},
+                  {"lower", life.lower},
+                  {"upper", life.upper},
+                  {"observed_probability", life.observed_probability},
+                  {"observed", life.observed},
+                  {"step_x", life.step_x},
+                  {"step_survival", life.step_survival},
+                  {"value_axis", numbers_of(life.value_axis)},
+                  {"survival_axis", numbers_of(life.survival_axis)},
+                  {"papers", papers}});
+}
+
 }  // namespace
 
 nb::dict numbers_of(const AxisRange& range) {
@@ -55,6 +85,9 @@ nb::dict numbers_of(const Diagnostics& all) {
                   {"transport", dict_of({{"edges", all.transport.edges},
                                          {"model", all.transport.model},
                                          {"observed", all.transport.observed}})},
+                  {"complete", all.complete},
+                  {"life_study", all.life_study},
+                  {"life", life_numbers(all.life)},
                   {"level", all.level},
                   {"log", all.log},
                   {"trim", std::pair(all.trim.low, all.trim.high)}});

@@ -88,8 +88,43 @@ class TransportPlot(Result):
 
 
 @dataclass(frozen=True, repr=False, eq=False)
+class Paper(Result):
+    """Probability paper: the ordinates of a life plot's curve and points, and of the ticks."""
+
+    y: Array
+    observed_y: Array
+    tick_probability: Array
+    tick_y: Array
+    x_axis: AxisRange
+    y_axis: AxisRange
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class LifePlot(Result):
+    """The share failed against the value, in the data's own unit, with NaN for what is absent."""
+
+    #: The quantile to quote at each probability, and its interval.
+    probability: Array
+    estimate: Array
+    lower: Array
+    upper: Array
+    observed_probability: Array
+    observed: Array
+    #: Kaplan and Meier's or Turnbull's estimate: the share that survives just after each x.
+    step_x: Array
+    step_survival: Array
+    value_axis: AxisRange
+    survival_axis: AxisRange
+    #: "Weibull" and "lognormal" for positive values; first that on which the fit is straighter.
+    papers: dict[str, Paper]
+
+
+@dataclass(frozen=True, repr=False, eq=False)
 class Diagnostics(Result):
-    """What `Fit.diagnostics` returns. With `log`, all but `return_levels` describe logarithms."""
+    """What `Fit.diagnostics` returns.
+
+    With `log`, all but `return_levels` and `life` describe the logarithms.
+    """
 
     histogram: Histogram
     curve: DensityCurve
@@ -99,6 +134,11 @@ class Diagnostics(Result):
     level: float
     log: bool
     trim: tuple[float, float]
+    #: If not, the histogram covers the range that the data identify, and `transport` is empty.
+    complete: bool = True
+    #: Whether `plot` shows `life` in place of `return_levels`.
+    life_study: bool = False
+    life: LifePlot | None = None
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -280,7 +280,8 @@ class Sample(Distribution):
     estimate. Such a sample can be fitted, but not compared or mapped.
 
     Args:
-        values: A series, SciPy's `CensoredData`, or what `extremes` gives.
+        values: A series, SciPy's `CensoredData`, or what `extremes` gives. Cells such as "<0.5",
+            ">500" and "500+" are censored.
         censored: True where a value is only known to be exceeded, as by a unit still running.
         failed: The same flags, the other way round.
         upper: The values are lower bounds and these the upper ones, as in `from_bounds`.

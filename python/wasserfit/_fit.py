@@ -28,7 +28,7 @@ from ._options import (
     omits,
     thread_count,
 )
-from ._plot import Picture, plot_fit
+from ._plot import LIFE_PICTURES, Picture, picture_names, plot_fit
 from ._record import build, forwarded, stated
 from ._rows import censoring_in_signature, take_censoring
 
@@ -115,11 +115,15 @@ class Fit(Fitted):
 
     @INFERENCE.in_signature
     def diagnostics(
-        self, *, threads: int | None = None, **options: Unpack[InferenceOptions]
+        self, *, life: bool = False, threads: int | None = None, **options: Unpack[InferenceOptions]
     ) -> Diagnostics:
-        """The numbers behind `plot`. The return periods reach 1000, or the longest given."""
+        """The numbers behind `plot`. The return periods reach 1000, or the longest given.
+
+        A life study or an incomplete record has a `life` plot; `life=True` asks for one anyway.
+        """
         sample, asked = self.sample._handle, self.sample._asking(INFERENCE.checked(options))
-        return build(Diagnostics, self._handle.diagnose(sample, asked, thread_count(threads)))
+        numbers = self._handle.diagnose(sample, asked, bool(life), thread_count(threads))
+        return build(Diagnostics, numbers)
 
     def plot(
         self,
@@ -131,15 +135,16 @@ class Fit(Fitted):
     ) -> Figure:
         """Draws three pictures, or those named, on as many given axes or a new figure.
 
-        They are "density", "qq" and "return_levels", or in a life study "weibull" and "lognormal"
-        probability paper and "survival". `label` names the values; by default the series' own name
-        does. The options are those of `diagnostics`. Needs Matplotlib.
+        They are "density", "qq" and "return_levels", or in a life study "weibull" or "lognormal"
+        probability paper, "survival" and "qq". `label` names the values; by default the series' own
+        name does. The options are those of `diagnostics`. Needs Matplotlib.
         """
-        diagnostics = self.diagnostics(**options)
+        names = picture_names(pictures)
+        diagnostics = self.diagnostics(**{"life": not LIFE_PICTURES.isdisjoint(names), **options})
         symbols = {self._model._handle.symbol(name): x for name, x in self.params.items()}
         named = ", ".join(f"{symbol} = {x:.4g}" for symbol, x in symbols.items() if symbol)
         model = self._model._handle.title(self.log) + f"\n{named}" * bool(named)
-        return plot_fit(diagnostics, axes, pictures, label or self.sample._label, model)
+        return plot_fit(diagnostics, axes, names, label or self.sample._label, model)
 
     def to_frame(self) -> DataFrame:
         """A pandas data frame of the plain estimates, indexed by their names."""
@@ -277,7 +282,8 @@ def fit(
     censoring = take_censoring(options) if options else {}
     asked = FIT.checked(options) if options else None
     most = thread_count(threads)
-    if counts is None and weights is None and not censoring and isinstance(data, np.ndarray):
+    alone = counts is None and weights is None and not censoring
+    if alone and isinstance(data, np.ndarray) and data.dtype.kind not in "UO":
         sample = None
         handle = _core.sort_and_fit(vector(data), omits(nan_policy), model._handle, asked, most)
     else:

@@ -21,7 +21,14 @@ from ._labels import Labels, axis_named, is_data_array, lying_like
 from ._layout import checked_axis
 from ._model import Data, ModelLike, as_model
 from ._options import FIT_AND_INFERENCE, BatchOptions, NanPolicy
-from ._rows import COLUMNS, Taken, censoring_in_signature, is_censored_data, take_censoring
+from ._rows import (
+    COLUMNS,
+    Taken,
+    censoring_in_signature,
+    is_censored_data,
+    take_censoring,
+    with_limits_read,
+)
 
 
 class _Unnamed(int):
@@ -130,7 +137,8 @@ def fit_many(
     elif dim is not None or axis not in (0, -1):
         raise Error(f"give `{'axis' if dim is None else 'dim'}` or `groups`, not both")
     else:
-        batch = job.by(values, groups, columns)
+        series, read = with_limits_read(values, columns)
+        batch = job.by(series, groups, read)
     if warn and not lazy:
         _warn(batch)
     return batch

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import numpy as np
 
+from ._arrays import Array
 from ._canvas import (
     BARS,
+    DATA,
     MARKED,
     MODEL,
     band,
@@ -20,7 +23,7 @@ from ._canvas import (
     span,
 )
 from ._core import Error
-from ._diagnostics import Diagnostics, ThresholdPlot
+from ._diagnostics import Diagnostics, LifePlot, ThresholdPlot
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -71,26 +74,80 @@ def _return_levels(panel: Axes, diagnostics: Diagnostics, label: str | None, _: 
     entitle(panel, title, "return period T", label or levels.meaning, place)
 
 
+def _lives_in(diagnostics: Diagnostics) -> LifePlot:
+    if diagnostics.life is None:
+        raise Error("probability paper and the survival curve need `life=True`")
+    return diagnostics.life
+
+
+def _fitted_lives(panel: Axes, diagnostics: Diagnostics, y: Array, model: str) -> None:
+    life = _lives_in(diagnostics)
+    sides = life.lower, life.upper
+    band(panel, y, *sides, interval_label(diagnostics.level, *sides), upright=True)
+    panel.plot(life.estimate, y, color=MODEL, label=model)
+
+
+def _paper(name: str, panel: Axes, diagnostics: Diagnostics, label: str | None, model: str) -> None:
+    life = _lives_in(diagnostics)
+    if name not in life.papers:
+        raise Error(f"{name} paper needs positive values; draw 'survival' or 'qq'")
+    paper = life.papers[name]
+    panel.set_yticks(paper.tick_y, [f"{100 * p:g}%" for p in paper.tick_probability])
+    span(panel, paper.x_axis, paper.y_axis)
+    panel.grid(color=BARS, linewidth=0.4)
+    _fitted_lives(panel, diagnostics, paper.y, model)
+    dots(panel, life.observed, paper.observed_y)
+    failures = diagnostics.life_study and not diagnostics.complete
+    share = "share failed" if failures else "cumulative probability"
+    entitle(panel, f"{name.capitalize()} paper", label or "value", share)
+
+
+def _survival(panel: Axes, diagnostics: Diagnostics, label: str | None, _: str) -> None:
+    life = _lives_in(diagnostics)
+    span(panel, life.value_axis, life.survival_axis)
+    _fitted_lives(panel, diagnostics, 1 - life.probability, "fitted model")
+    panel.step(life.step_x, life.step_survival, where="post", color=DATA, label="observed")
+    entitle(panel, "Survival", label or "value", "share surviving", "best")
+
+
+def _usual_pictures(diagnostics: Diagnostics) -> list[str]:
+    if not diagnostics.life_study:
+        return ["density", "qq", "return_levels"]
+    return [next(iter(_lives_in(diagnostics).papers), "density").lower(), "survival", "qq"]
+
+
 _PICTURES: dict[str, Callable[[Axes, Diagnostics, str | None, str], None]] = {
     "density": _density,
     "qq": _qq,
     "return_levels": _return_levels,
+    "weibull": functools.partial(_paper, "Weibull"),
+    "lognormal": functools.partial(_paper, "lognormal"),
+    "survival": _survival,
 }
+
+
+LIFE_PICTURES = frozenset({"weibull", "lognormal", "survival"})
+
+
+def picture_names(pictures: str | Sequence[str] | None) -> list[str]:
+    """Checked; empty for the usual ones."""
+    if pictures is None:
+        return []
+    names = [pictures] if isinstance(pictures, str) else list(pictures)
+    if not names or not all(name in _PICTURES for name in names):
+        raise Error(f"`pictures` must be among {', '.join(_PICTURES)}")
+    return names
 
 
 def plot_fit(
     diagnostics: Diagnostics,
     axes: Axes | Iterable[Axes] | None,
-    pictures: str | Sequence[str] | None,
+    names: list[str],
     label: str | None,
     model: str,
 ) -> Figure:
     """`label` names the values. `model` is its title, with any second line for a legend."""
-    if pictures is None:
-        pictures = "density", "qq", "return_levels"
-    names = [pictures] if isinstance(pictures, str) else list(pictures)
-    if not names or not all(name in _PICTURES for name in names):
-        raise Error(f"`pictures` must be among {', '.join(_PICTURES)}")
+    names = names or _usual_pictures(diagnostics)
     figure, panels = panels_for(axes, len(names))
     for name, panel in zip(names, panels, strict=True):
         _PICTURES[name](panel, diagnostics, label, model)

@@ -103,7 +103,7 @@ def _table_of(
 class AcrossFamilies(Result):
     """The figures to quote: those of the pooled draws of the families that suit the data."""
 
-    #: In proportion to the p-values, greatest first.
+    #: In proportion to the p-values, or without a test by AIC; greatest first.
     weights: dict[str, float]
     #: As in an `Inference`. Each `estimate` is the weighted median of the families' own.
     quantiles: Annotated[dict[float, Estimate], Keyed("quantiles", "probability")]
@@ -119,7 +119,9 @@ class AcrossFamilies(Result):
     def _table(self) -> Table:
         options = vars(self).get("_options", {})
         rows = estimate_rows(requested(self, options), options)
-        return Table(f"Across {len(self.weights)} families", ESTIMATE_HEADER, rows)
+        count = len(self.weights)
+        title = f"Across {count} families" if count > 1 else "From the one family in the pool"
+        return Table(title, ESTIMATE_HEADER, rows)
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -2,6 +2,7 @@
 
 import inspect
 import math
+import re
 import sys
 from collections.abc import Callable, Mapping, MutableMapping
 from dataclasses import dataclass, field
@@ -11,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._arrays import Array, companion, in_memory, is_missing, reals, vector
+from ._arrays import Array, array_and_mask, companion, in_memory, is_missing, reals, vector
 from ._core import Error
 from ._options import Censoring, NanPolicy, number, omits
 
@@ -20,6 +21,10 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 #: The options that have an element for each value.
 COLUMNS = ("counts", "weights", "censored", "failed", "upper", "entry")
 _WORDS = {"1": 1, "true": 1, "yes": 1, "0": 0, "false": 0, "no": 0, "": None}
+_CELL = re.compile(
+    r"(?P<sign>[<>]=?|[≤≥])?\s*(?P<number>[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?)"
+    r"(?(sign)|\s*(?P<plus>\+)?)"
+)
 
 
 def censoring_in_signature(function: _Function) -> _Function:
@@ -52,6 +57,37 @@ def _bounds_of(data: Any) -> tuple[Array, Array]:
         np.concatenate([exact, np.full(len(left), -np.inf), right, between[:, 0]]),
         np.concatenate([exact, left, np.full(len(right), np.inf), between[:, 1]]),
     )
+
+
+def _bounds_in(cell: Any) -> tuple[Any, Any]:
+    if not isinstance(cell, str):
+        return cell, cell
+    if not cell.strip():
+        return None, None
+    if not (match := _CELL.fullmatch(cell.strip())):
+        raise Error(f"{cell!r:.40} is neither a number nor a limit, such as '<0.5' or '500+'")
+    sign, x = match["sign"] or match["plus"], float(match["number"])
+    return (x, x) if not sign else (-math.inf, x) if sign[0] in "<≤" else (x, math.inf)
+
+
+def with_limits_read(data: Any, given: Mapping[str, Any]) -> tuple[Any, Mapping[str, Any]]:
+    """A series with cells such as "<0.5" as lower bounds and `upper`; any other as it is."""
+    kind = getattr(getattr(data, "dtype", None), "kind", "O")
+    if kind not in "UO" or (cells := array_and_mask(in_memory(data), "values")[0]).ndim != 1:
+        return data, given
+    texts = (
+        x.strip()
+        for x in (cells.tolist() if cells.dtype.kind in "UO" else ())
+        if isinstance(x, str)
+    )
+    if not any((match := _CELL.fullmatch(x)) and (match["sign"] or match["plus"]) for x in texts):
+        return data, given
+    if name := next((x for x in ("censored", "failed", "upper") if x in given), None):
+        raise Error(f"cells such as '<0.5' say what is censored already; leave `{name}` out")
+    # NumPy would turn the NaN of a list into text.
+    items = data if isinstance(data, list | tuple) else np.ma.asanyarray(in_memory(data)).tolist()
+    lower, upper = zip(*map(_bounds_in, items), strict=True)
+    return lower, {**given, "upper": upper}
 
 
 def _without_words(flags: Any, name: str) -> Any:
@@ -137,6 +173,7 @@ class Rows:
                 )
             data, upper = _bounds_of(data)
             given = {**given, "upper": upper}
+        data, given = with_limits_read(data, given)
         values = vector(data)
         return Rows.laid_out(values, given, lambda column, name: companion(column, values, name))
 

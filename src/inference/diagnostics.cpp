@@ -105,10 +105,8 @@ void add_quantiles(const Sample& sample, const Fit& fit, InferenceOptions option
   }
 }
 
-}  // namespace
-
-Diagnostics diagnose(const Sample& sample, const Fit& fit, const InferenceOptions& options,
-                     const Execution& execution) {
+Diagnostics diagnostics_of(const Sample& sample, const Fit& fit, const InferenceOptions& options,
+                           bool with_life, const Execution& execution) {
   const InferenceOptions resolved = options_for(sample.sampling(), options);
   check_options(resolved);
   const Observations& data = sample.data();
@@ -125,15 +123,28 @@ Diagnostics diagnose(const Sample& sample, const Fit& fit, const InferenceOption
                      .trim = fit.options.trim,
                      .complete = data.complete(),
                      .life_study = is_life_study(sample, fit, resolved)};
-  if (result.life_study || !result.complete) {
+  if (with_life || result.life_study || !result.complete) {
     result.life = detail::observed_lives(data, seen, resolved.quantiles);
   }
   add_quantiles(sample, fit, resolved, execution, result);
+  detail::order_papers(result.life);
   const auto& edges = result.histogram.edges;
   result.curve = detail::curve_of(model, edges.front(), edges.back());
   detail::set_axes(result);
   detail::set_chances(result.return_levels, sample.sampling(), options);
   return result;
+}
+
+}  // namespace
+
+Diagnostics diagnose(const Sample& sample, const Fit& fit, const InferenceOptions& options,
+                     const Execution& execution) {
+  return diagnostics_of(sample, fit, options, false, execution);
+}
+
+Diagnostics diagnose_lives(const Sample& sample, const Fit& fit, const InferenceOptions& options,
+                           const Execution& execution) {
+  return diagnostics_of(sample, fit, options, true, execution);
 }
 
 }  // namespace wasserfit

@@ -32,8 +32,17 @@ Extent untrimmed(const QuantilePlot& qq, const std::vector<double>& values) {
 
 void set_life_axes(LifePlot& life) {
   const Extent values = Extent().cover(life.step_x).cover(life.observed);
-  const Extent shown = Extent(values).cover({0}).stretch(life.estimate, 1);
+  const Extent shown = Extent(values).cover({0}).stretch(life.estimate, 0.5);
   life.value_axis = {values.low >= 0 ? 0 : shown.low, shown.linear(axis_margin).high};
+  // Down to where the band leaves the picture.
+  double least = life.step_survival.back();
+  for (std::size_t i = 0; i < life.probability.size(); ++i) {
+    least = std::min(least, 1 - life.probability[i]);
+    if (std::fmin(life.lower[i], life.estimate[i]) > life.value_axis.high) {
+      break;
+    }
+  }
+  life.survival_axis = Extent{least, 1}.linear(axis_margin / 2);
   // The curve may run far beyond the data, or below zero.
   constexpr double most_beyond = 100;
   const Extent points = Extent().cover(life.observed);

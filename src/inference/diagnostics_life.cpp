@@ -50,7 +50,24 @@ Paper paper_for(const LifePlot& life, std::string name, double (*ordinate)(Proba
   return paper;
 }
 
+/// How far the curve departs from its chord at most, as a share of the chord's width.
+double bend_on(const Paper& paper, const Vector& quantiles) {
+  const double low = std::log(quantiles.front());
+  const double width = std::log(quantiles.back()) - low;
+  double bend = 0;
+  for (std::size_t i = 0; i < quantiles.size(); ++i) {
+    const double rise = (paper.y[i] - paper.y.front()) / (paper.y.back() - paper.y.front());
+    bend = std::fmax(bend, std::abs((std::log(quantiles[i]) - low) / width - rise));
+  }
+  return bend;
+}
+
 }  // namespace
+
+void order_papers(LifePlot& life) {
+  std::ranges::stable_sort(life.papers, {},
+                           [&](const Paper& paper) { return bend_on(paper, life.estimate); });
+}
 
 LifePlot observed_lives(const Observations& data, Window seen, std::span<const double> asked) {
   const auto in_unit = [&](double x) { return data.holds_logs() ? std::exp(x) : x; };
@@ -58,6 +75,11 @@ LifePlot observed_lives(const Observations& data, Window seen, std::span<const d
   for (const PlottingPoint& point : plotting_points(data)) {
     life.observed_probability.push_back(seen.at(point.position()).lower);
     life.observed.push_back(in_unit(point.value));
+  }
+  if (const double first = data.bounds(0).lower;
+      first > -infinity && in_unit(first) >= 0 && seen.at(data.edge(0)).lower == 0) {
+    life.step_x = {0};
+    life.step_survival = {1};
   }
   for (const double rank : chosen_ranks(static_cast<double>(data.size()))) {
     const auto i = static_cast<std::size_t>(rank) - 1;

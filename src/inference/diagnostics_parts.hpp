@@ -14,6 +14,9 @@ DensityCurve curve_of(const Distribution& distribution, double low, double high)
 /// `seen` is where the data lie in the fitted law.
 LifePlot observed_lives(const Observations& data, Window seen, std::span<const double> asked);
 
+/// Once the quantiles are known: puts first the paper on which they lie straighter.
+void order_papers(LifePlot& life);
+
 /// Sets every `AxisRange`, and `qq.trimmed`, from the other members.
 void set_axes(QuantilePlot& qq, Trim trim);
 void set_axes(Diagnostics& diagnostics);

@@ -84,7 +84,15 @@ std::vector<PlottingPoint> plotting_points(const Observations& sample) {
     return order_statistics(sample);
   }
   const auto marks = sample.marks({});
-  return marks && marks->size() > 0 ? points_of(*marks) : points_of_steps(sample);
+  std::vector<PlottingPoint> points =
+      marks && marks->size() > 0 ? points_of(*marks) : points_of_steps(sample);
+  // The mark at the end of a test would be read as one more failure.
+  const std::size_t last = sample.size() - 1;
+  if (last > 0 && points.size() > 1 && sample.bounds(last).upper == infinity &&
+      points.back().value > sample.bounds(last - 1).upper) {
+    points.pop_back();
+  }
+  return points;
 }
 
 QuantilePlot quantile_plot(const Observations& sample, const Law& model, double level) {

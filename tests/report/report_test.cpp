@@ -155,6 +155,38 @@ TEST(FitReport, NamesTheModelAsAClientWould) {
   EXPECT_THAT(page, HasSubstr(" and η&nbsp;=&nbsp;"));
 }
 
+TEST(FitReport, ShowsALifeStudyOnPaperUnlessPeriodsAreAsked) {
+  const Numbers lives = distribution_of(parse_model("lognormal(s=1,scale=900)")).draw(60, 7);
+  const Sample sample(lives, {.limits = {.censor_above = 1000}});
+  const auto page = [&](std::string_view name, const InferenceOptions& options) {
+    const Fit fitted = fit(sample, family(name));
+    return fit_report({"a"}, sample, fitted, infer(sample, fitted, options));
+  };
+  const std::string weibull = page("weibull2", {.quantiles = {0.1}, .draws = 49});
+  expect_sound(weibull, 4);
+  EXPECT_THAT(weibull, HasSubstr("B10 life"));
+  EXPECT_THAT(weibull, HasSubstr("<h3>Survival</h3>"));
+  EXPECT_THAT(weibull, Not(HasSubstr("Return levels")));
+  EXPECT_LT(weibull.find("Weibull paper"), weibull.find("Lognormal paper"));
+  const std::string lognormal = page("lognormal2", {.draws = 0});
+  EXPECT_LT(lognormal.find("Lognormal paper"), lognormal.find("Weibull paper"));
+  const std::string periods = page("weibull2", {.return_periods = {2}, .draws = 0});
+  expect_sound(periods, 4);
+  EXPECT_THAT(periods, HasSubstr("<h3>Return levels</h3>"));
+}
+
+TEST(FitReport, IsSoundOnEachKindOfIncompleteRecord) {
+  const Numbers lower{-HUGE_VAL, 1, 2, 3, 5};
+  const Numbers upper{1, 2, 3, 5, HUGE_VAL};
+  const Numbers counts{4, 10, 12, 9, 3};
+  expect_sound(page_of(Sample::from_bounds(lower, upper, {.counts = counts}), "weibull2"), 4);
+  const Numbers values = distribution_of(parse_model("lognormal(s=1)")).draw(50, 7);
+  expect_sound(page_of(Sample(values, {.limits = {.censor_below = 0.7}}), "lognormal2"), 4);
+  expect_sound(page_of(Sample(values, {.limits = {.truncated = {{0.01, 90}}}}), "lognormal2"), 4);
+  const Numbers signs = distribution_of(parse_model("normal")).draw(50, 7);
+  expect_sound(page_of(Sample(signs, {.limits = {.censor_above = 0.5}}), "normal"), 2);
+}
+
 TEST(FitReport, IsSoundWithAMassAtZero) {
   Numbers values = distribution_of(parse_model("lognormal(s=2)")).draw(200, 7);
   values.resize(400);
