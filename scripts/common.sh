@@ -51,6 +51,21 @@ build() {
   cmake --build --preset "$1" --parallel "$jobs"
 }
 
+# build_for_tests [CMAKE_OPTION...]: builds all that the tests need, and installs it in build/installed.
+build_for_tests() {
+  build release -DWASSERFIT_TESTS=ON -DWASSERFIT_PYTHON=ON -DPython_EXECUTABLE="$venv/bin/python" "$@"
+  rm -rf build/installed
+  cmake --install build/release --prefix build/installed >/dev/null
+}
+
+# Gives R an empty repository in the current folder, since its tools would otherwise ask CRAN.
+keep_r_offline() {
+  mkdir -p repository/src/contrib
+  touch repository/src/contrib/PACKAGES
+  echo "options(repos = c(CRAN = 'file://$PWD/repository'))" >repository/profile
+  export R_PROFILE_USER=$PWD/repository/profile
+}
+
 # run_ctest FOLDER [OPTION...]: prints the failures and the counts, but no line for a passed test.
 run_ctest() {
   ctest --test-dir "$@" --parallel "$jobs" --output-on-failure --no-tests=error |

@@ -1,0 +1,4 @@
+library(testthat)
+library(wasserfit)
+
+test_check("wasserfit")
