@@ -358,6 +358,7 @@ class Sample(Distribution):
         self._label, self._sampling = state
         if self._sampling:
             self._handle = self._sampling.applied_to(self._handle)
+            self._missing = self._sampling.account["missing"]
 
     def _asking(self, options: dict[str, Any]) -> dict[str, Any]:
         """The options of inference, unless they contradict how the values were taken."""
