@@ -8,6 +8,7 @@
 #include "io/source.hpp"
 #include "output/fit_text.hpp"
 #include "output/regress_text.hpp"
+#include "report/report_file.hpp"
 
 namespace wasserfit::cli {
 namespace {
@@ -95,6 +96,7 @@ std::vector<Given> given_of(const Arguments& arguments, const Regression& regres
 void run_regress(const Arguments& given) {
   const Arguments arguments = checked_rows(given);
   check_regress(arguments);
+  ReportFile report(arguments, arguments.files);
   Input input(arguments.files.at(0));
   require_table(input, arguments, "regress");
   const bool of_blocks = arguments.rows.takes_extremes();
@@ -116,6 +118,8 @@ void run_regress(const Arguments& given) {
   Record record = origin.added_to(record_of(regression, inference, origin.provenance()));
   record.set("missing", {origin.missing});
   record = with_flags(std::move(record));
+  report.write(
+      [&] { return regression_report(origin, regression, inference, record, arguments.cover); });
   const auto text = [&] {
     return fmt::format("{} regression of {}: {}\n\n{}", regression.model.name(),
                        subject_text(origin, {.log = regression.options.log}), count_text(record),

@@ -100,6 +100,7 @@ Dataset::Dataset(Input& input, const Arguments& arguments,
   origin_ = origin_of(input, table, contents.report);
   if (!options.upper.empty()) {
     origin_.column += " to " + options.upper;
+    origin_.bounded = true;
   }
   groups_ = std::move(contents.groups);
   gather_groups();

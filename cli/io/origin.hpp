@@ -22,6 +22,8 @@ struct Origin {
   std::string taken = {};
   /// Null unless the rows are dated, or peaks were taken.
   std::shared_ptr<const Extremes> extremes = {};
+  /// Whether `column` names a pair of bounds, as "lower to upper".
+  bool bounded = false;
 
   std::string title() const {
     return (taken.empty() ? "" : taken + " of ") + (column.empty() ? name : column) + where;

@@ -21,7 +21,16 @@ Quantities coefficient_quantities(const Record& regression) {
   return all;
 }
 
-/// They are found in the record of the whole regression.
+std::string aligned(const TextRows& rows) {
+  Aligned table("<>>>");
+  for (const auto& row : rows) {
+    table.add(row);
+  }
+  return table.take();
+}
+
+}  // namespace
+
 Quantities predicted_quantities(const Record& regression, std::size_t prediction) {
   InferenceOptions options;
   for (const char* name : {"tail", "per_year"}) {
@@ -44,16 +53,6 @@ Quantities predicted_quantities(const Record& regression, std::size_t prediction
   }
   return all;
 }
-
-std::string aligned(const TextRows& rows) {
-  Aligned table("<>>>");
-  for (const auto& row : rows) {
-    table.add(row);
-  }
-  return table.take();
-}
-
-}  // namespace
 
 TextRows coefficient_rows(const Record& regression) {
   return estimate_rows(regression, coefficient_quantities(regression));

@@ -6,6 +6,8 @@
 
 namespace wasserfit::cli {
 
+/// They are found in the record of the whole regression.
+Quantities predicted_quantities(const Record& regression, std::size_t prediction);
 /// Each starts with its titles. The coefficients come with any ratios.
 TextRows coefficient_rows(const Record& regression);
 TextRows test_rows(const Record& regression);

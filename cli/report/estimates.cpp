@@ -51,7 +51,7 @@ std::string statement_of(const Record& fit, const Quantity& quantity, const Glos
   const bool corrected = !estimate["corrected"].is_null();
   const std::string range = phrase::figures(interval_text(fit, quantity));
   std::vector<std::string> remarks{corrected ? "corrected"
-                                   : fit["interval_method"].text() == "profile_likelihood"
+                                   : fit["method"].text() == "mle"
                                        ? "maximum likelihood"
                                        : "plain estimate, not corrected"};
   if (!range.empty()) {

@@ -77,7 +77,7 @@ std::string FitSections::estimates() const {
 }
 
 std::string FitSections::details() const {
-  const std::string axis = phrase::axis(origin_.column, cover_.unit);
+  const std::string axis = phrase::axis(origin_, cover_.unit);
   return html::section("Estimates", estimates()) + phrase::notes(record_) +
          html::section("Figures", html::gallery(fit_figures(diagnostics_, axis))) +
          html::section("The choice of threshold",

@@ -51,12 +51,17 @@ std::string notes(const Record& result) {
 }
 
 std::string name(const Origin& origin) {
-  return html::escape(origin.title(), 80 + origin.taken.size());
+  return (origin.bounded ? "values from " : "") +
+         html::escape(origin.title(), 80 + origin.taken.size());
 }
 
 std::string axis(std::string_view column, std::string_view unit) {
   const std::string name = column.empty() ? "value" : html::escape(column, unit.empty() ? 26 : 18);
   return unit.empty() ? name : name + " (" + html::escape(unit, 14) + ")";
+}
+
+std::string axis(const Origin& origin, std::string_view unit) {
+  return axis(origin.bounded ? "" : origin.column, unit);
 }
 
 std::string warnings(const Record& result) {

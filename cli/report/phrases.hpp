@@ -24,6 +24,7 @@ std::string notes(const Record& result);
 std::string name(const Origin& origin);
 /// For an axis, which has little room: such as "peak (m³/s)".
 std::string axis(std::string_view column, std::string_view unit);
+std::string axis(const Origin& origin, std::string_view unit);
 /// A result's warnings, or nothing.
 std::string warnings(const Record& result);
 /// How many values a result rests on, and where they came from.

@@ -105,8 +105,7 @@ std::string rank_report(const Origin& origin, const Sample& sample, const Rankin
   if (pooled) {
     result.insert(0, sections->answer(across) + "That is across the families that suit the data. " +
                          html::escape(across["advice"].text()) + " ");
-    figures.insert(0,
-                   pool_figure(record, requested.back(), phrase::axis(origin.column, cover.unit)));
+    figures.insert(0, pool_figure(record, requested.back(), phrase::axis(origin, cover.unit)));
     body =
         html::section("Across the families", across_table(across, requested, sections->glosses()));
   }

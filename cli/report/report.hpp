@@ -19,6 +19,11 @@ std::string rank_report(const Origin& origin, const Sample& sample, const Rankin
                         const RankOptions& options, const Cover& cover = {},
                         const Execution& execution = {});
 
+/// `record` is that of the regression and its inference. The pictures are at the first prediction.
+std::string regression_report(const Origin& origin, const Regression& regression,
+                              const RegressionInference& inference, const Record& record,
+                              const Cover& cover = {});
+
 std::string compare_report(const Origin& origin_a, const Distribution& a, const Origin& origin_b,
                            const Distribution& b, const Record& comparison,
                            const Cover& cover = {});

@@ -40,7 +40,7 @@ td.minor, td.words { color: var(--soft); }
 .ranking tbody th { white-space: nowrap; }
 .ranking td.words { font-size: .75rem; }
 .gallery { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); gap: 1.8rem 2.5rem; }
-.gallery + table { margin-top: 1.8rem; }
+.gallery + table, table + h3 { margin-top: 1.8rem; }
 td.range, .stacked td, .stacked thead th { white-space: nowrap; }
 .ranking th, .ranking td { padding: .2rem .4rem; font-size: .875rem; }
 figure { max-width: 34rem; margin: 0; break-inside: avoid; }

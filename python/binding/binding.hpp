@@ -103,5 +103,6 @@ void bind_fits(nb::module_& module);
 void bind_geometry(nb::module_& module);
 void bind_batch(nb::module_& module);
 void bind_extremes(nb::module_& module);
+void bind_regress(nb::module_& module);
 
 }  // namespace wasserfit::python

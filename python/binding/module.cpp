@@ -36,4 +36,5 @@ NB_MODULE(_core, module) {
   bind_geometry(module);
   bind_batch(module);
   bind_extremes(module);
+  bind_regress(module);
 }

@@ -14,7 +14,7 @@ from ._core import Error
 from ._diagnostics import Diagnostics
 from ._distribution import Distribution, Model, Parameter, Sample
 from ._extremes import Extremes, extremes
-from ._fit import Fit, fit, load
+from ._fit import Fit, fit
 from ._fit_many import fit_many
 from ._geometry import (
     Comparison,
@@ -39,9 +39,12 @@ from ._inference import (
     ProbabilityEstimate,
     Verdict,
 )
+from ._load import load
 from ._model import Family, distribution, families, family
 from ._quantize import Quantizer, quantize
 from ._rank import AcrossFamilies, Candidate, Ranking, rank
+from ._regress import Regression, regress
+from ._regression_result import Prediction, RegressionInference, Term, TermTest
 from ._study import Performance, Study, StudyRow, study
 from ._summary import Summary
 from ._transport import MapWarning, TransportMap, TransportPlan, map_groups, transport_plan
@@ -70,14 +73,19 @@ __all__ = [
     "Model",
     "Parameter",
     "Performance",
+    "Prediction",
     "ProbabilityEstimate",
     "QuantileDifference",
     "Quantizer",
     "Ranking",
+    "Regression",
+    "RegressionInference",
     "Sample",
     "Study",
     "StudyRow",
     "Summary",
+    "Term",
+    "TermTest",
     "TransportMap",
     "TransportPlan",
     "Verdict",
@@ -101,6 +109,7 @@ __all__ = [
     "partition",
     "quantize",
     "rank",
+    "regress",
     "split_cost",
     "study",
     "transport_plan",

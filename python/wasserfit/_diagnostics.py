@@ -1,7 +1,7 @@
 """The numbers behind the pictures. No array holds more than 500 values."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ._arrays import Array
 from ._display import Result, frame_of
@@ -172,3 +172,41 @@ class ThresholdPlot(Result):
         for name, curve in ("xi", self.shape), ("return_level", self.return_level):
             columns |= {f"{name}_{x}": getattr(curve, x) for x in ("corrected", "lower", "upper")}
         return frame_of(columns)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class QuantileCurves(Result):
+    """A regression's quantiles against one covariate, over the data."""
+
+    #: For a covariate of labels, whose x are then 0, 1, 2 and so on.
+    labels: list[str]
+    #: Where the other covariates are held. Each row is moved there, keeping its probability.
+    held: dict[str, Any]
+    x: Array
+    #: Ascending, with a row of `quantiles` over `x` for each.
+    probabilities: Array
+    quantiles: Array
+    #: The bounds of an exact value are equal, and an open side is infinite.
+    row_x: Array
+    row_lower: Array
+    row_upper: Array
+    x_axis: AxisRange
+    y_axis: AxisRange
+
+    def to_frame(self) -> "DataFrame":
+        """A pandas data frame with a row for each x, and a column for each quantile."""
+        names = (f"quantile_{p:.15g}" for p in self.probabilities)
+        return frame_of(
+            {"x": self.labels or self.x} | dict(zip(names, self.quantiles, strict=True))
+        )
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class RegressionDiagnostics(Result):
+    """What `Regression.diagnostics` returns."""
+
+    #: By covariate.
+    curves: dict[str, QuantileCurves]
+    #: Of (value - loc) / scale, against the family's standard member.
+    residuals: QuantilePlot
+    level: float

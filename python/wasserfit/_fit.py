@@ -1,4 +1,4 @@
-"""Fitting one family to one sample, and reading a saved fit."""
+"""Fitting one family to one sample, and making a fit again from its record."""
 
 from __future__ import annotations
 
@@ -16,7 +16,6 @@ from ._core import Error
 from ._diagnostics import Diagnostics
 from ._display import Table, figure, frame_of
 from ._distribution import Distribution, Model, Recipe, Sample, member, wrap_sample
-from ._files import FilePath, read_with
 from ._inference import Fitted, FitWarning, Inference, Verdict, distribution_in, inference_of
 from ._model import Data, ModelLike, as_model, families
 from ._options import (
@@ -36,8 +35,6 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
     from pandas import DataFrame
-
-_MOST_SAVED_BYTES = 64 << 20
 
 
 class Fit(Fitted):
@@ -226,15 +223,6 @@ def _restore(sample: Sample, model: Model, options: tuple[Any, ...], fields: dic
         "interval_method": "none",
     }
     return _result_in(record, model, sample)
-
-
-def load(path: FilePath, *, model: ModelLike | None = None) -> Fit | Inference:
-    """The result that `save` or `wasserfit fit --format json` wrote, without its data.
-
-    A file cannot rebuild a family or model of your own, so give that as `model`.
-    """
-    own = None if model is None else as_model(model)
-    return read_with(lambda x: _result_in(_core.parse_json(x), own, None), path, _MOST_SAVED_BYTES)
 
 
 @censoring_in_signature

@@ -120,7 +120,10 @@ void set_axes(QuantilePlot& qq, Trim trim) {
   // One kind of scale for both axes, so that the diagonal is straight.
   const bool log = y.long_tailed(qq.observed) && x.high / 10 > x.low;
   qq.x_axis = x.axis(log);
-  qq.y_axis = y.axis(log);
+  // The band too, as far as leaves the values most of the picture.
+  const Extent band{log ? y.low : untrimmed(qq, qq.lower).low, untrimmed(qq, qq.upper).high};
+  const bool banded = band.low < band.high;
+  qq.y_axis = (banded ? Extent(y).stretch(band.ends(), 0.6) : y).axis(log);
 }
 
 void set_axes(Diagnostics& diagnostics) {

@@ -32,3 +32,11 @@ def test_peaks_show_the_choice_of_threshold(wasserfit, peaks, tmp_path):
     assert "<h3>Shape against the threshold</h3>" in page
     assert "<h3>2-year level against the threshold</h3>" in page
     assert "(annual exceedance probability 39.3%)" in page  # 1 - exp(-1/2)
+
+
+def test_a_regression_has_its_page(wasserfit, potomac, tmp_path):
+    asked = "--family", "gumbel", "--loc", "year", "--given", "year=2000"
+    wasserfit("regress", *potomac, *asked, "--report", "r")
+    page = (tmp_path / "r").read_text()
+    assert "<h1>Gumbel regression of peak_cfs</h1>" in page
+    assert "<h3>Quantiles against year</h3>" in page

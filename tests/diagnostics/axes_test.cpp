@@ -20,11 +20,13 @@ std::vector<double> one_to(std::size_t last) {
   return values;
 }
 
-// The uniform fit of 1 to 20 runs from 0.525 to 20.475, so its quantiles lie among the values.
-TEST(Axes, SpanTheValuesWithAMargin) {
+// The uniform fit of 1 to 20 runs from 0.525 to 20.475, and the least of 20 uniform values has the
+// 0.025 quantile 1 - 0.975^(1/20).
+TEST(Axes, SpanTheValuesAndTheirBandWithAMargin) {
   const Diagnostics pictures = pictures_of(one_to(20), "uniform");
-  EXPECT_NEAR(pictures.qq.y_axis.low, 1 - 0.04 * 19, 1e-9);
-  EXPECT_NEAR(pictures.qq.y_axis.high, 20 + 0.04 * 19, 1e-9);
+  const double reach = 1.08 * 19.95 * (std::pow(0.975, 0.05) - 0.5);
+  EXPECT_NEAR(pictures.qq.y_axis.low, 10.5 - reach, 1e-9);
+  EXPECT_NEAR(pictures.qq.y_axis.high, 10.5 + reach, 1e-9);
   EXPECT_FALSE(pictures.qq.y_axis.log);
   EXPECT_TRUE(pictures.return_levels.x_axis.log);
   EXPECT_EQ(pictures.return_levels.x_axis.high, 1000);

@@ -271,6 +271,36 @@ TEST(RankReport, GivesEachFamilysLevelAndThatAcrossThem) {
   }
 }
 
+TEST(RegressionReport, HasACurveForEachCovariateAndKeepsLabelsAsText) {
+  const Numbers lives = distribution_of(parse_model("weibull(c=2,scale=100)")).draw(40, 7);
+  Numbers volts;
+  std::vector<std::string> designs;
+  for (std::size_t i = 0; i < lives.size(); ++i) {
+    volts.push_back(20 + static_cast<double>(i));
+    designs.emplace_back(i % 2 == 0 ? "<i x>" : "B");
+  }
+  const Regression regression =
+      regress(lives, {.limits = {.censor_below = 30, .censor_above = 130}},
+              {{"<i v>", volts}, {"design", designs}}, family("weibull2"),
+              {.scale = {"log(<i v>)", "design"}});
+  const auto page_at = [&](const std::vector<Given>& given, const InferenceOptions& options) {
+    const RegressionInference inference = infer(regression, given, options);
+    const std::string page =
+        regression_report({"a"}, regression, inference, record_of(regression, inference));
+    expect_sound(page, 3);
+    EXPECT_THAT(page, Not(HasSubstr("<i ")));
+    return page;
+  };
+  EXPECT_THAT(page_at({}, {}), HasSubstr("ln(scale) is linear in ln(&lt;i v&gt;) and design"));
+  const Given given{{"<i v>", 30.0}, {"design", "<i x>"}};
+  const std::string page = page_at({given}, {.quantiles = {0.1}});
+  const std::string lead = "(B10 life)</span> is <b>";
+  ASSERT_THAT(page, HasSubstr(lead));
+  EXPECT_NEAR(std::stod(page.substr(page.find(lead) + lead.size())),
+              regression.distribution(given).quantile(0.1), 0.05);
+  EXPECT_THAT(page, HasSubstr("known only to lie above it"));
+}
+
 TEST(CompareReport, NamesTheLargestPart) {
   const Distribution a = distribution_of(parse_model("normal"));
   const Distribution b = distribution_of(parse_model("normal(loc=3,scale=5)"));
