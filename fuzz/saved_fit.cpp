@@ -5,17 +5,28 @@
 #include "check.hpp"
 #include "wasserfit/record.hpp"
 
-// NOLINTNEXTLINE(readability-identifier-naming)
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  using namespace wasserfit;
-  std::optional<SavedFit> saved;
+namespace {
+
+using namespace wasserfit;
+
+void round_trip(std::string_view text, const auto& read) {
+  std::optional<decltype(read(Record()))> saved;
   try {
-    saved = read_fit(parse_json({reinterpret_cast<const char*>(data), size}));
+    saved = read(parse_json(text));
   } catch (const Error&) {
-    return 0;
+    return;
   }
   const std::string json = to_json(record_of(*saved));
-  const SavedFit again = read_fit(parse_json(json));
-  fuzz::check(to_json(record_of(again)) == json, "what was read is written and read back the same");
+  fuzz::check(to_json(record_of(read(parse_json(json)))) == json,
+              "what was read is written and read back the same");
+}
+
+}  // namespace
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  const std::string_view text(reinterpret_cast<const char*>(data), size);
+  round_trip(text, [](const Record& record) { return read_fit(record); });
+  round_trip(text, [](const Record& record) { return read_regression(record); });
   return 0;
 }

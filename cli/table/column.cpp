@@ -128,6 +128,12 @@ std::string Column::complaint(std::string_view cell, bool above_values) const {
            " is censored, and an exact number is needed here; "
            "fit and rank read such cells as censored values, in the column that --column names";
   }
+  if (lacks_its_limit(cell)) {
+    return fmt::format(
+        "{0} in {1} seems to be a value past a limit, and skipping it would bias the result; write "
+        "the limit, as in <0.5, or give --missing={0} if it only marks a gap",
+        shown(cell), shown(name));
+  }
   return fmt::format("{0} in {1} is {2}; correct it, or skip it with --missing={0}{3}", shown(cell),
                      shown(name), spell(cell) ? "infinite or too large" : "not a number",
                      above_values ? "; --skip passes over lines above the header" : "");

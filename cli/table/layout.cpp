@@ -70,7 +70,8 @@ bool is_format_row(const HeadRow& row) {
 // Whether a cell may be a number or a date, even a damaged one: "<5", "about 5", "#DIV/0!". The
 // digits in units such as m3/s, s-1, 1/s and 1000 m^3 do not count.
 bool may_hold_data(std::string_view cell) {
-  if (spell(cell) || (cell.size() > 1 && cell.front() == '#' && !is_comment(cell))) {
+  if (spell(cell) || lacks_its_limit(cell) ||
+      (cell.size() > 1 && cell.front() == '#' && !is_comment(cell))) {
     return true;
   }
   for (const std::string_view factor : {"1000 ", "10^", "1/"}) {

@@ -131,6 +131,15 @@ Censored split_censored(std::string_view cell) {
   return cell.ends_with('+') && spell(front) ? Censored{trim(front), 1} : Censored{cell, 0};
 }
 
+// A bare LOD is left out: it names a column.
+bool lacks_its_limit(std::string_view cell) {
+  static const auto words =
+      split_list("nd,bdl,bql,blq,<lod,<loq,<dl,<mdl,<rl,notdetected,nondetect");
+  std::string letters(cell);
+  std::erase_if(letters, [](char c) { return contains_any("./- ", {&c, 1}); });
+  return std::ranges::any_of(words, [&](auto word) { return equal_in_any_case(letters, word); });
+}
+
 bool resembles_number(std::string_view cell) {
   const std::size_t first = cell.find_first_of("0123456789");
   if (first == std::string_view::npos || std::ranges::any_of(cell.substr(0, first), is_letter)) {

@@ -46,6 +46,9 @@ struct Censored {
 };
 Censored split_censored(std::string_view cell);
 
+/// Whether a cell says that its value is past a limit, but not which: `ND`, `BDL`, `<LOD`.
+bool lacks_its_limit(std::string_view cell);
+
 /// Whether a cell is a number with something attached: `<0.5`, `$12`, `5%`, `3 mm`.
 bool resembles_number(std::string_view cell);
 

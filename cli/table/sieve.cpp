@@ -109,7 +109,7 @@ bool Sieve::is_footer(const Row& row) {
   }
   const bool missing = table_.is_missing(value);
   if ((missing && !absent && footer_fault_.empty()) || table_.kind_of(first) != Kind::word ||
-      hides_a_number(first) || spell(value) || resembles_number(value) ||
+      hides_a_number(first) || spell(value) || resembles_number(value) || lacks_its_limit(value) ||
       (!missing && !short_row && !prose() && table_.value() > 0)) {
     return false;
   }

@@ -24,11 +24,24 @@ TEST(Columns, ReadsCensoredCells) {
       {"x\n<1\n2\n", {2}, "1 missing", {.censored_cells = true, .missing = {"<1"}}},
   });
   expect_refused({{"x\n1\n<0.5\n", "line 3: '<0.5' in 'x' is censored"},
-                  {"x\n1\n<LOD\n", "line 3: '<LOD' in 'x' is not a number", options},
                   {"x\n1\n<5+\n", "line 3: '<5+'", options},
                   {"x\n1\n<inf\n", "line 3", options},
                   {"a;x\nu;1.5\nv;<2,5\n", "different decimal marks", options},
                   {"a,x\nu,1\nv,2\nMin,<1\n", "may label a total", options}});
+}
+
+TEST(Columns, AsksForTheLimitOfANonDetect) {
+  for (const std::string cell : {"ND", "n.d.", "BDL", "<LOD", "< LOQ", "Not detected"}) {
+    const std::string message = ": '" + cell + "' in 'x' seems to be a value past a limit";
+    for (const TableOptions& options : {x(), TableOptions{.censored_cells = true}}) {
+      expect_refused({{"x\n1\n" + cell + "\n2\n", "line 3" + message, options},
+                      {"x\n" + cell + "\n1\n2\n", "line 2" + message, options},
+                      {"site,x\nu," + cell + "\nv,1\nw,2\n", "line 2" + message, options},
+                      {"x\n1\n2\n\n" + cell + "\n", "line 5" + message, options}});
+    }
+    expect_accepted({{"x\n" + cell + "\n1\n", {1}, "1 missing", {.missing = {cell}}}});
+  }
+  expect_accepted({{"LOD\n1\n2\n", {1, 2}}, {"state,x\nND,1\nTX,2\n", {1, 2}}});
 }
 
 TEST(Columns, KeepsBoundsInStepAmongPlainRows) {
