@@ -33,7 +33,7 @@ enum class Transform : std::uint8_t {
   none,
   log,
   arrhenius,  ///< 11604.518 / (degrees Celsius + 273.15), whose coefficient is in electronvolts.
-  labels,     ///< Each label but the first, in sorted order, has a coefficient.
+  labels,     ///< Each label but the first, in sorted order by default, has a coefficient.
 };
 
 std::string_view name_of(Transform transform);
@@ -59,6 +59,9 @@ struct RegressOptions {
   Params fixed = {};
   /// Fit the natural logarithms of the values.
   bool log = false;
+  /// By covariate: the labels that come first, in this order. The first that occurs is the
+  /// baseline.
+  Named<std::vector<std::string>> label_order = {};
 };
 
 /// A maximum-likelihood fit whose loc and scale follow covariates.

@@ -78,7 +78,7 @@ draw_paper <- function(life, kind, name, own) {
 }
 
 draw_survival <- function(life, name, own) {
-  open_picture(life, own, xlab = name, ylab = "share surviving", ylim = c(0, 1))
+  open_picture(life, own, xlab = name, ylab = "share surviving")
   draw_band(1 - life$probability, life$lower, life$upper, across = "x")
   draw_model(life$estimate, 1 - life$probability)
   graphics::lines(life$step_x, life$step_survival, type = "s")
@@ -94,15 +94,15 @@ draw_each <- function(items, draw) {
 }
 
 plot.wf_fit <- function(x, which = NULL, ...) {
-  pictures <- run("fit_pictures", request_for(x))
-  if (is.null(which)) {
-    paper <- if (startsWith(x$family, "lognormal")) "lognormal" else "weibull"
-    life <- c(if (length(pictures$life$papers) > 0) paper, "survival")
-    which <- if (pictures$life_study) life else c("return_levels", "qq", "density")
+  usual <- c("return_levels", "qq", "density")
+  of_lives <- c("weibull", "lognormal", "survival")
+  if (!all(which %in% c(usual, of_lives))) {
+    refuse("`which` must be among ", toString(c(usual, of_lives)))
   }
-  kinds <- c("return_levels", "qq", "density", "weibull", "lognormal", "survival")
-  if (!all(which %in% kinds)) {
-    refuse("`which` must be among ", toString(kinds))
+  pictures <- run("fit_pictures", request_for(x), lives = any(which %in% of_lives))
+  if (is.null(which)) {
+    straightest <- vapply(utils::head(pictures$life$papers, 1), `[[`, "", "name")
+    which <- if (pictures$life_study) c(tolower(straightest), "survival") else usual
   }
   own <- list(...)
   name <- subject_text(x)

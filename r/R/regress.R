@@ -20,9 +20,9 @@ covariate_of <- function(values, name) {
   if (labels) as.character(values) else column_of(values, name)
 }
 
-# The terms of each formula, and all their `covariates`.
+# The terms of each formula, all their `covariates`, and the `levels` of factors.
 design_of <- function(formulas, data) {
-  design <- list(covariates = list())
+  design <- list(covariates = list(), levels = list())
   for (part in names(formulas)) {
     formula <- formulas[[part]]
     if (!is_formula(formula) || (part != "terms" && length(formula) != 2)) {
@@ -31,7 +31,9 @@ design_of <- function(formulas, data) {
     for (term in lapply(terms_of(formula), term_of)) {
       name <- as.character(term$column)
       design[[part]] <- c(design[[part]], term$text)
-      design$covariates[[name]] <- covariate_of(evaluate_in(term$column, data, formula), name)
+      values <- evaluate_in(term$column, data, formula)
+      design$covariates[[name]] <- covariate_of(values, name)
+      design$levels[[name]] <- levels(values)
     }
   }
   design

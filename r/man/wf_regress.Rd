@@ -18,8 +18,8 @@ wf_regress(x, family, data = NULL, loc = NULL, scale = NULL, given = NULL, ...)
   \item{family}{A name from \code{\link{wf_families}}.}
   \item{data}{A data frame for the formulas.}
   \item{loc, scale}{Formulas such as \code{~ year + site}. A term is a column, or \code{log()},
-    \code{factor()} or, for degrees Celsius, \code{arrhenius()} of one. Labels are measured from the
-    first in sorted order, whatever a factor's levels. A covariate may not be \code{NA}.}
+    \code{factor()} or, for degrees Celsius, \code{arrhenius()} of one. Labels are measured from a
+    factor's first level, or else the first in sorted order. A covariate may not be \code{NA}.}
   \item{given, newdata}{A data frame or a named list: the covariates at which to give figures.}
   \item{...}{Arguments of \code{\link{wf_sample}}, and the \link[=wf_options]{options} \code{fixed},
     \code{log}, \code{quantiles}, \code{return_periods}, \code{at}, \code{per_year}, \code{tail},

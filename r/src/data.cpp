@@ -118,6 +118,9 @@ Regression regression_in(const Request& request) {
                          .scale = request["scale"].texts(),
                          .fixed = fitting.fixed,
                          .log = fitting.log};
+  for (const std::string& name : request["levels"].names()) {
+    options.label_order.set(name, request["levels"][name].texts());
+  }
   auto& of_formula =
       options_for(model, fitting).fixed.contains("loc") ? options.scale : options.loc;
   const std::vector<std::string> terms = request["terms"].texts();

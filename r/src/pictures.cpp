@@ -48,6 +48,7 @@ Reply life_of(const LifePlot& life) {
                  {"step_x", life.step_x},
                  {"step_survival", life.step_survival},
                  {"x_axis", axis_of(life.value_axis)},
+                 {"y_axis", axis_of(life.survival_axis)},
                  {"papers", each_of(life.papers, paper_of)}});
 }
 
@@ -79,7 +80,10 @@ Reply run_fit_pictures(const Request& request) {
   const Sample sample = rows.sample(rows.taken(), execution);
   const Fit fitted =
       fit(sample, family(request["family"].text()), request.options<FitOptions>(), execution);
-  const Diagnostics all = diagnose(sample, fitted, request.options<InferenceOptions>(), execution);
+  const auto options = request.options<InferenceOptions>();
+  const Diagnostics all = request["lives"].record().flag()
+                              ? diagnose_lives(sample, fitted, options, execution)
+                              : diagnose(sample, fitted, options, execution);
   return fields({{"density", fields({{"edges", all.histogram.edges},
                                      {"heights", all.histogram.density},
                                      {"x", all.curve.x},

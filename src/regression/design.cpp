@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <set>
 
 #include "numerics/text.hpp"
@@ -44,8 +45,8 @@ std::string text_of(double number) { return std::isnan(number) ? "" : label_of(n
 
 /// Sets the term's labels, too.
 template <class Item>
-Vector label_codes(RegressionTerm& term, const std::vector<Item>& column,
-                   std::span<const Row> rows) {
+Vector label_codes(RegressionTerm& term, const std::vector<Item>& column, std::span<const Row> rows,
+                   const std::vector<std::string>* order) {
   std::set<Item> distinct;
   for (const Row& row : rows) {
     if (text_of(column[row.index]).empty()) {
@@ -61,10 +62,18 @@ Vector label_codes(RegressionTerm& term, const std::vector<Item>& column,
   for (const Item& item : distinct) {
     term.labels.push_back(text_of(item));
   }
+  if (order != nullptr) {
+    std::ranges::stable_sort(term.labels, {},
+                             [&](const auto& label) { return std::ranges::find(*order, label); });
+  }
+  std::map<Item, double> places;
+  for (const Item& item : distinct) {
+    places[item] =
+        static_cast<double>(std::ranges::find(term.labels, text_of(item)) - term.labels.begin());
+  }
   Vector codes;
   for (const Row& row : rows) {
-    codes.push_back(
-        static_cast<double>(std::distance(distinct.begin(), distinct.find(column[row.index]))));
+    codes.push_back(places[column[row.index]]);
   }
   return codes;
 }
@@ -84,7 +93,7 @@ Vector number_codes(RegressionTerm& term, const Vector& column, std::span<const 
 }
 
 Vector codes_in(RegressionTerm& term, const Covariates& covariates, std::span<const Row> rows,
-                std::size_t size) {
+                std::size_t size, const std::vector<std::string>* order) {
   const Covariate* covariate = covariates.find(term.covariate);
   if (covariate == nullptr) {
     fail("there is no covariate '", term.covariate, "'; there are ",
@@ -94,14 +103,14 @@ Vector codes_in(RegressionTerm& term, const Covariates& covariates, std::span<co
     fail("there are ", size, " values but ", length, " of the covariate ", term.covariate);
   }
   if (const auto* numbers = std::get_if<Vector>(covariate)) {
-    return term.transform == Transform::labels ? label_codes(term, *numbers, rows)
+    return term.transform == Transform::labels ? label_codes(term, *numbers, rows, order)
                                                : number_codes(term, *numbers, rows);
   }
   if (term.transform == Transform::log || term.transform == Transform::arrhenius) {
     fail(name_of(term.transform), "() takes numbers, and the covariate ", term.covariate,
          " holds labels");
   }
-  return label_codes(term, std::get<std::vector<std::string>>(*covariate), rows);
+  return label_codes(term, std::get<std::vector<std::string>>(*covariate), rows, order);
 }
 
 /// Were all of a label's values open on one side, its coefficient would run off to that side.
@@ -145,7 +154,8 @@ Design::Design(std::span<const double> values, const SampleOptions& options,
   });
   all_codes.resize(rows.size() * terms.size());
   for (std::size_t t = 0; t < terms.size(); ++t) {
-    const Vector column = codes_in(terms[t], covariates, rows, values.size());
+    const Vector column = codes_in(terms[t], covariates, rows, values.size(),
+                                   request.label_order.find(terms[t].covariate));
     if (std::ranges::min(column) == std::ranges::max(column)) {
       fail("the covariate ", terms[t].covariate,
            " is the same in every row, so its effect cannot be seen; drop that term");

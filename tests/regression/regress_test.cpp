@@ -116,6 +116,16 @@ TEST(Regress, GivesTheRatioOfLives) {
   EXPECT_EQ(infer(lives("weibull2", {.scale = {"labels(v)"}})).tests.at(0).degrees_of_freedom, 2);
 }
 
+TEST(Regress, MeasuresLabelsFromTheFirstInTheGivenOrder) {
+  Labels design(6, "new");
+  design.resize(18, "earlier");
+  const Regression fitted =
+      lives("exponential1", {.scale = {"v"}, .label_order = {{"v", {"unseen", "new"}}}}, design);
+  EXPECT_THAT(fitted.terms.at(0).labels, ElementsAre("new", "earlier"));
+  EXPECT_NEAR(infer(fitted).ratios["v=earlier"].estimate, (10060.0 / 11) / (14460.0 / 3), 1e-7);
+  EXPECT_NEAR(fitted.distribution({{"v", "new"}}).mean(), 14460.0 / 3, 1e-4);
+}
+
 TEST(Regress, IgnoresUnitsAndOrigins) {
   const auto level = [](double first, double step, double unit, double offset) {
     Numbers y = trending("gev(xi=0.1)", 60);

@@ -56,6 +56,7 @@ test_that("a fit prints and plots", {
   expect_output(print(quietly(wf_fit(light$speed_km_s, "normal"))), "loc +299852")
   expect_equal(drawn(plot(flood, main = "Potomac", ylab = "cfs"))$qq$observed,
                sort(potomac$peak_cfs))
+  expect_equal(drawn(plot(flood, c("weibull", "survival")))$life$observed, sort(potomac$peak_cfs))
   expect_refusal(plot(flood, "pie"), "`which`")
 })
 

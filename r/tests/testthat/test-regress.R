@@ -14,6 +14,16 @@ test_that("a normal regression is least squares", {
   expect_length(drawn(plot(fit))$curves, 3)
 })
 
+test_that("a factor is measured from its first level, as in lm", {
+  fit <- wf_regress(breaks ~ tension, "normal", warpbreaks)
+  expect_equal(unname(coef(fit)[c("loc", "loc:tension=M", "loc:tension=H")]),
+               unname(coef(lm(breaks ~ tension, warpbreaks))), tolerance = 1e-6)
+  file <- tempfile()
+  wf_save(fit, file)
+  expect_equal(quantile(wf_load(file), 0.5, given = list(tension = "H"))[[1]],
+               with(warpbreaks, mean(breaks[tension == "H"])), tolerance = 1e-6)
+})
+
 test_that("the terms of a life model are those of its scale, as in survreg", {
   fit <- wf_regress(Surv(time, status) ~ x, "weibull2", aml, given = list(x = "Maintained"),
                     quantiles = 0.1)
