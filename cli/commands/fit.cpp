@@ -6,7 +6,9 @@
 #include "io/summaries.hpp"
 #include "output/csv.hpp"
 #include "output/fit_text.hpp"
+#include "output/glosses.hpp"
 #include "report/report_file.hpp"
+#include "wasserfit/diagnostics.hpp"
 
 namespace wasserfit::cli {
 namespace {
@@ -29,7 +31,7 @@ Arguments checked_for_fit(Arguments arguments) {
       arguments.ignore({"--level", "--side", "--intervals"},
                        "has no effect: --by gives intervals only with --draws 9999");
     }
-    if (arguments.fit.method == Method::score || arguments.fit.method == Method::mle) {
+    if (arguments.fit.method == Method::score) {
       arguments.ignore({"--draws"}, "has no effect: this --method is not simulated");
       arguments.inference.draws = 0;
     }
@@ -57,8 +59,9 @@ Family family_from(const Data& reference, bool log) {
   });
 }
 
-void print_fit(const Origin& origin, const Fit& fitted, Inference inference,
+void print_fit(const Data& data, const Fit& fitted, Inference inference,
                const Arguments& arguments) {
+  const Origin& origin = data.origin;
   if (arguments.format != Format::json) {
     inference.distribution.reset();  // It takes time to work out, and only JSON holds it.
   }
@@ -67,9 +70,13 @@ void print_fit(const Origin& origin, const Fit& fitted, Inference inference,
   const Quantities quantities =
       all_quantities(fitted.model.parameters(), fitted.options, inference.options);
   const auto text = [&] {
+    const Wording worded =
+        is_life_study(data.sample, inference.options, &fitted.model)
+            ? Wording::of_lives(fitted.model, fitted.options.log, inference.options)
+            : Wording();
     return fmt::format("{} fitted to {}: {}\n\n{}", fitted_name(arguments),
                        subject_text(origin, fitted.options), count_text(record),
-                       fit_text(record, quantities));
+                       fit_text(record, worded(quantities)));
   };
   print_result(arguments, record, text, [&] {
     return csv_table(fit_columns(quantities, fitted.summary_distance.has_value()), {&record, 1});
@@ -115,7 +122,7 @@ void fit_file(const Arguments& arguments) {
   report.write([&] {
     return fit_report(data.origin, data.sample, fitted, inference, arguments.cover, execution);
   });
-  print_fit(data.origin, fitted, inference, arguments);
+  print_fit(data, fitted, inference, arguments);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "output/fit_text.hpp"
 #include "output/group_writer.hpp"
 #include "wasserfit/batch.hpp"
+#include "wasserfit/diagnostics.hpp"
 
 namespace wasserfit::cli {
 namespace {
@@ -41,6 +42,21 @@ Batch fit_plain(const Dataset& dataset, std::size_t first, std::size_t count, co
   return fit_many(dataset.values(first, count), RaggedLayout{offsets}, model, options, execution);
 }
 
+/// All groups share the table's titles, so their rows are judged together.
+Wording wording_of(const Dataset& dataset, const Family& model, const Arguments& arguments) {
+  if (arguments.format != Format::text || arguments.has_any(dated_options)) {
+    return {};
+  }
+  const std::size_t all = dataset.groups().size();
+  const Sample rows = about(dataset.origin().name, [&] {
+    return Sample(dataset.values(0, all), dataset.sample_options(0, all),
+                  {.threads = arguments.threads});
+  });
+  return is_life_study(rows, arguments.inference, &model)
+             ? Wording::of_lives(model, arguments.fit.log, arguments.inference)
+             : Wording();
+}
+
 }  // namespace
 
 void fit_groups(Input& input, const Family& model, const Arguments& arguments) {
@@ -49,12 +65,13 @@ void fit_groups(Input& input, const Family& model, const Arguments& arguments) {
   const bool plain = dataset.plain();
   Origin subject = dataset.origin();
   subject.taken = description_of(arguments.rows.extremes);
+  const bool incomplete = !dataset.sample_options(0, groups.size()).upper.empty() ||
+                          arguments.has_any(incomplete_options);
   GroupWriter writer(
       model, arguments,
       fmt::format("{} fitted to {}: {}", fitted_name(arguments),
                   subject_text(subject, arguments.fit), counted(groups.size(), "group")),
-      !dataset.sample_options(0, groups.size()).upper.empty() ||
-          arguments.has_any(incomplete_options));
+      incomplete, incomplete ? wording_of(dataset, model, arguments) : Wording());
   const BatchOptions options = batch_options(arguments, plain);
   Provenance provenance = subject.provenance();
   for (std::size_t first = 0; first < groups.size(); first += groups_a_block) {

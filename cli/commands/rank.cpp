@@ -10,6 +10,7 @@
 #include "output/rank_text.hpp"
 #include "report/report_file.hpp"
 #include "text/text.hpp"
+#include "wasserfit/diagnostics.hpp"
 
 namespace wasserfit::cli {
 namespace {
@@ -102,7 +103,11 @@ void run_rank(const Arguments& given) {
     return rank_report(data.origin, data.sample, ranking, options, arguments.cover, execution);
   });
   print_result(
-      arguments, record, [&] { return rank_text(record, chosen, data.origin, options); },
+      arguments, record,
+      [&] {
+        return rank_text(record, chosen, data.origin, options,
+                         is_life_study(data.sample, options.inference));
+      },
       [&] { return rank_csv(ranking, record, options); });
   if (arguments.format == Format::csv) {
     note(record["reason"].text());

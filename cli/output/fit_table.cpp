@@ -28,9 +28,9 @@ Column figure_column(const Quantity& quantity, bool corrected) {
           }};
 }
 
-void add_requested(std::vector<Column>& columns, const InferenceOptions& options, bool intervals,
-                   bool corrected) {
-  for (const Quantity& quantity : requested_quantities(options)) {
+void add_requested(std::vector<Column>& columns, const Quantities& requested,
+                   const InferenceOptions& options, bool intervals, bool corrected) {
+  for (const Quantity& quantity : requested) {
     columns.push_back(figure_column(quantity, corrected));
     if (intervals) {
       columns.push_back({interval_title(options.level, name_of(options.side)),

@@ -9,9 +9,9 @@ namespace wasserfit::cli {
 Column field_column(std::string title, const char* name, std::string (*text)(double) = nullptr);
 /// The corrected value, or else the plain one, which has a star if `corrected` was expected.
 Column figure_column(const Quantity& quantity, bool corrected);
-/// One of those for each requested quantity, and with `intervals` another for its interval.
-void add_requested(std::vector<Column>& columns, const InferenceOptions& options, bool intervals,
-                   bool corrected);
+/// One of those for each quantity, and with `intervals` another for its interval.
+void add_requested(std::vector<Column>& columns, const Quantities& requested,
+                   const InferenceOptions& options, bool intervals, bool corrected);
 
 /// Text with a row for each fit, and its warnings' codes.
 class FitTable {

@@ -70,7 +70,8 @@ Named<std::string> quality_remarks(const Record& fit) {
   std::string meaning = std::isinf(distance) ? "the model has no finite variance"
                                              : percent_text(fit["unexplained"].number()) +
                                                    " of the variance unexplained";
-  if (const Record::List& range = fit["identified"].list(); !range.empty()) {
+  if (const Record::List& range = fit["identified"].list();
+      !range.empty() && (range[0].number() > 0 || range[1].number() < 1)) {
     meaning += fmt::format(", between the {:.3g} and {:.3g} quantiles", range[0].number(),
                            range[1].number());
   }
@@ -126,7 +127,7 @@ std::string fit_text(const Record& fit, const Quantities& quantities) {
 
 std::string subject_text(const Origin& origin, const FitOptions& options) {
   std::string text = options.log ? "the logarithms of " : "";
-  text += printable(origin.title());
+  text += (origin.bounded ? "values from " : "") + printable(origin.title());
   if (options.method != Method::wasserstein) {
     text += fmt::format(" by {}", name_of(options.method));
   }

@@ -14,8 +14,14 @@ namespace {
 
 constexpr std::size_t groups_told = 3;
 
-std::vector<Column> text_columns(const Model& model, const Arguments& arguments, bool incomplete) {
-  const bool simulated = arguments.inference.draws > 0;
+/// Under maximum likelihood, draws only ask for intervals.
+bool simulates(const Arguments& arguments) {
+  return arguments.inference.draws > 0 && arguments.fit.method != Method::mle;
+}
+
+std::vector<Column> text_columns(const Model& model, const Arguments& arguments, bool incomplete,
+                                 const Wording& worded) {
+  const bool simulated = simulates(arguments);
   std::vector columns{field_column(arguments.table.by, "group"), field_column("n", "n")};
   if (incomplete) {
     columns.push_back(field_column("censored", "censored"));
@@ -25,9 +31,10 @@ std::vector<Column> text_columns(const Model& model, const Arguments& arguments,
     columns.push_back(field_column("a year", "per_year"));
   }
   for (const Parameter& parameter : model.parameters()) {
-    columns.push_back(figure_column(parameter_quantity(parameter.name), simulated));
+    columns.push_back(figure_column(worded({parameter_quantity(parameter.name)})[0], simulated));
   }
-  add_requested(columns, arguments.inference, simulated, simulated);
+  add_requested(columns, worded(requested_quantities(arguments.inference)), arguments.inference,
+                arguments.inference.draws > 0, simulated);
   columns.push_back(field_column("distance", "distance"));
   if (simulated) {
     columns.push_back(field_column("p-value", "p_value", p_value_text));
@@ -76,11 +83,11 @@ void GroupMessages::tell_all() const {
 }
 
 GroupWriter::GroupWriter(const Model& model, const Arguments& arguments, const std::string& title,
-                         bool incomplete)
+                         bool incomplete, const Wording& worded)
     : arguments_(arguments),
       csv_columns_(fit_columns(
           all_quantities(model.parameters(), arguments.fit, arguments.inference), false)),
-      table_(text_columns(model, arguments, incomplete), 2) {
+      table_(text_columns(model, arguments, incomplete, worded), 2) {
   csv_columns_.insert(csv_columns_.begin(), csv_fields({"group"})[0]);
   pending_ = arguments.format == Format::json  ? "["
              : arguments.format == Format::csv ? csv_table(csv_columns_, {})
@@ -114,13 +121,18 @@ void GroupWriter::flush() {
 
 std::string GroupWriter::legend() const {
   std::string text = "\n";
-  if (arguments_.inference.draws == 0) {
-    const bool correctable =
-        arguments_.fit.method == Method::wasserstein && !arguments_.has("--weights");
-    text += "These are plain estimates.";
-    text += correctable ? " Add --draws 9999 for corrected values, the ones to use.\n" : "\n";
-  } else {
+  if (simulates(arguments_)) {
     text += table_.legend("Parameters and quantiles");
+  } else {
+    const Method method = arguments_.fit.method;
+    text += "These are plain estimates.";
+    if (arguments_.inference.draws == 0 && !arguments_.has("--weights")) {
+      text += method == Method::mle ? " Any --draws adds profile-likelihood intervals."
+              : method == Method::score
+                  ? ""
+                  : " Add --draws 9999 for corrected values, the ones to use.";
+    }
+    text += "\n";
   }
   for (const auto& [method, groups] : interval_methods_) {
     text += fmt::format("Intervals of {}: {}.\n", counted(groups, "group"), method);

@@ -5,6 +5,7 @@
 
 #include "arguments/arguments.hpp"
 #include "output/fit_table.hpp"
+#include "output/glosses.hpp"
 
 namespace wasserfit::cli {
 
@@ -35,7 +36,7 @@ class GroupWriter {
  public:
   /// `title` heads the text format. For `incomplete` data it also shows each group's method.
   GroupWriter(const Model& model, const Arguments& arguments, const std::string& title,
-              bool incomplete);
+              bool incomplete, const Wording& worded);
 
   void add(const Record& fit);
   /// Prints what was added.

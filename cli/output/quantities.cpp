@@ -20,8 +20,8 @@ auto item_of(const char* list, std::size_t index) {
 double unit_error(const Quantity& quantity, const Record& fit) {
   const Record& estimate = quantity.in(fit);
   const bool quantile = !estimate["probability"].is_null();
-  if (!quantile && quantity.title != "loc" && quantity.title != "mean") {
-    return quantity.title == "scale" || quantity.title == "sd" ? estimate["estimate"].number() : 1;
+  if (const std::string& name = quantity.csv_name; !quantile && name != "loc" && name != "mean") {
+    return name == "scale" || name == "sd" ? estimate["estimate"].number() : 1;
   }
   // The scale is finite even where the sd is not.
   const double sd = fit["sd"]["estimate"].number();
@@ -34,7 +34,7 @@ double unit_error(const Quantity& quantity, const Record& fit) {
 double Quantity::resolution(const Record& fit) const {
   const double error = in(fit)["standard_error"].number();
   if (const double size = in(fit)["estimate"].number();
-      is_rate && !(error > 0 && std::isfinite(error))) {
+      is_rate && (size == 1 || !(error > 0 && std::isfinite(error)))) {
     return (size < 1 ? std::min(size, 1 - size) : size) / 2;
   }
   return error > 0 && std::isfinite(error) ? error
@@ -71,7 +71,7 @@ Quantities requested_quantities(const InferenceOptions& options) {
         {"P(at most " + x + ")", "probability of at most " + x, "probability_" + x, item, true});
     all.push_back({"P(above " + x + ")", "probability of more than " + x, "exceedance_" + x,
                    part("exceedance"), true});
-    all.push_back({period, period, "return_period_of_" + x, part("return_period"), true});
+    all.push_back({period, period, "return_period_of_" + x, part("return_period"), true, true});
   }
   return all;
 }

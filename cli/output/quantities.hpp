@@ -18,10 +18,12 @@ struct Quantity {
   std::function<const Record&(const Record& fit)> in;
   /// A probability or its reciprocal, which has no unit.
   bool is_rate = false;
+  /// The return period of a value.
+  bool is_period = false;
 
   /// The size of the detail to show: its standard error, or else a stand-in for that.
   double resolution(const Record& fit) const;
-  bool is_fixed(const Record& fit) const { return !fit["fixed"][title].is_null(); }
+  bool is_fixed(const Record& fit) const { return !fit["fixed"][csv_name].is_null(); }
 };
 
 using Quantities = std::vector<Quantity>;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "output/fit_table.hpp"
+#include "output/glosses.hpp"
 #include "text/text.hpp"
 
 namespace wasserfit::cli {
@@ -12,8 +13,8 @@ namespace {
 
 constexpr std::size_t most_contenders = 8;
 
-std::string across_table(const Record& across, const RankOptions& options) {
-  const Quantities requested = requested_quantities(options.inference);
+std::string across_table(const Record& across, const Quantities& requested,
+                         const RankOptions& options) {
   const bool observed = std::ranges::any_of(
       requested, [&](const Quantity& each) { return !observed_text(across, each).empty(); });
   const std::string part =
@@ -26,12 +27,12 @@ std::string across_table(const Record& across, const RankOptions& options) {
     table.add({each.title, figure_text(across, each, part), interval_text(across, each)},
               observed_text(across, each));
   }
-  return table.take() + across["advice"].text() + "\n\n";
+  return table.take() + wrapped(across["advice"].text()) + "\n";
 }
 
-std::string observed_lines(const Record& fit, const InferenceOptions& options) {
+std::string observed_lines(const Record& fit, const Quantities& requested) {
   std::string text;
-  for (const Quantity& each : requested_quantities(options)) {
+  for (const Quantity& each : requested) {
     if (const std::string own = observed_text(fit, each); !own.empty()) {
       text += fmt::format("The data's own {}: {}\n", each.title, own);
     }
@@ -57,8 +58,7 @@ Record::List contenders(const Record& ranking, const Record& leading) {
 }
 
 std::string contenders_table(const Record& ranking, const Record::List& fits,
-                             const InferenceOptions& options) {
-  const Quantities requested = requested_quantities(options);
+                             const Quantities& requested, const InferenceOptions& options) {
   const auto any_has = [&](const char* part) {
     return std::ranges::any_of(fits, [&](const Record& fit) {
       return std::ranges::any_of(
@@ -73,7 +73,8 @@ std::string contenders_table(const Record& ranking, const Record::List& fits,
     });
     columns.insert(columns.begin() + 1, weight_column(ranking));
   }
-  add_requested(columns, options, any_has("lower") && requested.size() == 1, any_has("corrected"));
+  add_requested(columns, requested, options, any_has("lower") && requested.size() == 1,
+                any_has("corrected"));
   FitTable table(std::move(columns), 1);
   std::ranges::for_each(fits, [&](const Record& fit) { table.add(fit); });
   const std::string text = table.take();
@@ -106,10 +107,11 @@ std::string rest_text(const Record& ranking, const Record::List& shown) {
                        : wrapped("Not shown: " + joined(parts, ", ") + ". --format csv lists all.");
 }
 
-std::string parameters_text(const Record& fit) {
+std::string parameters_text(const Record& fit, const Wording& worded) {
   std::vector<std::string> parts;
   for (const auto& [name, estimate] : fit["params"].fields()) {
-    parts.push_back(name + " " + figure_column(parameter_quantity(name), false).cell(fit));
+    const Column figure = figure_column(worded({parameter_quantity(name)})[0], false);
+    parts.push_back(figure.title + " " + figure.cell(fit));
   }
   return joined(parts, ", ");
 }
@@ -133,7 +135,11 @@ Column weight_column(const Record& ranking) {
 }
 
 std::string rank_text(const Record& ranking, const Record& leading, const Origin& origin,
-                      const RankOptions& options) {
+                      const RankOptions& options, bool life_study) {
+  const Family model = family(leading["family"].text());
+  const Wording worded =
+      life_study ? Wording::of_lives(model, options.fit.log, options.inference) : Wording();
+  const Quantities requested = worded(requested_quantities(options.inference));
   const Record fixed = OptionTable<FitOptions>::get(options.fit)["fixed"];
   FitOptions fitting = options.fit;
   fitting.method = parse_method(leading["method"].text());
@@ -143,23 +149,24 @@ std::string rank_text(const Record& ranking, const Record& leading, const Origin
                                  fixed.fields().empty() ? "" : " with " + params_text(fixed),
                                  subject_text(origin, fitting), count_text(counts));
   const Record across = across_as_fit(ranking, leading);
-  const bool asked = !requested_quantities(options.inference).empty();
+  const bool asked = !requested.empty();
   if (asked) {
-    text += across.is_null() ? observed_lines(leading, options.inference)
-                             : across_table(across, options);
+    text += across.is_null() ? observed_lines(leading, requested)
+                             : across_table(across, requested, options);
   }
   const Record& recommended = ranking["recommended"];
-  text += recommended.is_null()
-              ? "Recommended: none\n"
-              : fmt::format("Recommended: {} ({})\n", recommended.text(), parameters_text(leading));
+  text += recommended.is_null() ? "Recommended: none\n"
+                                : fmt::format("Recommended: {} ({})\n", recommended.text(),
+                                              parameters_text(leading, worded));
   const Record::List shown = contenders(ranking, leading);
   text += wrapped("Why: " + ranking["reason"].text() + ".") + "\n" +
-          contenders_table(ranking, shown, options.inference) + rest_text(ranking, shown);
+          contenders_table(ranking, shown, requested, options.inference) +
+          rest_text(ranking, shown);
   if (!recommended.is_null() &&
       ranking["fits"].list().size() <= most_contenders) {  // There is room for its fit.
     text += fmt::format("\nThe fit of {}:\n{}", recommended.text(),
-                        fit_text(leading, all_quantities(family(recommended.text()).parameters(),
-                                                         options.fit, options.inference)));
+                        fit_text(leading, worded(all_quantities(model.parameters(), options.fit,
+                                                                options.inference))));
   } else if (leading["distance_of_values"].flag()) {
     text += "The parameters of " + leading["family"].text() + " describe the natural logarithms.\n";
   } else {
@@ -167,7 +174,8 @@ std::string rank_text(const Record& ranking, const Record& leading, const Origin
   }
   return across.is_null() || asked
              ? text
-             : text + "Add --return-period, --quantile or --at for figures across the families.\n";
+             : fmt::format("{}Add {}--quantile or --at for figures across the families.\n", text,
+                           life_study ? "" : "--return-period, ");
 }
 
 }  // namespace wasserfit::cli

@@ -15,6 +15,6 @@ Column weight_column(const Record& ranking);
 
 /// One screen: the figures across families, the recommendation, and the contenders.
 std::string rank_text(const Record& ranking, const Record& leading, const Origin& origin,
-                      const RankOptions& options);
+                      const RankOptions& options, bool life_study);
 
 }  // namespace wasserfit::cli

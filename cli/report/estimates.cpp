@@ -7,8 +7,6 @@
 #include "report/html.hpp"
 #include "report/phrases.hpp"
 #include "text/text.hpp"
-#include "wasserfit/diagnostics.hpp"
-#include "wasserfit/titles.hpp"
 
 namespace wasserfit::cli {
 namespace {
@@ -21,29 +19,6 @@ std::string gloss_of(std::string_view title, const Glosses& glosses) {
 }
 
 }  // namespace
-
-Glosses glosses_of(const Model& model, bool log, const InferenceOptions& options,
-                   const Sampling& sampling, bool life_study) {
-  Glosses glosses;
-  for (const Parameter& parameter : model.parameters()) {
-    if (const std::string symbol = symbol_of(model, parameter.name); !symbol.empty() && !log) {
-      glosses.set(parameter.name, symbol);
-    }
-  }
-  const Quantities requested = requested_quantities(options);
-  auto quantity = requested.begin();
-  for (const double probability : options.quantiles) {
-    if (life_study && probability <= 0.5) {
-      glosses.set(quantity->title, fmt::format("B{:.10g} life", 100 * probability));
-    }
-    ++quantity;
-  }
-  for (const double period : options.return_periods) {
-    glosses.set(quantity++->title, fmt::format("{} {:.3g}%", chance_meaning(options),
-                                               100 * chance_of(period, sampling, options)));
-  }
-  return glosses;
-}
 
 std::string statement_of(const Record& fit, const Quantity& quantity, const Glosses& glosses,
                          std::string_view unit) {

@@ -2,16 +2,11 @@
 
 #include "arguments/cover.hpp"
 #include "output/fit_text.hpp"
+#include "output/glosses.hpp"
 
 // How a page states estimates. Each function returns markup.
 
 namespace wasserfit::cli {
-
-/// What a client calls a quantity, by its title: "β" for a Weibull's "c", the exceedance
-/// probability of a return level, or in a life study "B10 life".
-using Glosses = Named<std::string>;
-Glosses glosses_of(const Model& model, bool log, const InferenceOptions& options,
-                   const Sampling& sampling, bool life_study);
 
 /// Such as "The 0.1 quantile (B10 life) is <b>3100 h</b> (95% interval 1400 to 5700). ".
 std::string statement_of(const Record& fit, const Quantity& quantity, const Glosses& glosses,

@@ -80,6 +80,7 @@ std::string return_level_figure(const Diagnostics& d, const std::string& unit) {
       std::ranges::any_of(r.corrected, [](double value) { return !std::isnan(value); });
   Plot plot = plot_of(r, "return period T", unit);
   std::vector<Tick> chances;
+  chances.reserve(r.chance.size());
   for (std::size_t i = 0; i < r.chance.size(); ++i) {
     chances.push_back({r.chance_period[i], exact_percent_text(r.chance[i])});
   }

@@ -16,7 +16,7 @@ namespace wasserfit::cli {
 namespace {
 
 std::string term_phrase(const RegressionTerm& term) {
-  const std::string name = html::escape(term.covariate, 80);
+  std::string name = html::escape(term.covariate, 80);
   switch (term.transform) {
     case Transform::log:
       return "ln(" + name + ")";

@@ -150,12 +150,16 @@ struct Diagnostics {
   Trim trim = {};
   /// If not, the histogram covers the range that the data identify, and `transport` is empty.
   bool complete = true;
-  /// Whether to show `life` in place of `return_levels`: units outlast the record, or the form is
-  /// one of lives, and nothing counts periods.
+  /// Whether to show `life` in place of `return_levels`; see `is_life_study`.
   bool life_study = false;
   /// Empty for complete data that are no life study.
   LifePlot life = {};
 };
+
+/// Whether units outlast the record, or any `model` is a form for lives, and nothing counts
+/// periods.
+bool is_life_study(const Sample& sample, const InferenceOptions& options,
+                   const Model* model = nullptr);
 
 /// `fit` must be a fit of `sample`. The return periods run from 1.01 to at least 1000, and reach
 /// the longest that the sample holds or `options` names, as such or as a quantile.

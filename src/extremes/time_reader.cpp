@@ -163,8 +163,8 @@ double date_code(std::string text) {
 }
 
 Spelling spelling_of(double code) {
-  return std::isnan(code) ? Spelling::certain
-                          : static_cast<Spelling>(static_cast<int>(code / code_spacing + 0.5));
+  return code > code_spacing / 2 ? static_cast<Spelling>(std::lround(code / code_spacing))
+                                 : Spelling::certain;
 }
 
 /// A date as it was written, but for its marks.

@@ -71,19 +71,6 @@ ReturnLevels observed_levels(const Observations& data, detail::Window seen,
   return levels;
 }
 
-bool is_life_study(const Sample& sample, const Fit& fit, const InferenceOptions& options) {
-  if (!options.return_periods.empty() || options.per_year || sample.sampling().tail) {
-    return false;
-  }
-  const auto outlasts = [](const detail::Cell& cell) {
-    return cell.count > 0 && cell.upper == detail::infinity;
-  };
-  const detail::FamilyDefinition* family = detail::family_of(fit.model);
-  return (family != nullptr && family->of_lives) ||
-         (!sample.complete() &&
-          std::ranges::any_of(sample.data().cells(detail::Detail::condensed), outlasts));
-}
-
 /// One inference serves both.
 void add_quantiles(const Sample& sample, const Fit& fit, InferenceOptions options,
                    const Execution& execution, Diagnostics& result) {
@@ -122,7 +109,7 @@ Diagnostics diagnostics_of(const Sample& sample, const Fit& fit, const Inference
                      .log = fit.options.log,
                      .trim = fit.options.trim,
                      .complete = data.complete(),
-                     .life_study = is_life_study(sample, fit, resolved)};
+                     .life_study = is_life_study(sample, resolved, &fit.model)};
   if (with_life || result.life_study || !result.complete) {
     result.life = detail::observed_lives(data, seen, resolved.quantiles);
   }
@@ -145,6 +132,19 @@ Diagnostics diagnose(const Sample& sample, const Fit& fit, const InferenceOption
 Diagnostics diagnose_lives(const Sample& sample, const Fit& fit, const InferenceOptions& options,
                            const Execution& execution) {
   return diagnostics_of(sample, fit, options, true, execution);
+}
+
+bool is_life_study(const Sample& sample, const InferenceOptions& options, const Model* model) {
+  if (!options.return_periods.empty() || options.per_year || sample.sampling().tail) {
+    return false;
+  }
+  const auto outlasts = [](const detail::Cell& cell) {
+    return cell.count > 0 && cell.upper == detail::infinity;
+  };
+  const detail::FamilyDefinition* family = model != nullptr ? detail::family_of(*model) : nullptr;
+  return (family != nullptr && family->of_lives) ||
+         (!sample.complete() &&
+          std::ranges::any_of(sample.data().cells(detail::Detail::condensed), outlasts));
 }
 
 }  // namespace wasserfit

@@ -1,5 +1,6 @@
 """Censored, binned and truncated records. An exponential's likelihood gives the right values."""
 
+import json
 import math
 
 import pytest
@@ -44,6 +45,41 @@ def test_text_and_csv_say_how_it_was_fitted(wasserfit):
     assert row["censored"] == "6"
     assert float(row["aic"]) == pytest.approx(2 - 2 * float(row["loglik"]))
     assert "--method" in wasserfit.fails(1, "fit", *table, "--family=gev", "--method=wasserstein")
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["fit --family weibull2", "fit --family weibull2 --by g", "rank --families weibull2"],
+)
+def test_a_life_study_has_return_periods_only_if_asked(wasserfit, command):
+    table = wasserfit.table("t.csv", g="a" * 12, t=HOURS, f=FAILED), "--failed", "f"
+    job = *command.split(), *table, "--quantile", "0.1", "--at", "500", "--draws", "99"
+    text, _ = wasserfit(*job)
+    for words in "c (β)", "scale (η)", "quantile 0.1 (B10 life)", "P(above 500)":
+        assert words in text
+    assert "return period" not in text
+    assert "return period of 500" in wasserfit(*job, "--per-year", "1")[0]
+
+
+def test_probabilities_logarithms_and_saved_fits(wasserfit):
+    table = wasserfit.table("t.csv", t=HOURS, f=FAILED), "--failed", "f", "--at", "1000"
+    fit = wasserfit.json("fit", *table, *EXPONENTIAL)
+    failing = 1 - math.exp(-1000 / MEAN_LIFE)
+    assert fit["probabilities"][0]["estimate"] == pytest.approx(failing)
+    (wasserfit.folder / "fit.json").write_text(json.dumps(fit))
+    output, _ = wasserfit("map", "-", "--from", "fit.json", "--to", "uniform", stdin="t\n1000\n")
+    assert float(output.split(",")[-1]) == pytest.approx(failing)
+
+    weibull = wasserfit.json("fit", *table, "--family", "weibull2", "--method", "mle")
+    of_logs = wasserfit.json("fit", *table, "--family", "gumbel_min", "--log", "--method", "mle")
+    assert of_logs["loglik"] == pytest.approx(weibull["loglik"])
+    assert scale_of(of_logs) == pytest.approx(1 / weibull["params"]["c"]["estimate"])
+
+
+def test_a_historical_period(wasserfit, cases):
+    record = cases / "usgs_historic.rdb", "--column", "peak_va", "--also-below", "29700,107"
+    fit = wasserfit.json("fit", *record, "--family=lp3", "--method=mle", "--return-period=100")
+    assert fit["quantiles"][0]["estimate"] == pytest.approx(32731, abs=1)
 
 
 def test_non_detects_in_cells_flags_or_a_limit(wasserfit):
@@ -91,6 +127,10 @@ def test_groups(wasserfit):
     a, b, c = wasserfit.json("fit", *table, *EXPONENTIAL)
     assert [scale_of(a), scale_of(b)] == pytest.approx([MEAN_LIFE, 2 * MEAN_LIFE])
     assert "error" in c
+    a, *_ = wasserfit.json("fit", *table, *EXPONENTIAL, "--draws", "1")
+    for side in "lower", "upper":
+        ratio = MEAN_LIFE / a["params"]["scale"][side]
+        assert 12 * (ratio - 1 - math.log(ratio)) == pytest.approx(3.841459, rel=1e-3)
     text, _ = wasserfit("fit", *table, "--family", "weibull2")
     assert text.splitlines()[3].split()[:4] == ["a", "12", "6", "efficient"]
 

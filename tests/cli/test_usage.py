@@ -121,7 +121,7 @@ def test_bad_usage(wasserfit, line, expected):
         ("fit t.csv --family gumbel --draws 0", "--seed 1 --level 0.9"),
         ("fit t.csv --family gumbel --by g", "--seed 1 --level 0.9 --robust"),
         ("fit t.csv --family gumbel --method mle", "--seed 1 --draws 99"),
-        ("fit t.csv --family gumbel --method mle --by g --quantile 0.9", "--draws 99"),
+        ("fit t.csv --family gumbel --method score --by g --quantile 0.9", "--draws 99"),
         ("rank t.csv --method score --quantile 0.9", "--seed 1 --robust --draws 99"),
         ("fit s --family gumbel", "--column x --separator ,"),
         ("compare t.csv normal", "--seed 1 --draws 99 --column-b x"),
