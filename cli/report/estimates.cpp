@@ -67,8 +67,7 @@ std::string table_of(const TextRows& lines, const Glosses& glosses, std::string_
 }
 
 std::string unit_sentence(const Cover& cover) {
-  return cover.unit.empty() ? ""
-                            : "The unit of the values is " + html::escape(cover.unit, 40) + ". ";
+  return cover.unit.empty() ? "" : "Unit of the values: " + html::escape(cover.unit, 40) + ". ";
 }
 
 }  // namespace wasserfit::cli

@@ -16,7 +16,7 @@ std::string statement_of(const Record& fit, const Quantity& quantity, const Glos
 std::string table_of(const TextRows& lines, const Glosses& glosses = {}, std::string_view use = {},
                      bool endorsed = false);
 
-/// Such as "The unit of the values is m³/s. "; empty without a unit.
+/// Such as "Unit of the values: m³/s. "; empty without a unit.
 std::string unit_sentence(const Cover& cover);
 
 }  // namespace wasserfit::cli

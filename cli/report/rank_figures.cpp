@@ -63,11 +63,14 @@ std::string distance_figure(const Record& ranking) {
   std::vector<std::string> names;
   std::vector<double> distances;
   double longest = 0;
-  for (const Record& fit : ranking["fits"].list()) {
+  const Record::List& fits = ranking["fits"].list();
+  const bool by_aic = !fits.empty() && !fits.front()["aic"].is_null();
+  for (const Record& fit : fits) {
     if (fit["error"].is_null() &&
         (names.size() < most_rows || fit["family"] == ranking["recommended"])) {
       names.push_back(fit["family"].text());
-      distances.push_back(fit["distance"].number());
+      distances.push_back(by_aic ? fit["aic"].number() - fits.front()["aic"].number()
+                                 : fit["distance"].number());
       longest = std::isfinite(distances.back()) ? std::max(longest, distances.back()) : longest;
     }
   }
@@ -75,7 +78,8 @@ std::string distance_figure(const Record& ranking) {
     return "";
   }
   const double end = longest > 0 ? longest : 1;
-  Plot plot = rows_plot(Axis::ticked({0, 1.04 * end}, "distance"), names);
+  Plot plot =
+      rows_plot(Axis::ticked({0, 1.04 * end}, by_aic ? "AIC above the least" : "distance"), names);
   for (std::size_t i = 0; i < names.size(); ++i) {
     const bool chosen = names[i] == ranking["recommended"].text();
     const double y = middle_of_row(i);
@@ -85,6 +89,11 @@ std::string distance_figure(const Record& ranking) {
     const auto fill = chosen ? colour::blue : colour::soft;
     plot.draw({Pen::Mark::area, fill, chosen ? "recommended" : ""}, x, outline);
     plot.draw({chosen ? Pen::Mark::line : Pen::Mark::hairline, fill}, x, outline);
+  }
+  if (by_aic) {
+    return plot.figure("The likeliest families",
+                       "Shorter is better. AIC allows for the number of parameters, and a "
+                       "difference under 2 says little.");
   }
   return plot.figure("The closest families",
                      "Shorter is closer. A family with more parameters is nearly always closer, "

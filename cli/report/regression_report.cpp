@@ -22,6 +22,8 @@ std::string term_phrase(const RegressionTerm& term) {
       return "ln(" + name + ")";
     case Transform::arrhenius:
       return "11604.518 / (" + name + " + 273.15)";
+    case Transform::labels:
+      return "the indicators of " + name;
     default:
       return name;
   }
@@ -44,9 +46,10 @@ std::string model_sentence(const Regression& regression) {
       "In this model " + joined(clauses, ", and ") + ". The constants hold where every term is 0. ";
   for (const RegressionTerm& term : regression.terms) {
     const std::string sentence =
-        term.labels.empty() ? ""
-                            : fmt::format("Each {} is compared with {}. ", term_phrase(term),
-                                          html::escape(term.labels.front(), 80));
+        term.labels.empty()
+            ? ""
+            : fmt::format("Each {} is compared with {}. ", html::escape(term.covariate, 80),
+                          html::escape(term.labels.front(), 80));
     text += text.find(sentence) == std::string::npos ? sentence : "";
   }
   return regression.options.log

@@ -120,6 +120,8 @@ struct LifePlot {
   std::vector<double> estimate = {};
   std::vector<double> lower = {};
   std::vector<double> upper = {};
+  /// The parameters to quote with them.
+  Params params = {};
   /// The data's own plotting points. Those of a truncated record rest on the fit for the share that
   /// could not have been seen.
   std::vector<double> observed_probability = {};

@@ -51,6 +51,7 @@ nb::object life_numbers(const LifePlot& life) {
                   {"estimate", life.estimate},
                   {"lower", life.lower},
                   {"upper", life.upper},
+                  {"params", life.params},
                   {"observed_probability", life.observed_probability},
                   {"observed", life.observed},
                   {"step_x", life.step_x},

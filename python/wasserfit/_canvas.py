@@ -12,6 +12,7 @@ from ._diagnostics import AxisRange, QuantilePlot
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.axis import Axis
     from matplotlib.figure import Figure
 
 MODEL = "#17609f"
@@ -42,11 +43,23 @@ def panels_for(
     return panels[0].figure.figure, panels
 
 
+def _label_in_plain(axis: Axis, ratio: float) -> None:
+    """Over few decades, Matplotlib's own labels of a logarithmic axis run into each other."""
+    from matplotlib import ticker
+
+    rounds = ticker.MaxNLocator(5) if ratio < 5 else ticker.LogLocator(subs=(1, 2, 5))
+    axis.set_major_locator(rounds)
+    axis.set_major_formatter("{x:g}")
+    axis.set_minor_locator(ticker.NullLocator())
+
+
 def span(panel: Axes, x: AxisRange, y: AxisRange) -> None:
     for name, axis in ("x", x), ("y", y):
         panel.set(**{f"{name}scale": "log" if axis.log else "linear"})
         if axis.low < axis.high:
             panel.set(**{f"{name}lim": (axis.low, axis.high)})
+        if axis.log and 1e-3 < axis.low < axis.high < min(1e6, 400 * axis.low):
+            _label_in_plain(getattr(panel, f"{name}axis"), axis.high / axis.low)
     if not x.log:
         panel.locator_params(axis="x", nbins=5)
 

@@ -108,6 +108,8 @@ class LifePlot(Result):
     estimate: Array
     lower: Array
     upper: Array
+    #: The parameters to quote with them.
+    params: dict[str, float]
     observed_probability: Array
     observed: Array
     #: Kaplan and Meier's or Turnbull's estimate: the share that survives just after each x.

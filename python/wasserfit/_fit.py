@@ -138,8 +138,11 @@ class Fit(Fitted):
         """
         names = picture_names(pictures)
         diagnostics = self.diagnostics(**{"life": not LIFE_PICTURES.isdisjoint(names), **options})
-        symbols = {self._model._handle.symbol(name): x for name, x in self.params.items()}
-        named = ", ".join(f"{symbol} = {x:.4g}" for symbol, x in symbols.items() if symbol)
+        params = diagnostics.life.params if diagnostics.life and not self.log else {}
+        symbols = {
+            self._model._handle.symbol(name): float(f"{x:.3g}") for name, x in params.items()
+        }
+        named = ", ".join(f"{symbol} = {figure(x)}" for symbol, x in symbols.items() if symbol)
         model = self._model._handle.title(self.log) + f"\n{named}" * bool(named)
         return plot_fit(diagnostics, axes, names, label or self.sample._label, model)
 

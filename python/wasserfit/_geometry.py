@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Annotated, Any, Literal, Unpack
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,13 +18,16 @@ from . import _core
 from ._arrays import Array, vector
 from ._convert import as_sample
 from ._core import Error
-from ._display import Result, Table, brief, figure
+from ._display import Result, Table, brief, figure, frame_of
 from ._distribution import Distribution, Recipe
 from ._groups import samples_by
 from ._inference import Estimate, Verdict
 from ._model import Data, DistributionLike, ModelLike, as_distribution, as_model
 from ._options import COMPARE, FIT, CompareOptions, Trim, named_numbers, number, thread_count, whole
 from ._record import Keyed, build
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
 def distance(a: DistributionLike, b: DistributionLike, *, threads: int | None = None) -> float:
@@ -178,6 +181,10 @@ class MetricTensor(Result):
 
     names: list[str]
     matrix: Array
+
+    def to_frame(self) -> DataFrame:
+        """The matrix as a pandas data frame, with `names` on both sides."""
+        return frame_of(dict(zip(self.names, self.matrix.T, strict=True))).set_axis(self.names)
 
     def _table(self) -> Table:
         rows = [

@@ -92,14 +92,16 @@ def _paper(name: str, panel: Axes, diagnostics: Diagnostics, label: str | None, 
     if name not in life.papers:
         raise Error(f"{name} paper needs positive values; draw 'survival' or 'qq'")
     paper = life.papers[name]
-    panel.set_yticks(paper.tick_y, [f"{100 * p:g}%" for p in paper.tick_probability])
     span(panel, paper.x_axis, paper.y_axis)
+    limits = panel.get_ylim()  # Ticks beyond them would move them.
+    panel.set_yticks(paper.tick_y, [f"{100 * p:g}%" for p in paper.tick_probability])
+    panel.set_ylim(limits)
     panel.grid(color=BARS, linewidth=0.4)
     _fitted_lives(panel, diagnostics, paper.y, model)
     dots(panel, life.observed, paper.observed_y)
     failures = diagnostics.life_study and not diagnostics.complete
     share = "share failed" if failures else "cumulative probability"
-    entitle(panel, f"{name.capitalize()} paper", label or "value", share)
+    entitle(panel, f"{name.capitalize()} paper", label or "value", share, "best")
 
 
 def _survival(panel: Axes, diagnostics: Diagnostics, label: str | None, _: str) -> None:
@@ -170,14 +172,17 @@ def plot_thresholds(scan: ThresholdPlot, axes: Iterable[Axes] | None, label: str
         panel.axvline(
             scan.chosen, color=MARKED, linestyle="--", linewidth=1, label="threshold used"
         )
-        entitle(panel, title, f"threshold: {label}", unit)
+        entitle(panel, title, f"threshold: {label}", unit, "best")
     return figure
 
 
-def plot_distances(
-    fitted: list[tuple[str, float, float | None]], recommended: str | None, axes: Axes | None
+def plot_families(
+    fitted: list[tuple[str, float, float | None]],
+    measure: str,
+    recommended: str | None,
+    axes: Axes | None,
 ) -> Figure:
-    """Draw a bar for each family's name, distance and p-value, the first at the top."""
+    """Draw a bar for each family's name, `measure` and p-value, the first at the top."""
     if not fitted:
         raise ValueError("no family could be fitted, so there is nothing to plot")
     figure, (panel,) = panels_for(axes, 1, (6.5, 1.3 + 0.25 * len(fitted)))
@@ -189,6 +194,6 @@ def plot_distances(
     # A user's name for a family is text, never a formula.
     panel.set_yticks(range(len(fitted)), names, parse_math=False)
     panel.margins(x=0.17)
-    panel.set(xlabel="distance", ylim=(len(fitted) - 0.4, -0.6))
+    panel.set(xlabel=measure, ylim=(len(fitted) - 0.4, -0.6))
     panel.set_title(f"Recommended: {recommended or 'none'}", parse_math=False)
     return figure

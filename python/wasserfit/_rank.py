@@ -30,7 +30,7 @@ from ._inference import (
 )
 from ._model import Data, ModelLike, as_family, family
 from ._options import RANK, NanPolicy, RankOptions, thread_count
-from ._plot import plot_distances
+from ._plot import plot_families
 from ._record import Keyed, build
 from ._rows import censoring_in_signature, take_censoring
 
@@ -132,7 +132,7 @@ class Ranking(Result):
     recommended: str | None
     #: Why that family, or why none.
     reason: str
-    #: Closest first, and those that could not be fitted last.
+    #: Closest first, or by AIC under maximum likelihood; those that could not be fitted last.
     fits: list[Candidate]
     #: The simplest of the possible fits that lie about as near as any.
     closest: str | None = None
@@ -161,13 +161,17 @@ class Ranking(Result):
         )
 
     def plot(self, axes: Axes | None = None) -> Figure:
-        """Draws the families by distance, on given axes or a new figure. Needs Matplotlib."""
-        fitted = [
-            (one.family, one.fit.distance, one.inference.p_value if one.inference else None)
-            for one in self.fits
-            if one.fit is not None
+        """Draws the families by distance or AIC, on `axes` or a new figure. Needs Matplotlib."""
+        fits = [(one.fit, one.inference) for one in self.fits if one.fit is not None]
+        aics = [fit.aic for fit, _ in fits if fit.aic is not None]
+        by_aic = len(aics) == len(fits)
+        lengths = [aic - min(aics) for aic in aics] if by_aic else [fit.distance for fit, _ in fits]
+        bars = [
+            (fit.family, length, inference.p_value if inference else None)
+            for (fit, inference), length in zip(fits, lengths, strict=True)
         ]
-        return plot_distances(fitted, self.recommended, axes)
+        measure = "AIC above the least" if by_aic else "distance"
+        return plot_families(bars, measure, self.recommended, axes)
 
     def _table(self) -> Table:
         weights = self.across_families.weights if self.across_families else {}

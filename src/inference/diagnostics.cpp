@@ -78,7 +78,11 @@ void add_quantiles(const Sample& sample, const Fit& fit, InferenceOptions option
   options.at.clear();
   options.quantiles = result.life.probability;
   options.return_periods = levels.period;
-  for (const QuantileEstimate& each : infer(sample, fit, options, execution).quantiles) {
+  const Inference inference = infer(sample, fit, options, execution);
+  for (const auto& [name, each] : inference.params) {
+    result.life.params.set(name, each.corrected.value_or(each.estimate));
+  }
+  for (const QuantileEstimate& each : inference.quantiles) {
     if (each.return_period) {
       levels.estimate.push_back(each.estimate);
       levels.corrected.push_back(each.corrected.value_or(detail::not_a_number));

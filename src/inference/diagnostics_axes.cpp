@@ -30,19 +30,25 @@ Extent untrimmed(const QuantilePlot& qq, const std::vector<double>& values) {
   return extent;
 }
 
+/// The first of the probabilities at which the whole band has passed x, or else the last.
+std::size_t place_beyond(const LifePlot& life, double x) {
+  std::size_t i = 0;
+  while (i + 1 < life.probability.size() && !(std::fmin(life.lower[i], life.estimate[i]) > x)) {
+    ++i;
+  }
+  return i;
+}
+
 void set_life_axes(LifePlot& life) {
-  const Extent values = Extent().cover(life.step_x).cover(life.observed);
+  Extent values = Extent().cover(life.step_x).cover(life.observed);
+  // A stray value would squash the survival curve; the papers still show it.
+  if (values.low >= 0 && life.estimate.back() > 0) {
+    values.high = std::min(values.high, 3 * life.estimate.back());
+  }
   const Extent shown = Extent(values).cover({0}).stretch(life.estimate, 0.5);
   life.value_axis = {values.low >= 0 ? 0 : shown.low, shown.linear(axis_margin).high};
-  // Down to where the band leaves the picture.
-  double least = life.step_survival.back();
-  for (std::size_t i = 0; i < life.probability.size(); ++i) {
-    least = std::min(least, 1 - life.probability[i]);
-    if (std::fmin(life.lower[i], life.estimate[i]) > life.value_axis.high) {
-      break;
-    }
-  }
-  life.survival_axis = Extent{least, 1}.linear(axis_margin / 2);
+  const double least = 1 - life.probability[place_beyond(life, life.value_axis.high)];
+  life.survival_axis = Extent{least, 1}.cover(life.step_survival).linear(axis_margin / 2);
   // The curve may run far beyond the data, or below zero.
   constexpr double most_beyond = 100;
   const Extent points = Extent().cover(life.observed);
@@ -51,7 +57,10 @@ void set_life_axes(LifePlot& life) {
     paper.x_axis = Extent{std::max(curve.low, points.low / most_beyond),
                           std::min(curve.high, points.high * most_beyond)}
                        .axis(true);
-    paper.y_axis = Extent().cover(paper.y).linear(0);
+    const Extent marks = Extent().cover(paper.observed_y).stretch(paper.y, 0.05);
+    paper.y_axis = Extent(marks)
+                       .cover({paper.y.front(), paper.y[place_beyond(life, paper.x_axis.high)]})
+                       .linear(0);
   }
 }
 

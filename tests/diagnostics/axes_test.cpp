@@ -33,6 +33,15 @@ TEST(Axes, SpanTheValuesAndTheirBandWithAMargin) {
   EXPECT_GT(pictures.histogram.y_axis.high, std::ranges::max(pictures.histogram.density));
 }
 
+TEST(Axes, KeepTheSurvivalCurveInViewBesideAStrayValue) {
+  std::vector<double> values = one_to(20);
+  values.back() = 1e6;
+  const LifePlot life = pictures_of(values, "weibull2", {0, 0.05}).life;
+  EXPECT_GT(life.value_axis.high, 19);
+  EXPECT_LT(life.value_axis.high, 200);
+  EXPECT_GT(life.papers.at(0).x_axis.high, 1e6);
+}
+
 TEST(Axes, LeaveOutAFarValueThatWasTrimmed) {
   std::vector<double> values = one_to(20);
   values.back() = 1e6;

@@ -114,6 +114,8 @@ def test_batches_and_rankings_agree_with_single_fits(fleet):
     frame = ranking.to_frame().set_index("family")
     assert frame["aic"]["weibull2"] == pytest.approx(fits[0].aic)
     assert frame["aic"].is_monotonic_increasing
+    (panel,) = ranking.plot(Figure().subplots()).axes
+    assert [bar.get_width() for bar in panel.patches] == [0, np.ptp(frame["aic"])]
 
 
 def test_a_saved_fit_keeps_its_censoring_and_likelihood(fleet, tmp_path):
@@ -131,7 +133,9 @@ def test_a_life_study_is_drawn_on_paper_with_kaplan_and_meiers_steps(fleet):
     paper, survival, _ = fit.plot(Figure().subplots(3)).axes
     c, scale = fit.params["c"], fit.params["scale"]
     assert (paper.get_title(), paper.get_xlabel()) == ("Weibull paper", "hours")
-    assert f"β = {c:.4g}, η = {scale:.4g}" in paper.lines[0].get_label()
+    assert f"β = {c:.3g}, η = {float(f'{scale:.3g}'):g}" in paper.lines[0].get_label()
+    ticks = {tick.get_text(): tick.get_position()[1] for tick in paper.get_yticklabels()}
+    assert ticks["10%"] == pytest.approx(np.log(-np.log(0.9)))
     x, y = paper.lines[0].get_data()
     np.testing.assert_allclose(y, c * np.log(x / scale), atol=1e-9)
     np.testing.assert_array_equal(paper.lines[1].get_xdata(), np.sort(hours[~running]))

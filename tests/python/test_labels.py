@@ -144,6 +144,7 @@ def test_results_as_frames(gumbel):
 
     comparison = wf.compare(gumbel, gumbel + 1, draws=9)
     assert comparison.to_frame()["distance"].tolist() == [pytest.approx(1)]
+    assert wf.metric_tensor("normal").to_frame()["scale"]["scale"] == pytest.approx(1)
     study = wf.study("normal", 10, methods=["score"], repetitions=20, draws=0).to_frame()
     assert study.set_index("quantity")["truth"]["sd"] == 1
 

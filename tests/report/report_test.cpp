@@ -271,6 +271,15 @@ TEST(RankReport, GivesEachFamilysLevelAndThatAcrossThem) {
   }
 }
 
+TEST(RankReport, DrawsTheAicWhereThatOrdersTheFamilies) {
+  const Sample sample = drawn("gumbel(loc=100,scale=20)", 60);
+  const RankOptions options{.families = {family("gumbel"), family("normal")},
+                            .fit = {.method = Method::mle}};
+  const std::string page = rank_report({"a"}, sample, rank(sample, options), options);
+  expect_sound(page, 5);
+  EXPECT_THAT(page, HasSubstr("AIC above the least"));
+}
+
 TEST(RegressionReport, HasACurveForEachCovariateAndKeepsLabelsAsText) {
   const Numbers lives = distribution_of(parse_model("weibull(c=2,scale=100)")).draw(40, 7);
   Numbers volts;
@@ -291,7 +300,8 @@ TEST(RegressionReport, HasACurveForEachCovariateAndKeepsLabelsAsText) {
     EXPECT_THAT(page, Not(HasSubstr("<i ")));
     return page;
   };
-  EXPECT_THAT(page_at({}, {}), HasSubstr("ln(scale) is linear in ln(&lt;i v&gt;) and design"));
+  EXPECT_THAT(page_at({}, {}),
+              HasSubstr("ln(scale) is linear in ln(&lt;i v&gt;) and the indicators of design"));
   const Given given{{"<i v>", 30.0}, {"design", "<i x>"}};
   const std::string page = page_at({given}, {.quantiles = {0.1}});
   const std::string lead = "(B10 life)</span> is <b>";
