@@ -30,8 +30,13 @@ Glosses glosses_of(const Model& model, bool log, const InferenceOptions& options
   return glosses;
 }
 
-Quantities Wording::operator()(Quantities quantities) const {
+Quantities worth_showing(Quantities quantities, bool life_study) {
   std::erase_if(quantities, [&](const Quantity& each) { return life_study && each.is_period; });
+  return quantities;
+}
+
+Quantities Wording::operator()(Quantities quantities) const {
+  quantities = worth_showing(std::move(quantities), life_study);
   for (Quantity& quantity : quantities) {
     if (const std::string* gloss = glosses.find(quantity.title)) {
       quantity.title += " (" + *gloss + ")";

@@ -10,6 +10,9 @@ using Glosses = Named<std::string>;
 Glosses glosses_of(const Model& model, bool log, const InferenceOptions& options,
                    const Sampling& sampling, bool life_study);
 
+/// In a life study, all but the return periods.
+Quantities worth_showing(Quantities quantities, bool life_study);
+
 /// Suits quantities to the terminal. In a life study their titles get glosses, and return periods
 /// are left out; elsewhere nothing changes.
 struct Wording {

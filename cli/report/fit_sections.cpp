@@ -25,9 +25,13 @@ FitSections::FitSections(const Record& record, const Origin& origin, const Sampl
       glosses_(glosses_of(fit.model, fit.options.log, options_, sample.sampling(),
                           diagnostics_.life_study)) {}
 
+Quantities FitSections::requested() const {
+  return worth_showing(requested_quantities(options_), diagnostics_.life_study);
+}
+
 std::string FitSections::answer(const Record& result) const {
-  const Quantities requested = requested_quantities(options_);
-  return requested.empty() ? "" : statement_of(result, requested.back(), glosses_, cover_.unit);
+  const Quantities asked = requested();
+  return asked.empty() ? "" : statement_of(result, asked.back(), glosses_, cover_.unit);
 }
 
 std::string FitSections::summary() const {
@@ -70,7 +74,8 @@ std::string FitSections::estimates() const {
   for (const auto& [label, remark] : quality_remarks(record_)) {
     remarks.push_back(phrase::sentence(fmt::format("{}: {}", label, remark)));
   }
-  const Quantities quantities = all_quantities(fit_.model.parameters(), fit_.options, options_);
+  const Quantities quantities = worth_showing(
+      all_quantities(fit_.model.parameters(), fit_.options, options_), diagnostics_.life_study);
   return table_of(estimate_rows(record_, quantities), glosses_, verdict["use"].text(),
                   verdict["endorsed"].flag()) +
          html::paragraph("aside", aside) + html::list("aside", remarks);

@@ -13,6 +13,7 @@ class FitSections {
               const InferenceOptions& options, const Cover& cover, const Execution& execution);
 
   const Glosses& glosses() const { return glosses_; }
+  Quantities requested() const;
   /// The quantity that was asked for last, as `result` has it; or nothing.
   std::string answer(const Record& result) const;
   /// Any parameters that have a symbol, the distance and the test.

@@ -93,7 +93,7 @@ std::string rank_report(const Origin& origin, const Sample& sample, const Rankin
   if (leading.fit) {
     sections.emplace(fit, origin, sample, *leading.fit, options.inference, cover, execution);
   }
-  const Quantities requested = requested_quantities(options.inference);
+  const Quantities requested = sections ? sections->requested() : Quantities();
   const Record across = across_as_fit(record, fit);
   const bool pooled = sections && !across.is_null() && !requested.empty();
   const std::string name = family_phrase(leading);

@@ -100,7 +100,8 @@ std::string regression_report(const Origin& origin, const Regression& regression
   std::string answer;
   std::string predictions;
   if (predicted) {
-    answer = statement_of(record, predicted_quantities(record, 0).back(), glosses, cover.unit);
+    answer = statement_of(record, worth_showing(predicted_quantities(record, 0), life_study).back(),
+                          glosses, cover.unit);
     answer.replace(0, 1, "Given " + html::escape(given_text(record["given"])) + ", t");
     for (std::size_t i = 0; i < inference.predictions.size(); ++i) {
       // A phone shows no row of titles.

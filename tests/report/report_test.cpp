@@ -170,6 +170,9 @@ TEST(FitReport, ShowsALifeStudyOnPaperUnlessPeriodsAreAsked) {
   EXPECT_LT(weibull.find("Weibull paper"), weibull.find("Lognormal paper"));
   const std::string lognormal = page("lognormal2", {.draws = 0});
   EXPECT_LT(lognormal.find("Lognormal paper"), lognormal.find("Weibull paper"));
+  const std::string reliability = page("weibull2", {.draws = 0, .at = {500}});
+  EXPECT_THAT(reliability, HasSubstr("The probability of more than 500 is"));
+  EXPECT_THAT(reliability, Not(HasSubstr("return period")));
   const std::string periods = page("weibull2", {.return_periods = {2}, .draws = 0});
   expect_sound(periods, 4);
   EXPECT_THAT(periods, HasSubstr("<h3>Return levels</h3>"));
