@@ -189,7 +189,7 @@ class LMomentEquations final : public MarkEquations {
     use_if(!problem.fixed_loc(), 0);
     use_if(!problem.fixed_scale(), resting ? 0 : 1);
     use_if(!local().t().empty(), resting ? 1 : is_symmetric(problem) ? 3 : 2);
-    Matrix rows = moments(used, Eigen::all);
+    Matrix rows = moments(used, Eigen::indexing::all);
     const Matrix response = rows * tangents();
     // The shape's equation must rise with its coordinate.
     if (const Index k = response.rows() - 1;
