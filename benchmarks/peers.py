@@ -18,13 +18,20 @@ from pathlib import Path
 import peers_command_line
 import peers_inference
 import peers_library
+import peers_likelihood
 import peers_transport
 import wasserfit as wf
 from peers_timing import Row
 
 CASES = {
     case.__name__: case
-    for part in (peers_library, peers_inference, peers_transport, peers_command_line)
+    for part in (
+        peers_library,
+        peers_inference,
+        peers_likelihood,
+        peers_transport,
+        peers_command_line,
+    )
     for case in part.CASES
 }
 

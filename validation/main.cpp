@@ -7,7 +7,9 @@
 #include "calibration.hpp"
 #include "coverage.hpp"
 #include "dated.hpp"
+#include "incomplete.hpp"
 #include "power.hpp"
+#include "regression.hpp"
 #include "search.hpp"
 #include "table.hpp"
 
@@ -92,7 +94,10 @@ int main(int argc, char** argv) {
            {"power", &v::power},
            {"variances", &v::variances},
            {"warnings", &v::warnings},
+           {"incomplete", &v::incomplete},
+           {"aic", &v::by_aic},
            {"dated", &v::dated},
+           {"regression", &v::regression},
            {"advice", &v::advice},
            {"search", &v::search}}) {
     if ((wanted == "all" || wanted == name) && repetitions >= 20) {
@@ -104,7 +109,7 @@ int main(int argc, char** argv) {
   if (!known) {
     std::fputs(
         "usage: validate [all|intervals|singles|large|approximations|power|variances|warnings|"
-        "dated|advice|search [REPETITIONS >= 20]]\n",
+        "incomplete|aic|dated|regression|advice|search [REPETITIONS >= 20]]\n",
         stderr);
   }
   return known ? 0 : 2;
