@@ -35,7 +35,9 @@ std::optional<Estimate> observed_quantile(const Observations& data, Support supp
   Estimate observed{in_unit(data.quantile(p))};
   if (!data.complete()) {
     const std::size_t step = std::clamp<std::size_t>(data.first_edge_from(p), 1, data.size()) - 1;
-    return data.is_exact(step) && !data.truncated() ? std::optional(observed) : std::nullopt;
+    return data.is_exact(step) && !data.truncated() && data.identified().holds(p)
+               ? std::optional(observed)
+               : std::nullopt;
   }
   if (data.weighting() == Weighting::weights) {
     return observed;

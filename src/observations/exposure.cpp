@@ -127,11 +127,11 @@ Marks marks_of(const std::shared_ptr<const Exposure>& exposure, const Law* model
       marks.scatter[marks.size() - 2].tick = added / (before * variance);
     }
   }
+  marks.set_widths(true);
   if (exposure->mirrored) {
     std::ranges::reverse(marks.values);
     std::ranges::reverse(marks.scatter);
   }
-  marks.set_widths(true);
   return marks;
 }
 

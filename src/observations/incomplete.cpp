@@ -59,10 +59,21 @@ std::string Incomplete::why_not_listed() const {
                              : "bounds that overlap leave the ranks of the values unknown";
 }
 
-// Two open cells alone identify one point, which is given a little room.
+// An outermost exact value takes the share of all who left before it, of whom it says nothing. Two
+// open cells alone identify one point, which is given a little room.
 Window Incomplete::identified() const {
-  const Window window{edge(steps_.front().lower == -infinity ? 1 : 0),
-                      edge(steps_.back().upper == infinity ? size() - 1 : size())};
+  const auto inherited = [&](const Cell& step, bool top) {
+    const Vector& counts = bounds_.exact.counts;
+    const bool left_early = !(top ? bounds_.above : bounds_.below).empty();
+    const double more =
+        step.exact() && left_early ? step.count - (top ? counts.back() : counts.front()) : 0;
+    return more > 1e-6 * step.count ? more / bounds_.n : 0;
+  };
+  const Window window{
+      steps_.front().lower == -infinity ? edge(1)
+                                        : Probability::from_lower(inherited(steps_.front(), false)),
+      steps_.back().upper == infinity ? edge(size() - 1)
+                                      : Probability::from_upper(inherited(steps_.back(), true))};
   const double logit = window.from.logit();
   return window.length() > 0 || std::isinf(logit)
              ? window

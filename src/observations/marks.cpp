@@ -175,8 +175,8 @@ Marks Marks::of(const Observations& sample, Window window) {
 
 void Marks::set_widths(bool censored) {
   for (std::size_t j = 0; j < size(); ++j) {
-    const double down = position(j) - (j > 0 ? position(j - 1) : impossible);
-    const double up = (j + 1 < size() ? position(j + 1) : certain) - position(j);
+    const double down = steps[j] / (n + 1);
+    const double up = j + 1 < steps.size() ? steps[j + 1] / (n + 1) : down;
     const bool outer = j == 0 || j + 1 == size();
     scatter[j].width = censored && outer ? std::min(down, up) : (down + up) / 2;
   }

@@ -17,7 +17,8 @@ struct Marks {
     Probability position;
     double sd = 0;
     double tick = 0;
-    /// Half the distance between the neighbours' positions.
+    /// The share of the observations that it stands for. Its share of the probability would give
+    /// the last few failures of a thinning fleet the test's whole weight.
     double width = 0;
   };
 

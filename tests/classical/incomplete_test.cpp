@@ -82,6 +82,17 @@ TEST(Incomplete, AnExponentialCountsTheTimeAtRisk) {
   EXPECT_NEAR(likeliest(binned, "exponential1").params["scale"], 3, 1e-7);
 }
 
+// Kaplan and Meier's estimate falls to 5/8 by the third failure, and the fourth takes all of that.
+TEST(Incomplete, ALastFailureSpeaksOnlyForItself) {
+  const Sample sample(Column{1, 2, 3, 4, 4, 4, 4, 5}, {.censored = Column{0, 0, 0, 1, 1, 1, 1, 0}});
+  const Fit fitted = fit(sample, family("weibull2"));
+  EXPECT_NEAR(fitted.identified.value()[1], 0.5, 1e-12);
+  const Inference found = infer(sample, fitted, {.quantiles = {0.3, 0.8}, .draws = 99});
+  EXPECT_EQ(found.quantiles[0].observed.value().estimate, 3);
+  EXPECT_FALSE(found.quantiles[1].observed);
+  EXPECT_THAT(found.notes, testing::Each(testing::Not(testing::HasSubstr("share the maximum"))));
+}
+
 TEST(Incomplete, AKnownShapeNeedsOneFailure) {
   const Sample one(Column{3, 4, 12}, {.censored = Column{1, 0, 1}});
   EXPECT_NEAR(likeliest(one, "weibull2", {{"c", 2}}).params["scale"], 13, 1e-6);
