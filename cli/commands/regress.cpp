@@ -26,7 +26,7 @@ void check_regress(const Arguments& arguments) {
                      "needs --block here; a column of years is a term, as in --loc year");
   }
   as_usage([&] {
-    check_options(*arguments.family, options_of(arguments));
+    check_regression(*arguments.family, options_of(arguments));
     check_options(arguments.inference);
   });
 }

@@ -88,8 +88,9 @@ struct Regression {
   Distribution distribution(const Given& given) const;
 };
 
-/// Throws if the options do not suit the model, whatever the data.
-void check_options(const Model& model, const RegressOptions& options);
+/// Throws if the options do not suit the model, whatever the data. As one more `check_options`,
+/// it would make a call with a braced list ambiguous.
+void check_regression(const Model& model, const RegressOptions& options);
 
 /// `rows` says what is known of each value, as for a `Sample`; but there can be no `weights` and no
 /// `also_below`. A missing covariate is an error, unless the value is missing too.

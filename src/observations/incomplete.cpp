@@ -104,14 +104,18 @@ const Observations& Incomplete::logs(const Execution& /*execution*/) const {
   });
 }
 
-// Only the zeros are ever left out.
-std::shared_ptr<const Observations> Incomplete::from(std::size_t /*first*/) const {
+const Observations& Incomplete::positives() const {
   const auto negative = [](const Cell& cell) { return cell.lower < 0; };
   if (bounds_.truncated() || std::ranges::any_of(cells(Detail::condensed), negative)) {
     fail(
         "`zeros` cannot count the zeros of a record that is truncated, or has values known only "
         "to lie under a limit; count them as under that limit too, with `censor_below`");
   }
+  return Observations::positives();
+}
+
+// Only the zeros are ever left out.
+std::shared_ptr<const Observations> Incomplete::from(std::size_t /*first*/) const {
   Bounds rest = bounds_;
   rest.n -= rest.exact.counts.front();
   rest.exact.values.erase(rest.exact.values.begin());

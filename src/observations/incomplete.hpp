@@ -13,6 +13,7 @@ class Incomplete final : public Observations {
 
   std::uint64_t n() const override { return static_cast<std::uint64_t>(bounds_.n); }
   const Observations& logs(const Execution& execution) const override;
+  const Observations& positives() const override;
   std::string why_not_listed() const override;
 
   bool complete() const override { return false; }

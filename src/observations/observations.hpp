@@ -73,7 +73,7 @@ class Observations : public Law {
   /// The logarithms. Throws if they cannot be had.
   virtual const Observations& logs(const Execution& execution) const;
   /// Those above zero. Throws if there are none, or if any is negative.
-  const Observations& positives() const;
+  virtual const Observations& positives() const;
 
   /// Throws unless `values()` were themselves observed, which `job` needs.
   virtual void require_values(std::string_view /*job*/) const {}

@@ -97,7 +97,7 @@ void take_terms(Regression& regression) {
                        ? term.covariate
                        : join(name_of(term.transform), "(", term.covariate, ")"));
   }
-  check_options(regression.model, regression.options);
+  check_regression(regression.model, regression.options);
 }
 
 /// Puts them in the order of the covariance, and into the regression.

@@ -84,7 +84,7 @@ const Regressor& regressor_of(const Regression& regression) {
 
 }  // namespace detail
 
-void check_options(const Model& model, const RegressOptions& options) {
+void check_regression(const Model& model, const RegressOptions& options) {
   using namespace detail;
   if (!is_built_in(model)) {
     fail("a regression is by maximum likelihood, which is offered only for the built-in families");
@@ -116,7 +116,7 @@ Regression regress(std::span<const double> values, const SampleOptions& rows,
                    const Covariates& covariates, const Model& model, const RegressOptions& options,
                    const Execution& execution) {
   using namespace detail;
-  check_options(model, options);
+  check_regression(model, options);
   Regression result{model, with_named_form(model, options)};
   auto regressor =
       std::make_shared<Regressor>(Regressor{{values, rows, covariates, result.options}});

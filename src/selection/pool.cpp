@@ -91,7 +91,7 @@ std::string advice_for(std::span<const PoolMember> members) {
                                         " is in the pool, so these assume that family."),
               members[0].draws ? ""
                                : " The weights are by AIC, which cannot tell if all families are "
-                                 "wrong: look at the report.");
+                                 "wrong: look at the pictures.");
 }
 
 }  // namespace

@@ -81,7 +81,8 @@ std::string range_in_words(const Fit& fit) {
 void add_method_advice(const Fit& fit, bool inferred, std::vector<std::string>& advice) {
   if (fit.options.method == Method::mle && (inferred || fit.identified)) {
     advice.emplace_back(
-        "The fit is by maximum likelihood, which has no test of fit: look at the report before you "
+        "The fit is by maximum likelihood, which has no test of fit: look at the pictures before "
+        "you "
         "quote a figure.");
   } else if (fit.identified) {
     advice.emplace_back("The fit is by the efficient estimator, which allows for the censoring.");
@@ -121,8 +122,9 @@ Verdict verdict_of(const Fit& fit, const Inference& inference, bool inferred) {
           "Use the corrected values: each is as likely to be too low as too high.");
     } else if (verdict.rejected != true) {
       verdict.advice.emplace_back(
-          passes ? "A warning puts this model in doubt: heed it before you quote a figure."
-                 : "No test has checked this model: look at the report before you quote a figure.");
+          passes
+              ? "A warning puts this model in doubt: heed it before you quote a figure."
+              : "No test has checked this model: look at the pictures before you quote a figure.");
     }
     if (inference.interval_estimator.value_or(options.method) != options.method) {
       verdict.advice.emplace_back(

@@ -93,6 +93,11 @@ TEST(Incomplete, ALastFailureSpeaksOnlyForItself) {
   EXPECT_THAT(found.notes, testing::Each(testing::Not(testing::HasSubstr("share the maximum"))));
 }
 
+TEST(Incomplete, ANonDetectMayBeAZero) {
+  const Sample sample(life_test::hours, {.limits = {.censor_below = 200}});
+  EXPECT_ERROR(fit(sample, family("weibull2"), {.zeros = true}), "cannot count the zeros");
+}
+
 TEST(Incomplete, AKnownShapeNeedsOneFailure) {
   const Sample one(Column{3, 4, 12}, {.censored = Column{1, 0, 1}});
   EXPECT_NEAR(likeliest(one, "weibull2", {{"c", 2}}).params["scale"], 13, 1e-6);

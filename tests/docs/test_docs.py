@@ -1,5 +1,9 @@
-"""Runs the `sh` and `python` blocks of the README and docs/, each page in a folder of its own."""
+"""Runs the `sh` and `python` blocks of the README and docs/, each page in a folder of its own.
 
+A `text` block right after one holds lines that it must print.
+"""
+
+import itertools
 import os
 import re
 import subprocess
@@ -38,6 +42,15 @@ def blocks_of(page):
             yield language, str(text.count("\n", 0, match.start()) + 1), code
 
 
+def lines_shown_in(page):
+    text = page.read_text(encoding="utf-8")
+    run = {int(line) for _, line, _ in blocks_of(page)}
+    for block, after in itertools.pairwise(BLOCK.finditer(text)):
+        follows = not text[block.end() : after.start()].strip()
+        if follows and after[2] == "text" and text.count("\n", 0, block.start()) + 1 in run:
+            yield from after[3].splitlines()
+
+
 PAGES = [
     page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))] if any(blocks_of(page))
 ]
@@ -73,6 +86,9 @@ def test_the_examples_run(page, tmp_path):
         check=False,
     )
     assert result.returncode == 0, result.stderr
+    printed = {" ".join(line.split()) for line in (result.stdout + result.stderr).splitlines()}
+    shown = [" ".join(line.split()) for line in lines_shown_in(page) if line.strip()]
+    assert [line for line in shown if line not in printed] == []
 
 
 def test_links_lead_somewhere():
