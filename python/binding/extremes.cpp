@@ -1,5 +1,8 @@
 #include "wasserfit/extremes.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include "pictures.hpp"
 
 namespace wasserfit::python {
@@ -22,6 +25,19 @@ ExtremesOptions extremes_options(const Record& named) {
 
 Extremes extremes_of(const OptionalValues& times, const Values& values, const Record& named) {
   return extremes(span_of(times), span_of(values), extremes_options(named));
+}
+
+/// As `read_times`, with the reader's notes on what it assumed.
+std::pair<std::vector<double>, std::vector<std::string>> times_and_notes(
+    const std::vector<std::string>& cells, const std::string& format) {
+  const TimeReader reader(format);
+  std::vector<double> times(cells.size());
+  std::ranges::transform(cells, times.begin(), [&](auto& cell) { return reader.code_of(cell); });
+  if (std::ranges::any_of(times, [](double code) { return std::isnan(code); })) {
+    return {read_times(cells, format), {}};  // It, or else `extremes`, names the cell at fault.
+  }
+  std::vector<std::string> notes = reader.settle(times);
+  return {std::move(times), std::move(notes)};
 }
 
 nb::dict curve_numbers(const ThresholdCurve& curve) {
@@ -65,7 +81,8 @@ void bind_extremes(nb::module_& module) {
       .def("thresholds", threshold_numbers);
   module.def("extremes", extremes_of, WithoutGil());
   module.def("read_times", [](const std::vector<std::string>& cells, const std::string& format) {
-    return array_of(without_gil([&] { return read_times(cells, format); }));
+    auto [times, notes] = without_gil([&] { return times_and_notes(cells, format); });
+    return std::pair(array_of(std::move(times)), std::move(notes));
   });
   module.def("times_of_years", [](const Values& years) {
     std::vector<double> times(years.size());

@@ -8,6 +8,7 @@ namespace {
 
 using Labels = std::vector<std::string>;
 using Columns = std::vector<std::pair<std::string, std::variant<Values, Labels>>>;
+using LabelOrders = std::vector<std::pair<std::string, Labels>>;
 
 Given given_in(const Record& named) {
   Given given;
@@ -21,9 +22,9 @@ Given given_in(const Record& named) {
   return given;
 }
 
-Regression regression_of(const Rows& rows, const Columns& columns, const Model& model,
-                         const Labels& loc, const Labels& scale, const Params& fixed, bool log,
-                         const Execution& execution) {
+Regression regression_of(const Rows& rows, const Columns& columns, const LabelOrders& orders,
+                         const Model& model, const Labels& loc, const Labels& scale,
+                         const Params& fixed, bool log, const Execution& execution) {
   Covariates covariates;
   for (const auto& [name, column] : columns) {
     if (const auto* numbers = std::get_if<Values>(&column)) {
@@ -32,8 +33,12 @@ Regression regression_of(const Rows& rows, const Columns& columns, const Model& 
       covariates.set(name, std::get<Labels>(column));
     }
   }
+  RegressOptions options{loc, scale, fixed, log};
+  for (const auto& [name, order] : orders) {
+    options.label_order.set(name, order);
+  }
   return regress(span_of(rows.values), rows.options(0, rows.values.size()), covariates, model,
-                 {loc, scale, fixed, log}, execution);
+                 options, execution);
 }
 
 Record inferred_at(const Regression& regression, const Record& settings, const Record& options,

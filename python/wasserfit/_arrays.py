@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._core import Error
-from ._labels import is_data_array
+from ._labels import is_data_array, matched
 
 
 class _HasArray(Protocol):
@@ -162,6 +162,7 @@ def companion(amounts: ArrayLike | None, values: Array, name: str) -> Array | No
 
 def with_amounts(values: ArrayLike, counts: Any, weights: Any) -> tuple[Array, Any, Any]:
     series = vector(values)
+    counts, weights = matched(values, counts, "counts"), matched(values, weights, "weights")
     return series, companion(counts, series, "counts"), companion(weights, series, "weights")
 
 

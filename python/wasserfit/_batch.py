@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from . import _core
-from ._batch_result import Batch, BatchInference, deferred_estimates, with_arrays
+from ._batch_result import Batch, BatchInference, array_at, deferred_estimates, with_arrays
 from ._core import Error
 from ._distribution import Model, Sample
 from ._labels import Labels
@@ -53,13 +53,21 @@ class Job:
     def by(self, values: Any, groups: Any, columns: Mapping[str, Any]) -> Batch:
         return self._arranged(by_group(values, groups), columns)
 
-    def each(self, samples: Sequence[Sample], names: Sequence[Any] | None) -> Batch:
+    def each(self, series: Sequence[Sample | Rows], names: Sequence[Any] | None) -> Batch:
+        """Rows stand for a series that makes no sample, and get the status that says why."""
+        samples = [each for each in series if isinstance(each, Sample)]
         for sample in samples:
             sample._asking(self.asked)
         fields = _core.fit_samples([sample._handle for sample in samples], *self._request())
         fields["missing"] = np.array([sample.missing for sample in samples], np.uint64)
         dated = any(sample._sampling for sample in samples)
         batch = self._batch(fields, (len(samples),), True, dated)
+        if unsound := [each for each in series if isinstance(each, Rows)]:
+            offsets = np.cumsum([0, *(len(each.values) for each in unsound)], dtype=np.uintp)
+            fields = self._runs(Rows.joined(unsound), offsets)
+            rest = self._batch(fields, (len(unsound),), True, dated)
+            order = np.argsort(np.argsort([isinstance(x, Rows) for x in series], kind="stable"))
+            batch = with_arrays(batch, lambda path, x: np.append(x, array_at(rest, path))[order])
         if names is None:
             return batch
         groups = np.fromiter(names, object, len(names))

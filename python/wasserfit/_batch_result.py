@@ -218,3 +218,10 @@ def with_arrays(
     if isinstance(result, Batch | BatchInference | Estimates):
         return dataclasses.replace(result, **with_arrays(result._fields(), make, path))
     return make(path, result) if isinstance(result, np.ndarray) else result
+
+
+def array_at(result: Any, path: tuple[Any, ...]) -> Any:
+    """The one that `with_arrays` finds at that path."""
+    for key in path:
+        result = result[key] if isinstance(result, dict) else getattr(result, key)
+    return result

@@ -9,16 +9,11 @@ import numpy as np
 
 from ._arrays import without_labels
 from ._batch import Job
-from ._batch_result import Batch, with_arrays
+from ._batch_result import Batch, array_at, with_arrays
 from ._core import Error
 from ._display import needed
 from ._layout import checked_axis
-
-
-def _follow(result: Any, path: tuple[Any, ...]) -> Any:
-    for key in path:
-        result = result[key] if isinstance(result, dict) else getattr(result, key)
-    return result
+from ._rows import refuse_extremes
 
 
 def _sized(values: Any) -> Any:
@@ -33,6 +28,7 @@ def _fit_block(values: Any, *columns: Any, names: list[str], job: Job, axis: int
 
 def lazy_batch(job: Job, values: Any, axis: int, given: Mapping[str, Any]) -> Batch:
     """As `Job.along`, with a Dask array for each array."""
+    refuse_extremes(values)
     array = _sized(values)
     axis = checked_axis(axis, array.ndim)
     columns = {name: _sized(column) for name, column in given.items()}
@@ -56,7 +52,7 @@ def lazy_batch(job: Job, values: Any, axis: int, given: Mapping[str, Any]) -> Ba
 
     def lazy(path: tuple[Any, ...], example: Any) -> Any:
         meta = np.empty((0,) * kept, example.dtype)
-        return batches.map_blocks(functools.partial(_follow, path=path), meta=meta, token="field")
+        return batches.map_blocks(functools.partial(array_at, path=path), meta=meta, token="field")
 
     batch: Batch = with_arrays(template, lazy)
     return batch

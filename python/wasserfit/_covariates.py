@@ -1,15 +1,20 @@
 """The terms of a regression, their columns, and the values at which it is asked."""
 
+import collections
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from numbers import Real
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._arrays import Array, array_and_mask, in_memory, is_missing, vector
 from ._core import Error
-from ._labels import name_of, named_columns
+from ._extremes import Extremes
+from ._labels import is_frame, matched, name_of, named_columns, row_index
+from ._layout import categories_of
 from ._options import number, text
 
 #: Terms with their columns, a data frame, a named series, or the terms alone.
@@ -21,7 +26,7 @@ Setting: TypeAlias = dict[str, float | str]
 
 
 def _label(item: Any) -> str:
-    """Empty for a missing one. A whole number reads the same whatever its type."""
+    """Of an item among text or categories. Empty if it is missing; 2.0 reads as 2."""
     if is_missing(item) or item != item:
         return ""
     whole = isinstance(item, float | np.floating) and item.is_integer()
@@ -45,59 +50,155 @@ def _column(values: Any, name: str) -> Column:
     return vector(values, name)
 
 
-def _terms_in(terms: Any, data: Any, option: str) -> list[tuple[str, Any]]:
+def column_in(data: Any, name: str, option: str) -> Any:
+    known = named_columns(data) or {}
+    if name not in known:
+        cure = f"choose from {list(known)}" if known else "give a data frame as `data`"
+        raise Error(f"`{option}` names {name!r:.40}, which has no column; {cure}")
+    return known[name]
+
+
+def _plain_term(name: Any, option: str) -> str:
+    """The name of a stored column, whose values may have been transformed already."""
+    term = text(name, option)
+    if (covariate := _core.covariate_of(term)) != term.strip():
+        raise Error(
+            f"the column {term!r} of `{option}` reads as a term, and would be transformed again; "
+            f"rename it, or give {option}={{{term!r}: the untransformed {covariate}}}"
+        )
+    return term
+
+
+def _terms_in(terms: Any, option: str) -> list[tuple[str, Any]]:
+    """Each with its column, or with None if that is to come from `data`."""
     if terms is None:
         return []
     if (columns := named_columns(terms)) is not None:
-        return [(text(term, option), column) for term, column in columns.items()]
+        read = _plain_term if is_frame(terms) else text
+        return [(read(term, option), column) for term, column in columns.items()]
     if name := name_of(terms):
-        return [(name, terms)]
+        return [(_plain_term(name, option), terms)]
     names = [terms] if isinstance(terms, str) else terms
     if not isinstance(names, Iterable) or not all(isinstance(each, str) for each in names):
         raise Error(f"`{option}` must name each term, as in {option}={{'year': years}}")
-    known = named_columns(data) or {}
-    pairs = [(str(term), _core.covariate_of(text(term, option))) for term in names]
-    for _, covariate in pairs:
-        if covariate not in known:
-            cure = f"choose from {list(known)}" if known else "give a data frame as `data`"
-            raise Error(f"`{option}` names {covariate!r:.40}, which has no column; {cure}")
-    return [(term, known[covariate]) for term, covariate in pairs]
+    return [(text(str(term), option), None) for term in names]
 
 
-def terms_and_columns(
-    loc: Terms, scale: Terms, data: Any, size: int
-) -> tuple[list[str], list[str], dict[str, Column]]:
-    """The terms of each, and a copy of each covariate's column."""
-    of_loc, of_scale = _terms_in(loc, data, "loc"), _terms_in(scale, data, "scale")
-    columns: dict[str, Column] = {}
-    for term, values in of_loc + of_scale:
-        name = _core.covariate_of(term)
-        column = _column(values, name).copy()
-        if len(column) != size:
-            raise Error(f"there are {size} values but {len(column)} of the covariate {name}")
-        first = columns.setdefault(name, column)
+def _years_of(column: Any, table: Any) -> Any:
+    """The column or the index "year" that goes with a column, or None."""
+    index = row_index(column)
+    own = index if index is not None and index.name == "year" else None
+    return (named_columns(table) or {}).get("year", own)
+
+
+def _at_years(column: Column, years: Array, wanted: list[int], name: str) -> Column:
+    if len(years) != len(column):
+        raise Error(f"there are {len(years)} years but {len(column)} of the covariate {name}")
+    rows = collections.Counter(years.tolist())
+    if (year := next((year for year in wanted if rows[year] != 1), None)) is not None:
+        raise Error(
+            f"the covariate {name} has {rows[year]} rows for {year}; give it one for each year of "
+            "the extremes"
+        )
+    place = {year: i for i, year in enumerate(years.tolist())}
+    places = [place[year] for year in wanted]
+    return [column[i] for i in places] if isinstance(column, list) else column[places]
+
+
+def _for_extremes(taken: Extremes, source: Any, table: Any, name: str) -> Column:
+    """Joined on the year, since extremes are sorted by time and leave blocks out."""
+    column = _column(source, name)
+    if (years := _years_of(source, table)) is None or taken.years is None:
+        taken._check_order_of(source, name)
+        return column
+    return _at_years(column, vector(years, "year"), taken.years.tolist(), name)
+
+
+@dataclass(frozen=True)
+class Design:
+    """The terms of a regression, and a copy of each covariate's column."""
+
+    loc: list[str] = field(default_factory=list)
+    scale: list[str] = field(default_factory=list)
+    columns: dict[str, Column] = field(default_factory=dict)
+    #: Of the columns of categories. The first label that occurs is the baseline.
+    label_orders: dict[str, list[str]] = field(default_factory=dict)
+
+    @staticmethod
+    def of(values: Any, size: int, loc: Terms, scale: Terms, data: Any) -> "Design":
+        design = Design()
+        for option, terms, kept in ("loc", loc, design.loc), ("scale", scale, design.scale):
+            for term, own in _terms_in(terms, option):
+                name = _core.covariate_of(term)
+                source, column = _covariate(values, name, own, data, option)
+                if len(column) != size:
+                    raise Error(
+                        f"there are {size} values but {len(column)} of the covariate {name}"
+                    )
+                design._add(name, column.copy(), categories_of(source))
+                kept.append(term)
+        return design
+
+    def _add(self, name: str, column: Column, categories: list[Any] | None) -> None:
+        first = self.columns.setdefault(name, column)
         numbers = isinstance(first, np.ndarray) and isinstance(column, np.ndarray)
         if not np.array_equal(first, column, equal_nan=numbers):
             raise Error(f"two terms give different values of {name}; give it untransformed in each")
-    return [term for term, _ in of_loc], [term for term, _ in of_scale], columns
+        if categories is not None:
+            self.label_orders[name] = [_label(each) for each in categories]
 
 
-def settings_in(given: Given, labelled: set[str]) -> list[Setting]:
-    """One for each row. A single value goes with every row."""
+def _covariate(values: Any, name: str, own: Any, data: Any, option: str) -> tuple[Any, Column]:
+    """As it was given, and in the order of the values. Without its `own` column, from `data`."""
+    if not isinstance(values, Extremes):
+        source = column_in(data, name, option) if own is None else own
+        return source, _column(matched(values, source, name), name)
+    if own is not None:
+        return own, _for_extremes(values, own, None, name)
+    if name == "year":
+        return values.years, _column(values.years, name)
+    source = column_in(data, name, option)
+    if _years_of(source, data) is None:
+        raise Error(
+            "`data` is joined to extremes on the year; give it a column or an index named 'year'"
+        )
+    return source, _for_extremes(values, source, data, name)
+
+
+def _cells(values: Any) -> NDArray[Any]:
+    """As Python's objects, with NaN for what is masked."""
+    values = in_memory(values)
+    cells = np.array(values, object)
+    cells[np.ma.getmaskarray(values) if np.ma.isMaskedArray(values) else False] = np.nan
+    return cells
+
+
+def _value(item: Any, name: str, labels: list[str] | None) -> float | str:
+    if is_missing(item):
+        return np.nan
+    if isinstance(item, str) or (labels and _label(item) in labels):
+        return _label(item)
+    if not labels:
+        return number(item, name)
+    # The library wrote the labels of a column of numbers, so only it can find one.
+    return float(item) if isinstance(item, Real | np.bool_) else _label(item)
+
+
+def settings_in(given: Given, labels: Mapping[str, list[str] | None]) -> list[Setting]:
+    """One for each row. A single value goes with every row. `labels` has each covariate's."""
     if given is None:
         return []
     if isinstance(given, list | tuple) and all(isinstance(each, Mapping) for each in given):
-        return [setting for each in given for setting in settings_in(each, labelled)]
+        return [setting for each in given for setting in settings_in(each, labels)]
     if (columns := named_columns(given)) is None:
         raise Error("`given` must map each covariate to its value, as in given={'year': 2050}")
-    arrays = {text(name, "given"): np.array(in_memory(x), object) for name, x in columns.items()}
+    if is_frame(given):
+        columns = {name: x for name, x in columns.items() if name in labels} or columns
+    arrays = {text(name, "given"): _cells(x) for name, x in columns.items()}
     shapes = {array.shape for array in arrays.values()} - {()}
     if len(shapes) > 1 or any(len(shape) > 1 for shape in shapes):
         raise Error("each covariate in `given` needs one value, or a series as long as the others")
     return [
-        {
-            name: _label(x) if name in labelled or isinstance(x, str) else number(x, name)
-            for name, x in zip(arrays, row, strict=True)
-        }
+        {name: _value(x, name, labels.get(name)) for name, x in zip(arrays, row, strict=True)}
         for row in zip(*np.broadcast_arrays(*map(np.atleast_1d, arrays.values())), strict=True)
     ]

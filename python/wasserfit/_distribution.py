@@ -284,6 +284,7 @@ class Sample(Distribution):
             ">500" and "500+" are censored.
         censored: True where a value is only known to be exceeded, as by a unit still running.
         failed: The same flags, the other way round.
+        nondetect: True where a value is a detection limit that was not reached.
         upper: The values are lower bounds and these the upper ones, as in `from_bounds`.
         entry: What each value had to pass to be seen, such as the age when records began.
         censor_below: Of a value under it, only that much is known; likewise `censor_above`.
@@ -326,7 +327,7 @@ class Sample(Distribution):
         if censoring:
             raise TypeError(f"unexpected keyword argument {next(iter(censoring))!r}")
         taken = values if isinstance(values, Taken) else None
-        rows = Rows.of(taken.values if taken else values, given)
+        rows = Rows.of(values, given)
         handle = _core.sample(rows.handle(nan_policy), thread_count(threads))
         # Its own values are only the steps of its estimate, so a pickle needs the rows.
         self._adopt(handle, None if handle.complete else (_of_rows, (rows.at(),)))

@@ -16,7 +16,7 @@ from ._core import Error
 from ._diagnostics import ThresholdPlot
 from ._display import Result, Table, figure, frame_of
 from ._inference import FitWarning
-from ._labels import label_of
+from ._labels import label_of, matched
 from ._options import INFERENCE, number, text, thread_count, whole
 from ._plot import plot_thresholds
 from ._record import build
@@ -47,10 +47,11 @@ class Extremes(Result, Taken):
     #: The coverage of each block that had too little, by a name such as "1931".
     left_out: dict[str, float]
     tail: Literal["upper", "lower"]
-    per_year: float
+    #: None if every value was taken, and they are not annual.
+    per_year: float | None
     threshold: float | None
-    #: The time that the values stand for, without gaps.
-    years_observed: float
+    #: The time that the values stand for, without gaps. None if every value was taken.
+    years_observed: float | None
     #: `trend` and `dependence`, which a fit raises.
     warnings: list[FitWarning]
     notes: list[str]
@@ -118,7 +119,8 @@ class Extremes(Result, Taken):
         shown = (map(cell, column[:_MOST_SHOWN]) for column in columns.values())
         notes = [f"The first {_MOST_SHOWN} are shown."] * (len(self) > _MOST_SHOWN)
         notes += self.notes + [str(warning) for warning in self.warnings]
-        title = f"{self.description}: {len(self)} in {self.years_observed:.4g} years"
+        span = "" if self.years_observed is None else f" in {self.years_observed:.4g} years"
+        title = f"{self.description}: {len(self)}{span}"
         return Table(title, list(columns), list(zip(*shown, strict=True)), notes)
 
 
@@ -138,7 +140,8 @@ def extremes(
 ) -> Extremes:
     """The extreme of each `block` of a dated series, or its peaks over a `threshold`.
 
-    In a fit of the result, a return period is in years, and a GPD starts at the threshold.
+    In a fit of the result, a return period is in years, and a GPD starts at the threshold. With
+    neither option every value is taken, and a fit only checks for a trend and for dependence.
 
     Args:
         series: The values, in any order. A missing one is a gap, which is not time observed.
@@ -157,8 +160,6 @@ def extremes(
     >>> maxima.years.tolist(), maxima.values.tolist()
     ([2001, 2002, 2003], [364.0, 499.0, 499.0])
     """
-    if block is None and threshold is None:
-        raise Error("say which extremes to take, as in block='year' or threshold=30")
     options = {
         "block": None if block is None else text(block, "block"),
         "year_start": text(str(year_start), "year_start"),
@@ -170,14 +171,16 @@ def extremes(
         "per_year": None if per_year is None else number(per_year, "per_year"),
     }
     values = vector(series)
-    times = own_times(series) if times is None else times
+    times = own_times(series) if times is None else matched(series, times, "times")
     if times is None and per_year is None:
         raise Error("the values need their `times`, or to be a series that is indexed by them")
-    seconds = None if times is None else seconds_of(times, time_format)
+    seconds, notes = (None, []) if times is None else seconds_of(times, time_format)
     if seconds is not None and len(seconds) != len(values):
         raise Error(f"there are {len(values)} values but {len(seconds)} `times`")
     handle = _core.extremes(seconds, values, options)
     account, arrays = handle.account(int(np.isnan(values).sum())), handle.arrays()
+    account["notes"] = notes + account["notes"]
+    account["description"] = account["description"] or "dated values"
     arrays["values"].flags.writeable = False
     dated = seconds is not None
     result = build(
@@ -190,5 +193,6 @@ def extremes(
         left_out={each["block"]: each["coverage"] for each in account["left_out"]},
         label=label_of(series),
     )
-    vars(result).update(_handle=handle, _sampling=Sampling(account))
+    reordered = seconds is not None and len(result) == len(values) and (np.diff(seconds) < 0).any()
+    vars(result).update(_handle=handle, _sampling=Sampling(account), _reordered=bool(reordered))
     return result

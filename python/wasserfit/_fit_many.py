@@ -15,20 +15,23 @@ from ._batch_result import Batch
 from ._chunked import lazy_batch
 from ._convert import sample_of
 from ._core import Error
-from ._distribution import Sample
+from ._distribution import Distribution, Sample
 from ._inference import FitWarning
-from ._labels import Labels, axis_named, is_data_array, lying_like
-from ._layout import checked_axis
+from ._labels import Labels, axis_named, is_data_array, is_frame, lying_like, matched, row_index
+from ._layout import checked_axis, keys_in
 from ._model import Data, ModelLike, as_model
 from ._options import FIT_AND_INFERENCE, BatchOptions, NanPolicy
 from ._rows import (
     COLUMNS,
+    Rows,
     Taken,
     censoring_in_signature,
     is_censored_data,
     take_censoring,
+    with_columns_matched,
     with_limits_read,
 )
+from ._summary import Summary
 
 
 class _Unnamed(int):
@@ -62,6 +65,7 @@ def fit_along(
             f"{values.dims} you mean with `dim`",
             stacklevel=3,
         )
+    columns = with_columns_matched(values, columns)
     batch = lazy_batch(job, values, axis, columns) if lazy else job.along(values, axis, columns)
     labels = Labels.across(values, checked_axis(axis, batch.status.ndim + 1))
     return dataclasses.replace(batch, labels=labels)
@@ -74,6 +78,16 @@ def _holds_samples(values: object) -> bool:
         and not np.isscalar(values[0])
         and any(isinstance(each, Sample | Taken) or is_censored_data(each) for each in values)
     )
+
+
+def _sample_or_rows(series: Any, job: Job) -> Sample | Rows:
+    """Its rows if it is a series of numbers, but the library makes no sample of them."""
+    try:
+        return sample_of(series, job.limits, job.nan_policy, job.threads)
+    except Error:
+        if isinstance(series, Distribution | Summary):
+            raise
+        return Rows.of(series, job.limits)
 
 
 def _warn(batch: Batch) -> None:
@@ -107,7 +121,7 @@ def fit_many(
             samples or extremes; or one series with `groups`.
         dim: The dimension of an xarray DataArray. If that is chunked, the batch is lazy.
         groups: A label for each value. For several keys, a data frame or a list of such columns.
-        counts: Like `weights`, `censored`, `failed`, `upper` and `entry`, laid out as the values.
+        counts: Like `weights`, the flags, `upper` and `entry`, laid out as the values.
         quantiles: Probabilities at which to give each fit's quantile; likewise `return_periods`.
         draws: Also give what `Fit.infer` would, in `inference`. 0 gives standard errors, and 9999
             corrected values, intervals and tests too.
@@ -126,18 +140,24 @@ def fit_many(
     job, columns = job_and_columns(family, {**options, **named, "draws": draws})
     lazy = dim is not None and getattr(values, "chunks", None) is not None
     if _holds_samples(values):
+        if dim is not None and isinstance(values, Mapping) and is_frame(values):
+            example = next(iter(values), "name")
+            raise Error(f"choose one variable of the dataset, as in dataset[{example!r}]")
         placing = {"dim": dim, "groups": groups, "axis": None if axis == -1 else axis, **columns}
         if name := next((name for name, x in placing.items() if x is not None), None):
             raise Error(f"each of these series is a sample of its own, so `{name}` does not apply")
         items: Any = values.values() if isinstance(values, Mapping) else values
-        samples = [sample_of(each, job.limits, nan_policy, threads) for each in items]
+        samples = [_sample_or_rows(each, job) for each in items]
         batch = job.each(samples, list(values) if isinstance(values, Mapping) else None)
     elif groups is None:
         batch = fit_along(job, values, axis, dim, columns, lazy)
     elif dim is not None or axis not in (0, -1):
         raise Error(f"give `{'axis' if dim is None else 'dim'}` or `groups`, not both")
     else:
-        series, read = with_limits_read(values, columns)
+        if row_index(values) is not None:
+            for key in keys_in(groups).values():
+                matched(values, key, "groups")
+        series, read = with_limits_read(values, with_columns_matched(values, columns))
         batch = job.by(series, groups, read)
     if warn and not lazy:
         _warn(batch)

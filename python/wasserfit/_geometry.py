@@ -22,6 +22,7 @@ from ._display import Result, Table, brief, figure, frame_of
 from ._distribution import Distribution, Recipe
 from ._groups import samples_by
 from ._inference import Estimate, Verdict
+from ._labels import matched
 from ._model import Data, DistributionLike, ModelLike, as_distribution, as_model
 from ._options import COMPARE, FIT, CompareOptions, Trim, named_numbers, number, thread_count, whole
 from ._record import Keyed, build
@@ -132,7 +133,7 @@ def compare(
         raise Error("give either `b`, or `by` with the labels of the two groups in `a`")
     groups = None
     if by is not None:
-        samples = samples_by(a, by, "by", threads)
+        samples = samples_by(a, matched(a, by, "by"), "by", threads)
         if len(samples) != 2:
             raise Error(f"`by` must name two groups with values, not {len(samples)}")
         groups, (a, b) = tuple(samples), samples.values()

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from typing import cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,6 +12,7 @@ from . import _core
 from ._arrays import Array, flat, reals
 from ._core import Error
 from ._distribution import Model
+from ._labels import matched
 from ._layout import checked_axis
 from ._model import DistributionLike, as_distribution
 from ._options import named_numbers, thread_count
@@ -55,7 +55,7 @@ def cost_gradient(
     rows = np.moveaxis(array, axis, -1)
     amounts = None
     if weights is not None:
-        amounts = reals(weights, "weights")
+        amounts = reals(matched(values, weights, "weights"), "weights")
         if amounts.shape not in (array.shape, rows.shape[-1:]):
             raise Error("`weights` must have the shape of the values, or that of one series")
         along = np.moveaxis(amounts, axis, -1) if amounts.ndim > 1 else amounts
@@ -67,7 +67,7 @@ def cost_gradient(
     elif fixed is not None:
         raise Error("`fixed` is for a family, such as wf.family('gamma'), and `target` is not one")
     elif rows.ndim > 1 and getattr(target, "ndim", 0) == rows.ndim:
-        targets = np.moveaxis(reals(cast(ArrayLike, target), "target"), axis, -1)
+        targets = np.moveaxis(reals(matched(values, target, "target", axis), "target"), axis, -1)
         gradient = _against_own_targets(rows, targets, amounts, threads)
     else:
         gradient = _core.cost_gradient(flat(rows), as_distribution(target, threads)._handle, *rest)

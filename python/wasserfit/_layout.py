@@ -23,6 +23,7 @@ from ._arrays import (
 )
 from ._core import Error
 from ._labels import Labels, name_of, named_columns
+from ._rows import refuse_extremes
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,8 @@ def checked_axis(axis: int, dimensions: int) -> int:
 
 def _nested(values: Any, name: str) -> Array | list[Array]:
     """An array, or a list of series of different lengths. The masks of rows are kept."""
+    if name == "values":
+        refuse_extremes(values)
     if not isinstance(values, list | tuple) or not values or not hasattr(values[0], "__len__"):
         return reals(values, name)
     rows = [_nested(row, name) for row in values]
@@ -99,12 +102,18 @@ def along_axis(data: Any, axis: int) -> Arrangement:
     return Arrangement(flatten(values), layout, shape, alike, runs)
 
 
+def categories_of(labels: Any) -> list[Any] | None:
+    """Those of pandas's categorical type or a Polars Enum, in their order."""
+    dtype: Any = getattr(labels, "dtype", None)
+    listed = type(dtype).__name__ in ("CategoricalDtype", "Enum")
+    return list(np.asarray(dtype.categories)) if listed else None
+
+
 def _category_order(groups: Any) -> Callable[[Any], int] | None:
     """The place of a label in pandas's ordered categories or a Polars Enum."""
-    dtype: Any = getattr(groups, "dtype", None)
-    if getattr(dtype, "ordered", False) or type(dtype).__name__ == "Enum":
-        return {label: i for i, label in enumerate(np.asarray(dtype.categories))}.__getitem__
-    return None
+    if (categories := categories_of(groups)) is None or not getattr(groups.dtype, "ordered", True):
+        return None
+    return {label: i for i, label in enumerate(categories)}.__getitem__
 
 
 def distinct_labels(groups: Any, size: int) -> tuple[NDArray[Any], NDArray[np.uintp]]:
@@ -133,7 +142,7 @@ def distinct_labels(groups: Any, size: int) -> tuple[NDArray[Any], NDArray[np.ui
     return np.fromiter(index, labels.dtype), np.fromiter(map(index.get, labels), np.uintp, size)
 
 
-def _keys_in(groups: Any) -> dict[Any, Any]:
+def keys_in(groups: Any) -> dict[Any, Any]:
     """Each column of labels, by its name."""
     if (columns := named_columns(groups)) is not None:
         return columns
@@ -155,7 +164,7 @@ def _keys_in(groups: Any) -> dict[Any, Any]:
 def _combinations(groups: Any, size: int) -> tuple[dict[Any, NDArray[Any]], NDArray[np.uintp]]:
     """Each key's label in the combinations that occur, and the place of each value's among them."""
     keys: dict[Any, NDArray[Any]] = {}
-    for name, column in _keys_in(groups).items():
+    for name, column in keys_in(groups).items():
         distinct, own = distinct_labels(column, size)
         if not keys:
             keys, places = {name: distinct}, own
@@ -171,6 +180,7 @@ def _combinations(groups: Any, size: int) -> tuple[dict[Any, NDArray[Any]], NDAr
 
 
 def by_group(data: Any, groups: Any) -> Arrangement:
+    refuse_extremes(data)
     data = in_memory(data)
     values = vector(data)
     keys, places = _combinations(groups, len(values))

@@ -33,6 +33,7 @@ class FitOptions(TypedDict, total=False):
 class Censoring(TypedDict, total=False):
     censored: ArrayLike | None
     failed: ArrayLike | None
+    nondetect: ArrayLike | None
     upper: ArrayLike | None
     entry: ArrayLike | None
     censor_below: float | None

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from . import _core
 from ._core import Error
-from ._covariates import Column, Given, Terms, terms_and_columns
+from ._covariates import Design, Given, Terms, column_in
 from ._diagnostics import RegressionDiagnostics
 from ._display import Table, figure, frame_of
 from ._distribution import Distribution, Model, Recipe
@@ -43,20 +43,25 @@ class _Request:
 
     rows: Rows
     nan_policy: NanPolicy
-    columns: dict[str, Column]
+    design: Design
     model: Model
-    loc: list[str]
-    scale: list[str]
     fixed: dict[str, float]
     log: bool
     label: str | None
     sampling: Sampling | None
 
     def fitted(self, threads: int | None = None) -> Regression:
-        rows, columns = self.rows.handle(self.nan_policy), list(self.columns.items())
-        model, most = self.model._handle, thread_count(threads)
+        design = self.design
         handle = _core.regress(
-            rows, columns, model, self.loc, self.scale, self.fixed, self.log, most
+            self.rows.handle(self.nan_policy),
+            list(design.columns.items()),
+            list(design.label_orders.items()),
+            self.model._handle,
+            design.loc,
+            design.scale,
+            self.fixed,
+            self.log,
+            thread_count(threads),
         )
         return Regression(handle, self.stated_in(handle.record()), self)
 
@@ -168,10 +173,12 @@ def regress(
     """Fits a family by maximum likelihood, with loc and ln(scale) linear in terms.
 
     A term is "COL", "log(COL)", "arrhenius(COL)" for degrees Celsius, or "labels(COL)". Text and
-    categories are labels anyway. Columns are matched to the values by position.
+    categories are labels anyway. Columns are matched to the values by position, and a pandas
+    index must agree with theirs. The first category is the baseline.
 
     Args:
-        values: One series, or block extremes from `extremes`, which bring the column "year".
+        values: One series; the name of a column of `data`; or block extremes from `extremes`,
+            which bring the column "year", on which `data` is joined to them.
         loc: Terms, each mapped to its covariate's untransformed column, as in {"log(kv)": kv}. Or
             a data frame, a named series, or with `data` the terms alone. Likewise `scale`.
         data: A data frame or a mapping that holds the covariates.
@@ -190,6 +197,8 @@ def regress(
     given = take_censoring(censoring) | {"counts": counts}
     if censoring:
         raise TypeError(f"unexpected keyword argument {next(iter(censoring))!r}")
+    if isinstance(values, str):
+        values = column_in(data, values, "values")
     if isinstance(values, Distribution) or is_censored_data(values):
         raise Error(
             f"a {type(values).__name__} does not keep the order of its rows, which covariates "
@@ -199,11 +208,10 @@ def regress(
     if isinstance(values, Extremes):
         if values.threshold is not None:
             raise Error("a regression takes no peaks, since their rate may change; take a `block`")
-        data = {"year": values.years} if data is None else data
-        label, sampling, values = values.label, values._sampling, values.values
+        label, sampling = values.label, values._sampling
     rows = Rows.of(values, given).at()
-    of_loc, of_scale, columns = terms_and_columns(loc, scale, data, len(rows.values))
+    design = Design.of(values, len(rows.values), loc, scale, data)
     held = named_numbers(fixed, "fixed")
-    return _Request(
-        rows, nan_policy, columns, model, of_loc, of_scale, held, bool(log), label, sampling
-    ).fitted(threads)
+    return _Request(rows, nan_policy, design, model, held, bool(log), label, sampling).fitted(
+        threads
+    )

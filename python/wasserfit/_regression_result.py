@@ -36,7 +36,7 @@ class Term(Result):
     transform: str
     #: Whether it acts on ln(scale), and not on loc.
     of_scale: bool
-    #: Sorted. The others are compared with the first.
+    #: Sorted, or in the order of their categories. The others are compared with the first.
     labels: list[str] | None
     range: tuple[float, float] | None
 
@@ -58,7 +58,7 @@ class Regressed(Result):
     _record: dict[str, Any]
 
     def _settings(self, given: Given) -> list[Setting]:
-        return settings_in(given, {term.covariate for term in self.terms if term.labels})
+        return settings_in(given, {term.covariate: term.labels for term in self.terms})
 
     def _setting(self, given: Given) -> Setting:
         first, *others = self._settings(given) or [{}]

@@ -4,7 +4,7 @@ import inspect
 import math
 import re
 import sys
-from collections.abc import Callable, Mapping, MutableMapping
+from collections.abc import Callable, Mapping, MutableMapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -14,12 +14,14 @@ from numpy.typing import NDArray
 from . import _core
 from ._arrays import Array, array_and_mask, companion, in_memory, is_missing, reals, vector
 from ._core import Error
+from ._labels import matched, row_index
 from ._options import Censoring, NanPolicy, number, omits
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
+_FLAGS = ("censored", "failed", "nondetect")
 #: The options that have an element for each value.
-COLUMNS = ("counts", "weights", "censored", "failed", "upper", "entry")
+COLUMNS = ("counts", "weights", *_FLAGS, "upper", "entry")
 _WORDS = {"1": 1, "true": 1, "yes": 1, "0": 0, "false": 0, "no": 0, "": None}
 _CELL = re.compile(
     r"(?P<sign>[<>]=?|[≤≥])?\s*(?P<number>[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?)"
@@ -82,7 +84,7 @@ def with_limits_read(data: Any, given: Mapping[str, Any]) -> tuple[Any, Mapping[
     )
     if not any((match := _CELL.fullmatch(x)) and (match["sign"] or match["plus"]) for x in texts):
         return data, given
-    if name := next((x for x in ("censored", "failed", "upper") if x in given), None):
+    if name := next((x for x in (*_FLAGS, "upper") if x in given), None):
         raise Error(f"cells such as '<0.5' say what is censored already; leave `{name}` out")
     # NumPy would turn the NaN of a list into text.
     items = data if isinstance(data, list | tuple) else np.ma.asanyarray(in_memory(data)).tolist()
@@ -137,7 +139,8 @@ def _limits(given: Mapping[str, Any]) -> tuple[Any, ...]:
 @dataclass(frozen=True)
 class Rows:
     values: Array
-    #: Those of `COLUMNS` that were given, with `failed` turned into `censored`.
+    #: Those of `COLUMNS` that were given, with `failed` turned into `censored` and `nondetect`
+    #: into `upper`.
     columns: dict[str, Array] = field(default_factory=dict)
     limits: tuple[Any, ...] = (None, None, [], None)
 
@@ -150,21 +153,26 @@ class Rows:
         for name in COLUMNS:
             if (column := given.get(name)) is None:
                 continue
-            flags = name in ("censored", "failed")
+            flags = name in _FLAGS
             array = alike(_without_words(column, name) if flags else column, name)
             assert array is not None
             if flags:
                 _check_flags(array, values, name)
             columns[name] = array
-        if len(ways := [f"`{x}`" for x in ("censored", "failed", "upper") if x in columns]) > 1:
+        if len(ways := [f"`{x}`" for x in (*_FLAGS, "upper") if x in columns]) > 1:
             raise Error(f"give {ways[0]} or {ways[1]}, not both")
         if "failed" in columns:
             columns["censored"] = 1 - columns.pop("failed")
+        if "nondetect" in columns:
+            below = (columns.pop("nondetect") == 1) & ~np.isnan(values)
+            values, columns["upper"] = np.where(below, -math.inf, values), values
         return Rows(values, columns, _limits(given))
 
     @staticmethod
     def of(data: Any, given: Mapping[str, Any]) -> "Rows":
-        """Of one series, or of SciPy's CensoredData."""
+        """Of one series, of extremes, or of SciPy's CensoredData."""
+        given = with_columns_matched(data, given)
+        data = data.values if isinstance(data, Taken) else data
         if is_censored_data(data):
             if name := next((name for name in COLUMNS if given.get(name) is not None), None):
                 raise Error(
@@ -176,6 +184,15 @@ class Rows:
         data, given = with_limits_read(data, given)
         values = vector(data)
         return Rows.laid_out(values, given, lambda column, name: companion(column, values, name))
+
+    @staticmethod
+    def joined(parts: Sequence["Rows"]) -> "Rows":
+        """Of series that have the same limits, and no column but perhaps `upper`."""
+        values = np.concatenate([each.values for each in parts])
+        if not any(each.columns for each in parts):
+            return Rows(values, {}, parts[0].limits)
+        upper = np.concatenate([each.columns.get("upper", each.values) for each in parts])
+        return Rows(values, {"upper": upper}, parts[0].limits)
 
     def at(self, places: NDArray[Any] | slice = slice(None)) -> "Rows":
         """A copy of those rows, which later changes to the user's arrays do not reach."""
@@ -198,7 +215,7 @@ class Sampling:
     @property
     def options(self) -> dict[str, Any]:
         """Those of inference that it settles."""
-        return {name: self.account[name] for name in ("tail", "per_year")}
+        return {name: self.account[name] for name in ("tail", "per_year") if self.account[name]}
 
     def check(self, asked: Mapping[str, Any]) -> None:
         for name, own in self.options.items():
@@ -224,3 +241,34 @@ class Taken:
     values: Array
     label: str | None
     _sampling: Sampling
+    #: Whether they are all the rows of their series, but in another order.
+    _reordered: bool = False
+
+    def _check_order_of(self, column: Any, name: str) -> None:
+        """For a column that is to be matched by position."""
+        index = row_index(column)
+        if self._reordered or (index is not None and not index.is_monotonic_increasing):
+            raise Error(
+                f"extremes are in order of time, and `{name}` may not be; sort the rows by time "
+                "before taking either"
+            )
+
+
+def with_columns_matched(values: Any, given: Mapping[str, Any]) -> dict[str, Any]:
+    """The options, with each of `COLUMNS` checked against the labels of the values."""
+    result = dict(given)
+    for name, column in given.items():
+        if column is not None and name in COLUMNS:
+            if isinstance(values, Taken):
+                values._check_order_of(column, name)
+            result[name] = matched(values, column, name)
+    return result
+
+
+def refuse_extremes(values: object) -> None:
+    """For the layouts of a batch, which hold bare numbers."""
+    if isinstance(values, Taken):
+        raise Error(
+            "here extremes would lose their tail, rate and threshold; give `fit_many` a dictionary "
+            "of them, as in {'north': extremes(...), 'south': extremes(...)}, or use `fit`"
+        )

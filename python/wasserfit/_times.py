@@ -5,13 +5,15 @@ import sys
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from . import _core
 from ._arrays import Array, array_and_mask, in_memory, is_missing, vector
 from ._core import Error
-from ._labels import is_data_array, is_pandas
+from ._labels import is_data_array, is_pandas, unit_of
 
 _SECOND = np.timedelta64(1, "s")
+_LATEST_YEAR = 9999
 
 
 def own_times(series: Any) -> Any:
@@ -26,43 +28,72 @@ def own_times(series: Any) -> Any:
     return None if counting else index
 
 
-def _on_the_local_calendar(times: Any) -> Any:
-    """Without pandas's periods and time zones. In UTC a day could fall in the year before."""
+def _clock_and_utc(times: Any) -> tuple[NDArray[Any], NDArray[Any]] | None:
+    """Of times that have a zone."""
     pandas, dtype = sys.modules.get("pandas"), getattr(times, "dtype", None)
-    if pandas and isinstance(dtype, pandas.PeriodDtype):
+    if pandas and isinstance(dtype, pandas.DatetimeTZDtype):
+        index = pandas.DatetimeIndex(times)
+        return index.tz_localize(None).to_numpy(), index.tz_convert(None).to_numpy()
+    if getattr(dtype, "time_zone", None):  # Polars.
+        return times.dt.replace_time_zone(None).to_numpy(), times.to_numpy()
+    zoned_arrow = getattr(getattr(times, "type", None), "tz", None)
+    items, mask = array_and_mask(times.to_pylist() if zoned_arrow else times, "times")
+    if items.dtype.kind != "O" or items.ndim != 1 or mask.any():
+        return None
+    if not all(isinstance(each, datetime.datetime) and each.tzinfo for each in items):
+        return None
+    clock = np.array([each.replace(tzinfo=None) for each in items], "M8[us]")
+    return clock, clock - np.array([each.utcoffset() for each in items], "m8[us]")
+
+
+def _on_the_local_calendar(times: Any) -> Any:
+    """Without pandas's periods, and without zones. In UTC a day could fall in the year before."""
+    pandas = sys.modules.get("pandas")
+    if pandas and isinstance(getattr(times, "dtype", None), pandas.PeriodDtype):
         return pandas.PeriodIndex(times).to_timestamp()
-    if not pandas or not isinstance(dtype, pandas.DatetimeTZDtype):
+    if (zoned := _clock_and_utc(times)) is None:
         return times
-    index = pandas.DatetimeIndex(times)
-    clock, utc = index.tz_localize(None), index.tz_convert(None)
-    daily = (clock - clock.normalize()).nunique() == 1
+    clock, utc = zoned
+    known = ~np.isnat(clock)
+    daily = len(np.unique((clock - clock.astype("M8[D]"))[known])) <= 1
     # Summer time would repeat an hour of a finer series.
-    return clock if daily else utc + (clock - utc).min()
+    return clock if daily else utc + (clock - utc)[known].min()
 
 
 def _cell(time: Any) -> str:
     if is_missing(time) or time != time:
         return ""
+    if isinstance(time, float) and time.is_integer():
+        return str(int(time))
     return str(time.isoformat() if hasattr(time, "isoformat") else time)
 
 
-def seconds_of(times: Any, time_format: str | None) -> Array:
-    """NaN for a missing one. Numbers are years, unless there is a format."""
+def seconds_of(times: Any, time_format: str | None) -> tuple[Array, list[str]]:
+    """NaN for a missing one, and notes on what was assumed. Numbers up to 9999 are years."""
+    if "since" in (unit_of(times) or "").split():
+        raise Error(
+            f"the times are numbers of {unit_of(times)!r:.60}; turn them into dates first, as "
+            "xarray.decode_cf does"
+        )
     array, mask = array_and_mask(_on_the_local_calendar(in_memory(times)), "times")
     if array.ndim != 1:
         raise Error(f"`times` must be one series, but has shape {array.shape}")
     if array.dtype.kind == "m":
         raise Error("`times` holds durations; add the date from which they count")
+    notes: list[str] = []
+    plain = array.dtype.kind in "iuf" and time_format is None
     if array.dtype.kind == "M":
         unit, _ = np.datetime_data(array.dtype)
         exact = array.astype("M8[D]") if unit in ("Y", "M") else array
         seconds = (exact - np.datetime64(0, "s")) / _SECOND
-    elif array.dtype.kind in "iuf" and time_format is None:
-        years = vector(array, "times")
-        seconds = np.where(np.isnan(years), np.nan, _core.times_of_years(np.nan_to_num(years)))
+    elif plain and not (abs(years := np.where(mask, np.nan, array)) > _LATEST_YEAR).any():
+        known = vector(np.nan_to_num(years), "times")
+        seconds = np.where(np.isnan(years), np.nan, _core.times_of_years(known))
+        _, notes = _core.read_times([str(int(known.min(initial=_LATEST_YEAR)))], "")
     else:
-        seconds = _core.read_times([_cell(time) for time in array.tolist()], time_format or "")
-    return vector(np.where(mask, np.nan, seconds) if mask.any() else seconds, "times")
+        cells = [_cell(time) for time in np.ma.array(array, mask=mask).tolist()]
+        seconds, notes = _core.read_times(cells, time_format or "")
+    return vector(np.where(mask, np.nan, seconds) if mask.any() else seconds, "times"), notes
 
 
 def duration_of(length: Any, name: str) -> float:

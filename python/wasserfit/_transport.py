@@ -18,6 +18,7 @@ from ._display import Result
 from ._distribution import Distribution, Recipe, Sample
 from ._groups import labelled, samples_by
 from ._inference import FitWarning
+from ._labels import matched
 from ._model import Data, DistributionLike, as_distribution
 from ._options import MAP, MapOptions, text, thread_count
 
@@ -126,9 +127,9 @@ def map_groups(
     array([ 5.,  6., 70., 80.])
     """
     asked, series = MAP.checked(options), vector(values)
-    labels, places = labelled(by, len(series), "by")
+    labels, places = labelled(matched(values, by, "by"), len(series), "by")
     finders = [
-        _end_by_label(end, by if own is None else own, name, threads)
+        _end_by_label(end, by if own is None else matched(end, own, name), name, threads)
         for end, own, name in ((source, source_by, "source_by"), (target, target_by, "target_by"))
     ]
 

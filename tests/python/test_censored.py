@@ -173,3 +173,16 @@ def test_any_positive_fit_can_be_drawn_on_paper(gumbel):
 def test_bad_records_are_named(data, options, message):
     with pytest.raises(wf.Error, match=message):
         wf.fit(data, "weibull2", **options)
+
+
+@pytest.mark.filterwarnings("ignore:few_distinct_values")
+def test_a_nondetect_lies_under_its_limit():
+    values, flags = [0.5, 1, 2, None, 3, 1.5, 7], [1, 0, 0, 1, 0, 1, 0]
+    cells = ["<0.5", 1, 2, None, 3, "<1.5", 7]
+    fit = wf.fit(values, "lognormal2", nondetect=flags, method="mle")
+    assert (fit.censored, fit.missing) == (2, 1)
+    assert fit.params == wf.fit(cells, "lognormal2", method="mle").params
+    batch = wf.fit_many([values], "lognormal2", nondetect=[flags], method="mle")
+    assert batch.mean == pytest.approx([fit.mean])
+    with pytest.raises(wf.Error, match="`censored` or `nondetect`"):
+        wf.Sample(values, censored=flags, nondetect=flags)

@@ -26,6 +26,10 @@ def daily(rng):
         lambda x: (x,),
         lambda x: (x.sample(frac=1, random_state=1),),
         lambda x: (x.tz_localize("Pacific/Auckland"),),
+        lambda x: (x, list(x.index.tz_localize("Pacific/Auckland").to_pydatetime())),
+        lambda x: (x, pl.Series(x.index.to_numpy()).dt.replace_time_zone("Pacific/Auckland")),
+        lambda x: (x, x.index.strftime("%Y%m%d").astype(int)),
+        lambda x: (x, x.index.strftime("%Y%m%d").astype(float)),
         lambda x: (x.to_period("D"),),
         lambda x: (xr.DataArray(x.rename_axis("time")).chunk(999),),
         lambda x: (x.to_numpy(), x.index.to_numpy().astype("M8[D]")),
@@ -43,10 +47,11 @@ def test_annual_maxima_of_any_dated_series(daily, form):
     assert taken.left_out == {"1989": 184 / 365}
 
 
-def test_hours_across_summer_time_are_not_repeated(rng):
+@pytest.mark.parametrize("form", [pd.Index, list, lambda x: pl.Series(list(x.to_pydatetime()))])
+def test_hours_across_summer_time_are_not_repeated(rng, form):
     hours = pd.date_range("2001", "2004", freq="h", tz="Europe/Berlin", inclusive="left")
     series = pd.Series(rng.normal(size=len(hours)), hours)
-    taken = wf.extremes(series, block="year")
+    taken = wf.extremes(series, form(hours), block="year")
     assert taken.values.tolist() == series.groupby(hours.year).max().tolist()
     assert taken.coverage.tolist() == [1, 1, 1]
 
@@ -113,7 +118,6 @@ def test_a_result_tells_which_blocks_were_left_out(daily):
 def test_bad_requests_are_named(daily):
     yearly = {"block": "year"}
     for arguments, options, message in [
-        ((daily,), {}, "which extremes"),
         ((daily.reset_index(drop=True),), yearly, "need their `times`"),
         ((daily, daily.index[1:]), yearly, "values but 11140 `times`"),
         ((pd.concat([daily, daily[5:6]]),), yearly, "1989-07-06"),
@@ -124,3 +128,26 @@ def test_bad_requests_are_named(daily):
     ]:
         with pytest.raises(wf.Error, match=message):
             wf.extremes(*arguments, **options)
+
+
+def test_day_numbers_do_not_pass_for_years_in_silence(rng):
+    series = pd.Series(rng.exponential(size=50)).rename_axis("day")
+    assert "read as years" in wf.extremes(series, block="year").notes[0]
+    assert "day first" in wf.extremes([1, 2], ["01/02/2001", "13/02/2001"]).notes[0]
+    time = "time", np.arange(1950, 2000), {"units": "days since 2000-01-01"}
+    with pytest.raises(wf.Error, match="days since 2000"):
+        wf.extremes(xr.DataArray(series.to_numpy(), {"time": time}, ["time"]), block="year")
+
+
+def test_without_a_block_every_value_is_taken_and_checked(rng):
+    years = np.arange(1950, 2010)
+    values = rng.normal(size=60) + years / 10
+    taken = wf.extremes(values[::-1], years[::-1])
+    assert (taken.values.tolist(), taken.per_year) == (values.tolist(), 1)
+    assert repr(taken).startswith("dated values: 60")
+    with pytest.warns(wf.FitWarning, match="trend"):
+        fit = wf.fit(taken, "normal")
+    assert fit.mean == pytest.approx(values.mean())
+    fit = wf.fit(wf.extremes(rng.normal(size=60), 1950 + np.arange(60) / 2), "normal")
+    level = fit.infer(return_periods=[10], per_year=2, draws=0).return_levels[10]
+    assert level.estimate == pytest.approx(fit.distribution.quantile(0.95))

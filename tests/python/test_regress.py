@@ -153,3 +153,45 @@ def test_bad_requests_are_named(sea):
             trend.infer(given, quantiles=[0.5])
     with pytest.raises(wf.Error, match="one value of each"):
         trend.distribution({"year": [1, 2]})
+
+
+@pytest.mark.parametrize(
+    ("site", "labels"),
+    [
+        (
+            pd.Categorical(["after", "before"] * 30, ["none", "before", "after"]),
+            ["before", "after"],
+        ),
+        (pl.Series(["a", "z"] * 30, dtype=pl.Enum(["z", "a"])), ["z", "a"]),
+        (pd.Categorical([10, 5] * 30), ["5", "10"]),
+    ],
+)
+def test_the_first_category_is_the_baseline(sea, site, labels):
+    regression = pickle.loads(pickle.dumps(wf.regress(sea["level"], "normal", loc={"site": site})))
+    assert regression.terms[0].labels == labels
+    assert regression.coefficients["loc"] == pytest.approx(sea["level"][1::2].mean())
+
+
+@pytest.mark.parametrize("pair", [[True, False], [1e-5, 0.1 + 0.2], [1e22, 2]])
+@pytest.mark.parametrize("form", [np.array, pd.Categorical])
+def test_any_number_finds_its_label(sea, pair, form):
+    regression = wf.regress(sea["level"], "normal", loc={"labels(k)": form(pair * 30)})
+    for i, label in enumerate(pair):
+        assert regression.params({"k": label})["loc"] == pytest.approx(sea["level"][i::2].mean())
+
+
+def test_one_frame_serves_as_values_data_and_given(sea):
+    line = stats.linregress(YEARS, sea["level"])
+    trend = wf.regress("level", "normal", loc="year", data=sea)
+    medians = [each.quantiles[0.5].estimate for each in trend.infer(sea[:2], draws=0).predictions]
+    assert medians == pytest.approx(line.intercept + line.slope * YEARS[:2])
+    for year in np.ma.array([2000, -9999], mask=[0, 1]), np.ma.masked, [2000, None], np.nan:
+        with pytest.raises(wf.Error, match="year is missing"):
+            trend.infer({"year": year})
+
+
+def test_a_column_named_like_a_term_is_not_transformed_again(sea):
+    logs = pd.DataFrame({"log(year)": np.log(YEARS)})
+    for terms in logs, logs["log(year)"]:
+        with pytest.raises(wf.Error, match="transformed again"):
+            wf.regress(sea["level"], "normal", loc=terms)
