@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(
   wasserfit
-  VERSION 1.0.0
+  VERSION 1.1.0
   DESCRIPTION "Fit probability distributions to one-dimensional data by optimal transport"
   LANGUAGES CXX)
 

@@ -20,7 +20,6 @@ constexpr int rounds = 7;
 
 struct Case {
   const char* name;
-  double target;
   std::function<void()> job;
   bench::Timing best = {};
 };
@@ -59,15 +58,15 @@ int main() {
     std::ranges::copy(values, copy.span().begin());
     hwy::Sorter()(copy.span().data(), size, hwy::SortAscending());
   };
-  std::vector<Case> cases{{"copy and sort, 1 thread", 1, copy_and_sort},
-                          {"fit normal, 1 thread", 1.3, fitting("normal", 1)},
-                          {"fit normal, 2 threads", 0.9, fitting("normal", 2)},
-                          {"fit gev, 1 thread", 1.5, fitting("gev", 1)},
-                          {"fit gamma, 1 thread", 1.5, fitting("gamma", 1)},
-                          {"fit student_t, 1 thread", 1.5, fitting("student_t", 1)},
-                          {"fit gennormal, 1 thread", 1.5, fitting("gennormal", 1)},
-                          {"rank all families, 1 thread", 3, ranking(1)},
-                          {"rank all families, 2 threads", 3, ranking(2)}};
+  std::vector<Case> cases{{"copy and sort, 1 thread", copy_and_sort},
+                          {"fit normal, 1 thread", fitting("normal", 1)},
+                          {"fit normal, 2 threads", fitting("normal", 2)},
+                          {"fit gev, 1 thread", fitting("gev", 1)},
+                          {"fit gamma, 1 thread", fitting("gamma", 1)},
+                          {"fit student_t, 1 thread", fitting("student_t", 1)},
+                          {"fit gennormal, 1 thread", fitting("gennormal", 1)},
+                          {"rank all families, 1 thread", ranking(1)},
+                          {"rank all families, 2 threads", ranking(2)}};
   // The cases take turns, so that a slow spell of the machine falls on all alike.
   for (int round = 0; round < rounds; ++round) {
     for (Case& each : cases) {
@@ -75,11 +74,11 @@ int main() {
     }
   }
 
-  std::printf("%zu values, best of %d\n%-28s %8s %8s %6s %7s\n", size, rounds, "", "wall ms",
-              "CPU ms", "ratio", "target");
+  std::printf("%zu values, best of %d\n%-28s %8s %8s %6s\n", size, rounds, "", "wall ms", "CPU ms",
+              "ratio");
   for (const Case& each : cases) {
-    std::printf("%-28s %8.1f %8.1f %6.2f %7.1f\n", each.name, 1e3 * each.best.wall,
-                1e3 * each.best.cpu, each.best.wall / cases[0].best.wall, each.target);
+    std::printf("%-28s %8.1f %8.1f %6.2f\n", each.name, 1e3 * each.best.wall, 1e3 * each.best.cpu,
+                each.best.wall / cases[0].best.wall);
   }
-  std::printf("%-46s %6.2f %7.1f\n", "peak memory of a fit, over the data's size", memory, 2.2);
+  std::printf("%-46s %6.2f\n", "peak memory of a fit, over the data's size", memory);
 }

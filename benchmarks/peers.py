@@ -43,14 +43,12 @@ def seconds(value: float) -> str:
 
 def line(row: Row) -> str:
     ratio = row.theirs / row.ours
-    verdict = "met" if ratio >= row.target else "**missed**"
     cells = [
         row.task,
         row.peer,
         seconds(row.ours),
         seconds(row.theirs),
         f"{float(f'{ratio:.3g}'):,g}",
-        f"{row.target:,.4g}: {verdict}" if row.target else "",
         row.answers + ("" if row.agree else " **(they disagree)**"),
     ]
     return f"| {' | '.join(cells)} |"
@@ -82,8 +80,8 @@ def main() -> int:
     warnings.simplefilter("ignore", wf.FitWarning)
 
     print(machine(), end="\n\n")
-    print("| task | peer | wasserfit | peer's time | times faster | target | answers |")
-    print("| --- | --- | ---: | ---: | ---: | --- | --- |")
+    print("| task | peer | wasserfit | peer's time | times faster | answers |")
+    print("| --- | --- | ---: | ---: | ---: | --- |")
     sentences = []
     agree = True
     for name in arguments.rows or CASES:

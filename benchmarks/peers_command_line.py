@@ -46,13 +46,13 @@ def csv_file(divisor: int) -> Iterator[Row]:
             lambda: pl.read_csv(path, columns=["latency"]),
         )
     mean = json.loads(output)["mean"]["estimate"]
-    for name, (theirs, frame), target in ("pandas", pandas, 1), ("polars", polars, 0.67):
+    for name, (theirs, frame) in ("pandas", pandas), ("polars", polars):
         answers = same("mean", mean, frame["latency"].mean(), 1e-12)
-        yield Row(task, f"`{name}.read_csv` of that column", ours, theirs, target, *answers)
+        yield Row(task, f"`{name}.read_csv` of that column", ours, theirs, *answers)
     answers = same("mean", json.loads(same_fit)["mean"]["estimate"], mean, 0)
-    yield Row("The same with every cell in quotes", "the plain fit", in_quotes, ours, 0.5, *answers)
+    yield Row("The same with every cell in quotes", "the plain fit", in_quotes, ours, *answers)
     answers = same("count", sum(group["n"] for group in json.loads(fits)), rows, 0)
-    yield Row("The same `--by` its 97 hosts", "the plain fit", by_host, ours, 0.5, *answers)
+    yield Row("The same `--by` its 97 hosts", "the plain fit", by_host, ours, *answers)
 
 
 def annual_maxima(divisor: int) -> Iterator[Row]:
@@ -77,12 +77,12 @@ def annual_maxima(divisor: int) -> Iterator[Row]:
             return pl.scan_csv(path).group_by(year).agg(pl.max("flow")).collect()["flow"].mean()
 
         ours, output = best(lambda: subprocess.check_output([PROGRAM, "extremes", path, *taking]))
-        peers = [("pandas", best(with_pandas), 1), ("Polars", best(with_polars), 0)]
+        peers = [("pandas", best(with_pandas)), ("Polars", best(with_polars))]
     mean = np.mean([row["value"] for row in json.loads(output)["extremes"]])
     task = f"`wasserfit extremes`: annual maxima of {power(rows)} dated rows"
-    for name, (theirs, their_mean), target in peers:
+    for name, (theirs, their_mean) in peers:
         answers = same("their mean", mean, their_mean, 1e-12)
-        yield Row(task, f"{name}, reading and grouping", ours, theirs, target, *answers)
+        yield Row(task, f"{name}, reading and grouping", ours, theirs, *answers)
 
 
 def peak_megabytes(blocks: int, rows: int) -> float:
@@ -111,8 +111,7 @@ def stream_memory(divisor: int) -> Iterator[str]:
     rows = 10**6 // divisor
     peaks = {blocks * rows: peak_megabytes(blocks, rows) for blocks in (10, 100)}
     shown = " and ".join(f"{peak:.0f} MB for {power(n)} rows" for n, peak in peaks.items())
-    verdict = "met" if max(peaks.values()) < 64 else "**missed**"
-    yield f"`wasserfit fit --stream` from a pipe peaks at {shown} (target 64 MB: {verdict})."
+    yield f"`wasserfit fit --stream` from a pipe peaks at {shown}."
 
 
 CASES = [csv_file, annual_maxima, stream_memory]

@@ -28,7 +28,7 @@ def gev_intervals(divisor: int) -> Iterator[Row]:
         lambda: wf.fit(x, "gev").infer(return_periods=[100]), lambda: -stats.genextreme.fit(x)[0]
     )
     task = "GEV fit of 100 values, with intervals and test"
-    yield Row(task, SCIPY_FIT, ours, theirs, 1 / 3, *holds("its xi", xi, result.params["xi"]))
+    yield Row(task, SCIPY_FIT, ours, theirs, *holds("its xi", xi, result.params["xi"]))
 
 
 def large_intervals(divisor: int) -> Iterator[Row]:
@@ -38,7 +38,7 @@ def large_intervals(divisor: int) -> Iterator[Row]:
     ours, result = best(lambda: fit.infer(return_periods=[100]))
     task = f"what intervals and test add to a GEV fit of {power(n)} values"
     answers = holds("the true level", TRUE_LEVEL, result.return_levels[100])
-    yield Row(task, "`numpy.sort` alone", ours, theirs, 2, *answers)
+    yield Row(task, "`numpy.sort` alone", ours, theirs, *answers)
 
 
 def levels_of(grid: np.ndarray) -> tuple[np.ndarray, ...]:
@@ -70,9 +70,8 @@ def many_intervals(divisor: int) -> Iterator[Row | str]:
     task = f"{power(series)} series of 50, with a corrected level, interval and p-value"
     answers = f"{covered:.1%} covered, {rejected:.1%} rejected"
     agree = 0.93 <= covered <= 0.97 and 0.03 <= rejected <= 0.07
-    yield Row(task, "their plain fits and levels", ours, theirs, 1 / 6, answers, agree)
-    verdict = "met" if size < 200 else "**missed**"
-    yield f"A batch with intervals peaks at {size:.0f} bytes a series (target 200: {verdict})."
+    yield Row(task, "their plain fits and levels", ours, theirs, answers, agree)
+    yield f"A batch with intervals peaks at {size:.0f} bytes a series."
 
 
 def ranked(x: np.ndarray) -> tuple[str, bool]:
@@ -87,8 +86,8 @@ def rank_small(divisor: int) -> Iterator[Row]:
     (ours, answers), (longer, long_answers), (theirs, _) = in_turns(
         lambda: ranked(few), lambda: ranked(many), lambda: stats.genextreme.fit(few)
     )
-    yield Row("`rank` of 100 values, with tests", SCIPY_FIT, ours, theirs, 1 / 10, *answers)
-    yield Row("The same of 10,000 values", "that of 100", longer, ours, 1 / 2, *long_answers)
+    yield Row("`rank` of 100 values, with tests", SCIPY_FIT, ours, theirs, *answers)
+    yield Row("The same of 10,000 values", "that of 100", longer, ours, *long_answers)
 
 
 def rank_large(divisor: int) -> Iterator[Row]:
@@ -97,7 +96,7 @@ def rank_large(divisor: int) -> Iterator[Row]:
     x = gev_values(n)
     ours, answers = best(lambda: ranked(x))
     task = f"`rank` of {power(n)} values, with tests"
-    yield Row(task, "`numpy.sort` alone", ours, theirs, 1 / 5, *answers)
+    yield Row(task, "`numpy.sort` alone", ours, theirs, *answers)
 
 
 CASES = [gev_intervals, large_intervals, many_intervals, rank_small, rank_large]

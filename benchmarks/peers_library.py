@@ -38,9 +38,9 @@ def normal_large(divisor: int) -> Iterator[Row]:
     x, task = normal_values(n), f"normal fit of {power(n)} values"
     ours, fit = best(lambda: wf.fit(x, "normal"))
     theirs, sd = with_either_sort(normal_formula, n)
-    yield Row(task, "the same formula in NumPy", ours, theirs, 3, *same("sd", fit.sd, sd, 1e-10))
+    yield Row(task, "the same formula in NumPy", ours, theirs, *same("sd", fit.sd, sd, 1e-10))
     theirs, (_, sd) = best(lambda: stats.norm.fit(x))
-    yield Row(task, "`scipy.stats.norm.fit`", ours, theirs, 0, *near("sd", fit.sd, sd, 0.01))
+    yield Row(task, "`scipy.stats.norm.fit`", ours, theirs, *near("sd", fit.sd, sd, 0.01))
 
 
 def normal_small(divisor: int) -> Iterator[Row]:
@@ -48,7 +48,7 @@ def normal_small(divisor: int) -> Iterator[Row]:
     ours, fit = best(lambda: wf.fit(x, "normal"), calls=1000)
     theirs, (loc, _) = best(lambda: stats.norm.fit(x), calls=1000)
     answers = same("mean", fit.mean, loc, 1e-12)
-    yield Row("normal fit of 50 values", "`scipy.stats.norm.fit`", ours, theirs, 5, *answers)
+    yield Row("normal fit of 50 values", "`scipy.stats.norm.fit`", ours, theirs, *answers)
 
 
 def lmoments3_fit(n: int) -> tuple[float, float]:
@@ -63,11 +63,9 @@ def gev_large(divisor: int) -> Iterator[Row]:
     x, task, chance = gev_values(n), f"GEV fit of {power(n)} values", 10 / np.sqrt(n)
     ours, xi = best(lambda: wf.fit(x, "gev").params["xi"])
     theirs, other = best(lambda: -stats.genextreme.fit(x)[0])
-    yield Row(
-        task, "`scipy.stats.genextreme.fit`", ours, theirs, 500, *near("xi", xi, other, chance)
-    )
+    yield Row(task, "`scipy.stats.genextreme.fit`", ours, theirs, *near("xi", xi, other, chance))
     theirs, other = with_either_sort(lmoments3_fit, n)
-    yield Row(task, "lmoments3", ours, theirs, 30, *near("xi", xi, other, chance))
+    yield Row(task, "lmoments3", ours, theirs, *near("xi", xi, other, chance))
 
 
 def gumbel_test(divisor: int) -> Iterator[Row]:
@@ -83,7 +81,6 @@ def gumbel_test(divisor: int) -> Iterator[Row]:
         "`scipy.stats.goodness_of_fit`",
         ours,
         theirs,
-        30,
         answers,
         (p > 0.05) == (other > 0.05),
     )
@@ -109,13 +106,13 @@ def distance(divisor: int) -> Iterator[Row]:
     n = 10**7 // divisor
     a, b = two_samples(n)
     ours, w2 = best(lambda: wf.distance(a, b))
-    for peer, measure, target in [
-        ("POT's `wasserstein_1d`", pot_distance, 25),
-        ("two sorts in NumPy (equal sizes only)", sorted_difference, 0),
+    for peer, measure in [
+        ("POT's `wasserstein_1d`", pot_distance),
+        ("two sorts in NumPy (equal sizes only)", sorted_difference),
     ]:
         theirs, other = with_either_sort(measure, n)
         task = f"W₂ between two samples of {power(n)}"
-        yield Row(task, peer, ours, theirs, target, *same("W₂", w2, other, 1e-8))
+        yield Row(task, peer, ours, theirs, *same("W₂", w2, other, 1e-8))
 
 
 def vectorised_lmoments(series: int) -> tuple[float, np.ndarray]:
@@ -141,11 +138,11 @@ def series_rows(series: int) -> tuple[np.ndarray, Callable[..., Row]]:
     grid = gev_values(series, 50)
     ours, xi = best(lambda: wf.fit_many(grid, "gev").params["xi"])
 
-    def row(peer: str, theirs: float, other: np.ndarray, target: float) -> Row:
+    def row(peer: str, theirs: float, other: np.ndarray) -> Row:
         # The W-estimate of xi leans low in short series.
         answers = near("median xi", np.median(xi[: len(other)]), np.median(other), 0.15)
         task = f"GEV fits of {power(series)} series of 50, time for each"
-        return Row(task, peer, ours / series, theirs / len(other), target, *answers)
+        return Row(task, peer, ours / series, theirs / len(other), *answers)
 
     return grid, row
 
@@ -156,16 +153,16 @@ def many_series(divisor: int) -> Iterator[Row]:
     grid, row = series_rows(10**6 // divisor)
     some = grid[: max(5000 // divisor, 50)]
     loop = best(lambda: [-distr.gev.lmom_fit(x)["c"] for x in some])
-    yield row(f"a loop of lmoments3 over {len(some):,}", *loop, 20)
+    yield row(f"a loop of lmoments3 over {len(some):,}", *loop)
     few = grid[: max(100 // divisor, 10)]
     loop = best(lambda: [-stats.genextreme.fit(x)[0] for x in few])
-    yield row(f"a loop of SciPy over {len(few)}", *loop, 5000)
+    yield row(f"a loop of SciPy over {len(few)}", *loop)
 
 
 def many_lmoments(divisor: int) -> Iterator[Row]:
     series = 10**6 // divisor
     _, row = series_rows(series)
-    yield row("L-moments vectorised in NumPy", *with_either_sort(vectorised_lmoments, series), 1)
+    yield row("L-moments vectorised in NumPy", *with_either_sort(vectorised_lmoments, series))
 
 
 def numpy_sort(n: int) -> tuple[float, None]:
@@ -187,7 +184,7 @@ def summary(divisor: int) -> Iterator[Row]:
     low, high = wf.fit(result, "normal").sd_bounds
     task, inside = f"summary of {power(n)} values", low <= wf.fit(x, "normal").sd <= high
     answers = f"bounds {high / low - 1:.0e} apart hold the exact sd"
-    yield Row(task, "`numpy.sort` alone", ours, theirs, 1 / 0.3, answers, inside)
+    yield Row(task, "`numpy.sort` alone", ours, theirs, answers, inside)
 
 
 CASES = [

@@ -50,13 +50,13 @@ def censored_weibull(divisor: int) -> Iterator[Row | str]:
     job = "1 / survreg(Surv(d[, 1], 1 - d[, 2]) ~ 1)$scale"
     theirs, other = in_r("survival", job, hours, running)
     task = f"Weibull fit of {power(n)} units, 54% censored"
-    yield Row(task, "R's `survreg`", ours, theirs, 5, *near("c", c, other, 10 / n**0.5))
+    yield Row(task, "R's `survreg`", ours, theirs, *near("c", c, other, 10 / n**0.5))
     agreement = same("c", likeliest_c, other, 1e-6)
-    yield Row("The same by `mle`", "R's `survreg`", likeliest, theirs, 5, *agreement)
+    yield Row("The same by `mle`", "R's `survreg`", likeliest, theirs, *agreement)
     data = stats.CensoredData.right_censored(hours, running)
     theirs, other = best(lambda: stats.weibull_min.fit(data, floc=0)[0])
     peer = "`scipy.stats.weibull_min.fit`"
-    yield Row(task, peer, ours, theirs, 20, *near("c", c, other, 10 / n**0.5))
+    yield Row(task, peer, ours, theirs, *near("c", c, other, 10 / n**0.5))
     more = censored_lives(10 * n)
     longer, _ = best(lambda: shape(*more))
     yield f"A censored fit of ten times as many units takes {longer / ours:.1f} times as long."
@@ -76,7 +76,7 @@ def trending_gev(divisor: int) -> Iterator[Row]:
     theirs, upper = in_r("evd", job, x, year)
     task = "trending GEV of 100 values, with a test and all profile intervals"
     answers = same("its upper bound", found.return_levels[100].upper, upper, 0.01)
-    yield Row(task, "R's `evd::fgev`, with that of the level", ours, theirs, 10, *answers)
+    yield Row(task, "R's `evd::fgev`, with that of the level", ours, theirs, *answers)
 
 
 CASES = [censored_weibull, trending_gev]

@@ -18,8 +18,6 @@ class Row:
     peer: str
     ours: float
     theirs: float
-    #: The least `theirs / ours` that we aim for; 0 for none.
-    target: float
     answers: str
     agree: bool
 

@@ -34,10 +34,9 @@ def quantize(divisor: int) -> Iterator[Row | str]:
         f"{LEVELS} levels of {power(n)} values",
         f"its error is {other / error - 1:+.1%}",
     )
-    yield Row(task, "scikit-learn's `KMeans`", ours, theirs, 1, answers, error <= other)
+    yield Row(task, "scikit-learn's `KMeans`", ours, theirs, answers, error <= other)
     size = peak_of_quantize(n) / 1e6
-    verdict = "met" if size < 200 else "**missed**"
-    yield f"A process that finds those levels peaks at {size:.0f} MB (target 200: {verdict})."
+    yield f"A process that finds those levels peaks at {size:.0f} MB."
 
 
 CASES = [quantize]

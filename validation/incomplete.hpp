@@ -117,31 +117,4 @@ inline void incomplete(std::uint64_t repetitions) {
   print_scheme("gev(xi=0.1,loc=10)", history, {0.99, 0.5}, repetitions);
 }
 
-/// Each unit is inspected at times of its own, so that the bins overlap and `rank` goes by AIC.
-inline void by_aic(std::uint64_t repetitions) {
-  const Scheme inspections{"", 80, [](auto& truth, auto, double x, double luck) {
-                             const double gap = truth.quantile(0.5) / 2;
-                             const double end = gap * (std::ceil(x / gap - luck) + luck);
-                             return std::array{std::max(end - gap, 0.0), end};
-                           }};
-  std::puts("| truth | across families: B10 | 0.99 quantile |\n| --- | --- | --- |");
-  for (const char* model : {"weibull2(c=2)", "lognormal2(s=0.5)"}) {
-    const Distribution truth = distribution_of(parse_model(model));
-    std::array<Misses, 2> misses;
-    for (std::uint64_t i = 0; i < repetitions / 10; ++i) {
-      const auto found =
-          rank(observe(truth, inspections, i), {.inference = {.quantiles = {0.1, 0.99}}})
-              .across_families.value()
-              .quantiles;
-      for (const std::size_t k : {0U, 1U}) {
-        misses.at(k).add(found[k], truth.quantile(found[k].probability));
-      }
-    }
-    std::printf("| %s", model);
-    misses[0].print(0.9, 1);
-    misses[1].print(0.9, 1);
-    std::puts(" |");
-  }
-}
-
 }  // namespace wasserfit::validation

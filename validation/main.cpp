@@ -95,7 +95,6 @@ int main(int argc, char** argv) {
            {"variances", &v::variances},
            {"warnings", &v::warnings},
            {"incomplete", &v::incomplete},
-           {"aic", &v::by_aic},
            {"dated", &v::dated},
            {"regression", &v::regression},
            {"advice", &v::advice},
@@ -109,7 +108,7 @@ int main(int argc, char** argv) {
   if (!known) {
     std::fputs(
         "usage: validate [all|intervals|singles|large|approximations|power|variances|warnings|"
-        "incomplete|aic|dated|regression|advice|search [REPETITIONS >= 20]]\n",
+        "incomplete|dated|regression|advice|search [REPETITIONS >= 20]]\n",
         stderr);
   }
   return known ? 0 : 2;

@@ -120,10 +120,14 @@ void run_regress(const Arguments& given) {
   record = with_flags(std::move(record));
   report.write(
       [&] { return regression_report(origin, regression, inference, record, arguments.cover); });
+  const Wording worded =
+      inference.life_study
+          ? Wording::of_lives(regression.model, regression.options.log, inference.options)
+          : Wording();
   const auto text = [&] {
     return fmt::format("{} regression of {}: {}\n\n{}", regression.model.name(),
                        subject_text(origin, {.log = regression.options.log}), count_text(record),
-                       regression_text(record));
+                       regression_text(record, worded));
   };
   print_result(arguments, record, text, [&] { return regression_csv(record); });
   tell_warnings(record);

@@ -94,7 +94,7 @@ Dataset::Dataset(Input& input, const Arguments& arguments,
   if (arguments.has("--censored") && flagged_ > 0) {
     note(
         fmt::format("{}: --censored marks {} whose true value is above the one given; for one "
-                    "below it, use --nondetect",
+                    "below it, use --nondetect, and if true means failed, --failed",
                     input.name(), counted(flagged_, "row")));
   }
   origin_ = origin_of(input, table, contents.report);

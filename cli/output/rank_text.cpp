@@ -97,7 +97,8 @@ std::string rest_text(const Record& ranking, const Record::List& shown) {
         : warning_codes_text(fit).find("impossible_values") != std::string::npos
             ? "with impossible values"
             : "others";
-    counts.set(kind, counts[kind] + (std::ranges::count(shown, fit) == 0 ? 1 : 0));
+    const auto is_it = [&](const Record& each) { return each["family"] == fit["family"]; };
+    counts.set(kind, counts[kind] + (std::ranges::none_of(shown, is_it) ? 1 : 0));
   }
   std::vector<std::string> parts;
   for (const auto& [kind, count] : counts) {

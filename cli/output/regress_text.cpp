@@ -54,8 +54,8 @@ Quantities predicted_quantities(const Record& regression, std::size_t prediction
   return all;
 }
 
-TextRows coefficient_rows(const Record& regression) {
-  return estimate_rows(regression, coefficient_quantities(regression));
+TextRows coefficient_rows(const Record& regression, const Wording& worded) {
+  return estimate_rows(regression, worded(coefficient_quantities(regression)));
 }
 
 TextRows test_rows(const Record& regression) {
@@ -68,8 +68,8 @@ TextRows test_rows(const Record& regression) {
   return rows;
 }
 
-TextRows prediction_rows(const Record& regression, std::size_t prediction) {
-  TextRows rows = estimate_rows(regression, predicted_quantities(regression, prediction));
+TextRows prediction_rows(const Record& regression, std::size_t prediction, const Wording& worded) {
+  TextRows rows = estimate_rows(regression, worded(predicted_quantities(regression, prediction)));
   rows[0][0] = "given " + given_text(regression["predictions"].list()[prediction]["given"]);
   return rows;
 }
@@ -84,13 +84,13 @@ std::string given_text(const Record& given) {
   return joined(parts, ", ");
 }
 
-std::string regression_text(const Record& regression) {
-  std::string text = aligned(coefficient_rows(regression)) + "\n";
+std::string regression_text(const Record& regression, const Wording& worded) {
+  std::string text = aligned(coefficient_rows(regression, worded)) + "\n";
   if (!regression["tests"].list().empty()) {
     text += aligned(test_rows(regression)) + "\n";
   }
   for (std::size_t i = 0; i < regression["predictions"].list().size(); ++i) {
-    text += aligned(prediction_rows(regression, i)) + "\n";
+    text += aligned(prediction_rows(regression, i, worded)) + "\n";
   }
   Aligned quality("<");
   for (const auto& [label, remark] : quality_remarks(regression)) {

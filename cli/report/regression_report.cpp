@@ -91,9 +91,7 @@ std::string regression_report(const Origin& origin, const Regression& regression
   const bool predicted = !inference.predictions.empty();
   const RegressionDiagnostics diagnostics =
       diagnose(regression, predicted ? inference.predictions.front().given : Given(), options);
-  const auto outlasts = [](double upper) { return upper == HUGE_VAL; };
-  const bool life_study = options.return_periods.empty() &&
-                          std::ranges::any_of(diagnostics.curves.front().row_upper, outlasts);
+  const bool life_study = inference.life_study;
   const Glosses glosses =
       glosses_of(regression.model, regression.options.log, options, {}, life_study);
 
@@ -105,7 +103,7 @@ std::string regression_report(const Origin& origin, const Regression& regression
     answer.replace(0, 1, "Given " + html::escape(given_text(record["given"])) + ", t");
     for (std::size_t i = 0; i < inference.predictions.size(); ++i) {
       // A phone shows no row of titles.
-      TextRows rows = prediction_rows(record, i);
+      TextRows rows = prediction_rows(record, i, {life_study});
       predictions +=
           "<h3>" + html::escape(phrase::capitalised(std::exchange(rows[0][0], ""))) + "</h3>\n";
       predictions += table_of(rows, glosses, "estimate");

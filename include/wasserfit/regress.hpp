@@ -127,6 +127,8 @@ struct RegressionInference {
   std::vector<Warning> warnings = {};
   std::vector<std::string> notes = {};
   InferenceOptions options = {};
+  /// As from `is_life_study`.
+  bool life_study = false;
 };
 
 /// With a prediction for each of `given`, which quantiles and probabilities need. With `draws` 0

@@ -46,7 +46,11 @@ void check_incomplete(const Observations& sample, Trim trim) {
     fail(sample.bounds(0).upper == infinity
              ? "no unit has failed: every value is only known to be exceeded"
              : "no value is known exactly, and all may be equal",
-         ", so no distribution can be fitted; check which rows are marked as censored");
+         ", so no distribution can be fitted; check which rows are marked as censored",
+         sample.bounds(0).upper == infinity
+             ? ". If that is right, hold a known shape with `fixed` and mark one unit as failed, "
+               "which errs towards short lives"
+             : "");
   }
 }
 

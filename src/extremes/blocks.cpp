@@ -84,6 +84,12 @@ void take_blocks(const DatedSeries& series, Extremes& result) {
   if (!result.left_out.empty()) {
     result.notes.push_back(left_out_note(result));
   }
+  if (!covered && yearly && !result.left_out.empty() && series.size() < 2 * result.values.size() &&
+      series.size() > result.values.size()) {
+    result.notes.emplace_back(
+        "Some years hold two rows and others none. If the rows are annual peaks already, that "
+        "drops some: give their `year_start`, or no `block` and `per_year` 1.");
+  }
   if (!covered) {
     result.notes.push_back(join("The times have no regular step, so each ", name_of(*options.block),
                                 " with a value counts as complete."));

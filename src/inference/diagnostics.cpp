@@ -139,16 +139,19 @@ Diagnostics diagnose_lives(const Sample& sample, const Fit& fit, const Inference
 }
 
 bool is_life_study(const Sample& sample, const InferenceOptions& options, const Model* model) {
-  if (!options.return_periods.empty() || options.per_year || sample.sampling().tail) {
-    return false;
-  }
   const auto outlasts = [](const detail::Cell& cell) {
     return cell.count > 0 && cell.upper == detail::infinity;
   };
-  const detail::FamilyDefinition* family = model != nullptr ? detail::family_of(*model) : nullptr;
-  return (family != nullptr && family->of_lives) ||
-         (!sample.complete() &&
-          std::ranges::any_of(sample.data().cells(detail::Detail::condensed), outlasts));
+  const bool outlasted =
+      !sample.complete() &&
+      std::ranges::any_of(sample.data().cells(detail::Detail::condensed), outlasts);
+  return !sample.sampling().tail && detail::studies_lives(options, model, outlasted);
+}
+
+bool detail::studies_lives(const InferenceOptions& options, const Model* model, bool outlasted) {
+  const FamilyDefinition* family = model != nullptr ? family_of(*model) : nullptr;
+  return options.return_periods.empty() && !options.per_year &&
+         (outlasted || (family != nullptr && family->of_lives));
 }
 
 }  // namespace wasserfit

@@ -17,6 +17,9 @@ LifePlot observed_lives(const Observations& data, Window seen, std::span<const d
 /// Once the quantiles are known: puts first the paper on which they lie straighter.
 void order_papers(LifePlot& life);
 
+/// `is_life_study`, given whether some value is only known to be exceeded. The model may be null.
+bool studies_lives(const InferenceOptions& options, const Model* model, bool outlasted);
+
 /// Sets every `AxisRange`, and `qq.trimmed`, from the other members.
 void set_axes(QuantilePlot& qq, Trim trim);
 void set_axes(Diagnostics& diagnostics);

@@ -69,12 +69,14 @@ double inverted_bound(const Profiler& profiler, double value, double z) {
 }  // namespace
 
 double profile_bound(const Peak& peak, const ShapeSpace& space, const Objective& g, double z,
-                     bool is_parameter) {
+                     Quantity::Kind kind) {
   const auto [value, edges] = peak.reach(g, z);
   const auto is_open = [&](const std::pair<std::size_t, double>& edge) {
     const Axis& axis = space.axes()[edge.first];
     const double shape = axis.shape_at(edge.second);
-    return is_parameter || !axis.at_limit(shape) || axis.limit_near(shape).family.empty();
+    const Limit& limit = axis.limit_near(shape);
+    return !axis.at_limit(shape) || limit.family.empty() || kind == Quantity::Kind::shape ||
+           (Quantity{kind}.is_parameter() && limit.diverges);
   };
   return std::ranges::any_of(edges, is_open) ? std::copysign(infinity, z) : value;
 }
@@ -120,7 +122,7 @@ double Profiler::bound(const Quantity& quantity, double z) const {
                                                         : not_a_number;
   }
   const Objective g = std::bind_front(standard_value, std::cref(*this), quantity);
-  return in_own_unit(*this, quantity, profile_bound(peak, space, g, z, quantity.is_parameter()));
+  return in_own_unit(*this, quantity, profile_bound(peak, space, g, z, quantity.kind));
 }
 
 void Profiler::fill(Figure& figure, const InferenceOptions& options) const {

@@ -32,10 +32,10 @@ struct Profiler {
   void fill(Figure& figure, const InferenceOptions& options) const;
 };
 
-/// The same for any function of the point. A parameter may run off towards a limiting family, where
-/// the distribution settles.
+/// The same for any function of the point. Towards a limiting family the distribution settles, but
+/// a shape runs off, and loc and scale may; `kind` says which of them g is like.
 double profile_bound(const Peak& peak, const ShapeSpace& space, const Objective& g, double z,
-                     bool is_parameter);
+                     Quantity::Kind kind);
 
 /// Sets `standard_error` if that is finite, and then the bounds that the options ask for.
 void set_profile_figures(const Peak& peak, const Column& gradient,

@@ -6,6 +6,7 @@
 #include "numerics/sort.hpp"
 #include "numerics/text.hpp"
 #include "observations/incomplete.hpp"
+#include "observations/marks.hpp"
 #include "observations/sample_checks.hpp"
 
 namespace wasserfit {
@@ -118,6 +119,30 @@ Observations::Parts checked_parts(std::span<const double> values, const SampleOp
   return checked_span(std::move(parts));
 }
 
+/// A rounded value on a limit stands for some that lie past it, so the limit is not where it seems.
+std::vector<Warning> limit_warnings(const Observations& data, std::span<const double> values,
+                                    const Limits& limits) {
+  std::vector<Warning> warnings;
+  for (const auto& [limit, side] :
+       {std::pair(limits.censor_below, -1.0), {limits.censor_above, 1.0}}) {
+    const double x = limit.value_or(not_a_number);
+    const auto tied = static_cast<double>(limit ? std::ranges::count(values, x) : 0);
+    double nearest = infinity;
+    for (const double value : values.first(tied > 0 ? values.size() : 0)) {
+      nearest = side * (value - x) > 0 ? std::min(nearest, std::abs(value - x)) : nearest;
+    }
+    const auto n = static_cast<double>(data.n());
+    if (nearest < infinity && is_long_run(std::max(n * data.cdf(x).lower - tied, 0.0), tied, n)) {
+      warnings.push_back({"limit_on_ties", join(tied, " values equal the limit of `",
+                                                side < 0 ? "censor_below" : "censor_above",
+                                                "`; if they are rounded, that biases the fit, so "
+                                                "put the limit between two recorded values, as at ",
+                                                x + side * nearest / 2)});
+    }
+  }
+  return warnings;
+}
+
 std::shared_ptr<const Observations> observed(std::span<const double> values,
                                              const SampleOptions& options,
                                              const Execution& execution) {
@@ -140,7 +165,8 @@ using detail::Weighting;
 
 Sample::Sample(std::span<const double> values, const SampleOptions& options,
                const Execution& execution)
-    : Distribution(detail::observed(values, options, execution)) {}
+    : Distribution(detail::observed(values, options, execution)),
+      sampling_{.warnings = detail::limit_warnings(data(), values, options.limits)} {}
 
 Sample Sample::from_bounds(std::span<const double> lower, std::span<const double> upper,
                            SampleOptions options, const Execution& execution) {

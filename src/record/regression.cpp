@@ -51,6 +51,7 @@ inline constexpr auto table<RegressionInference> = std::array{
     row<&RegressionInference::predictions>("predictions"),
     row<&RegressionInference::interval_method>("interval_method"),
     row<&RegressionInference::covariance>("covariance"),
+    flag_row<&RegressionInference::life_study>("life_study"),
     row<&RegressionInference::warnings>("warnings"),
     row<&RegressionInference::notes>("notes"),
 };

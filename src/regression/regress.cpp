@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "distribution/numeric_law.hpp"
 #include "estimation/likelihood/likelihood.hpp"
@@ -54,11 +55,36 @@ void check_above_fixed_loc(const Design& design, const ShapeSpace& space, const 
   }
 }
 
-[[noreturn]] void fail_without_maximum(const Design& design, const Model& model) {
-  const bool censored = design.count([](const Row& row) { return row.cell.exact(); }) < design.n;
+/// As "; if values start at 0, use weibull2"; or empty.
+std::string form_from_zero(const Model& model, const ShapeSpace& space) {
+  const auto found = std::ranges::find_if(named_forms(), [&](const Family& form) {
+    return family_of(form)->loc_is_zero && form.scipy_name() == family_of(model)->scipy_name;
+  });
+  return space.fixed().loc || found == named_forms().end()
+             ? ""
+             : join("; if values start at 0, as lives do, use ", found->name(), " with `scale`");
+}
+
+bool failures_share_a_covariate(const Design& design) {
+  std::vector<std::set<double>> seen(design.terms.size());
+  for (std::size_t i = 0; i < design.rows.size(); ++i) {
+    for (std::size_t t = 0; t < seen.size() && design.rows[i].cell.upper < infinity; ++t) {
+      if (seen[t].size() < 2) {
+        seen[t].insert(design.codes(i)[t]);
+      }
+    }
+  }
+  return std::ranges::any_of(seen, [](const std::set<double>& codes) { return codes.size() < 2; });
+}
+
+[[noreturn]] void fail_without_maximum(const Design& design, const Model& model,
+                                       const ShapeSpace& space) {
   fail("the likelihood of this ", model.name(), " regression has no clear maximum",
-       censored ? ", as when all the failures share one value of a covariate" : "",
-       "; drop a term, hold a parameter with `fixed`, or try another family");
+       failures_share_a_covariate(design)
+           ? ", since all the failures share one value of a covariate"
+           : "",
+       "; drop a term, hold a parameter with `fixed`, or try another family",
+       form_from_zero(model, space));
 }
 
 void check_inside_ranges(const Model& model, const ShapeSpace& space, const Params& coefficients) {
@@ -108,7 +134,8 @@ void check_regression(const Model& model, const RegressOptions& options) {
     fail(
         "the density of ", model.name(), kinked ? " has a kink" : " starts with a jump",
         " at loc, so its likelihood is not smooth; give loc with `fixed` and the terms as `scale`, "
-        "or choose another family");
+        "or choose another family",
+        form_from_zero(model, space));
   }
 }
 
@@ -129,7 +156,7 @@ Regression regress(std::span<const double> values, const SampleOptions& rows,
   const RegressionSurface surface(design, model, result.options, execution);
   const std::optional<Vector> maximum = surface.maximum();
   if (!maximum) {
-    fail_without_maximum(design, model);
+    fail_without_maximum(design, model, space);
   }
   const auto [offsets, factors] = surface.units();
   const Column found = offsets + factors.cwiseProduct(surface.standard_coefficients(*maximum));

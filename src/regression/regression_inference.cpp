@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <cmath>
+#include <set>
 
+#include "inference/diagnostics_parts.hpp"
 #include "inference/infer.hpp"
 #include "numerics/special.hpp"
 #include "numerics/text.hpp"
@@ -40,6 +42,10 @@ class RegressionInferrer {
       add_prediction(each);
     }
     add_coefficients();
+    note_likely_slips();
+    const double outlasting =
+        design_.count([](const Row& row) { return row.cell.upper == infinity; });
+    result_.life_study = studies_lives(result_.options, &regression_.model, outlasting > 0);
     for (const RegressionTerm& term : design_.terms) {
       add_ratios(term);
       add_test(term);
@@ -57,12 +63,47 @@ class RegressionInferrer {
     }
   }
 
+  /// Slopes settle as a quantile does, but for those of loc where they make up for those of scale.
+  Quantity::Kind kind_of(const std::string& coefficient) const {
+    if (coefficient.starts_with("loc:") ? regression_.options.scale.empty()
+                                        : coefficient.starts_with("log_scale:")) {
+      return Quantity::Kind::quantile;
+    }
+    const auto& shapes = family_of(regression_.model)->shapes;
+    return std::ranges::count(shapes, coefficient, &Shape::name) > 0 ? Quantity::Kind::shape
+                                                                     : Quantity::Kind::loc;
+  }
+
+  void note_likely_slips() {
+    if (regression_.options.log && regression_.options.loc.empty()) {
+      note(
+          "with `log`, terms in `scale` change only the spread of the logarithms; to multiply "
+          "every "
+          "quantile, give them as `loc`");
+    }
+    constexpr double least_code = 1e5;
+    for (std::size_t t = 0; t < design_.terms.size(); ++t) {
+      std::set<double> distinct;
+      for (std::size_t i = 0; i < design_.rows.size() && distinct.size() <= max_coefficients; ++i) {
+        distinct.insert(design_.codes(i)[t]);
+      }
+      const auto is_code = [](double x) { return x >= least_code && x == std::floor(x); };
+      if (design_.terms[t].transform == Transform::none && distinct.size() <= max_coefficients &&
+          3 * distinct.size() <= design_.rows.size() && std::ranges::all_of(distinct, is_code)) {
+        const std::string& name = design_.terms[t].covariate;
+        note(name, " is taken as a number; if it holds codes, such as a station's, write labels(",
+             name, ")");
+      }
+    }
+  }
+
   void add_coefficients() {
     const RegressionSurface::Units units = surface_.units();
     const Params& fixed = regression_.options.fixed;
     Matrix slopes = Matrix::Zero(peak_.covariance().rows(), units.factors.size());
     Index k = 0;
     for (const auto& [name, value] : regression_.coefficients) {
+      const Quantity::Kind kind = kind_of(name);
       Figure figure{{}, {value}};
       if (!fixed.contains(name == "log_scale" ? "scale" : name)) {
         const Objective standard = [&](std::span<const double> point) {
@@ -70,7 +111,7 @@ class RegressionInferrer {
         };
         const auto bound = [&](double z) {
           return units.offsets[k] +
-                 units.factors[k] * profile_bound(peak_, surface_.space(), standard, z, true);
+                 units.factors[k] * profile_bound(peak_, surface_.space(), standard, z, kind);
         };
         slopes.col(k) = units.factors[k] * peak_.gradient(standard);
         set_profile_figures(peak_, slopes.col(k), bound, result_.options, figure.estimate);

@@ -49,7 +49,8 @@ void check_enough_known(const Problem& problem) {
   const std::string shape =
       space.axes().empty() ? "" : problem.model.parameters()[space.axes()[0].parameter()].name;
   fail(problem.model.name(), " has ", space.free_count(), " free parameters, and these data hold ",
-       known == 1 ? "one failure or known quantile" : join(known, " failures or known quantiles"),
+       known == 1 ? "one distinct failure or known quantile"
+                  : join(known, " distinct failures or known quantiles"),
        "; choose a form with fewer, or hold ", shape.empty() ? "some" : join("the shape ", shape),
        " with `fixed`: a weibull2 with a known c needs only one failure");
 }

@@ -32,6 +32,18 @@ std::vector<Family> entrants(const RankOptions& options, bool complete = true) {
   return all;
 }
 
+/// A record whose top is censored cannot show an upper end, and such a family would fit its end to
+/// that of the record.
+void drop_bounded(const Problem& shared, std::vector<Family>& all) {
+  if (shared.sample.complete() || shared.window.to.upper == 0) {
+    return;
+  }
+  std::erase_if(all, [](const Family& each) {
+    const ShapeSpace space = space_of(each, {});
+    return space.base(space.ordinary_shapes())->quantile(certain) == 1;
+  });
+}
+
 /// Those that suit the data, and that the options do not make a second copy of a family.
 std::vector<Family> forms_for(const Problem& shared, const Sampling& sampling,
                               const RankOptions& options) {
@@ -140,8 +152,12 @@ Ranking rank(const Sample& sample, const RankOptions& options, const Execution& 
     detail::check_takes_incomplete(options.fit);
   }
   Ranking ranking;
+  std::vector<Family> suitable = entrants;
+  if (options.families.empty()) {
+    detail::drop_bounded(shared, suitable);
+  }
   for (const std::vector<Family>& list :
-       {entrants, detail::forms_for(shared, sample.sampling(), options)}) {
+       {suitable, detail::forms_for(shared, sample.sampling(), options)}) {
     for (const Family& family : list) {
       ranking.fits.push_back({family});
     }

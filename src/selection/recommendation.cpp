@@ -127,7 +127,11 @@ std::string_view and_above_zero(const Problem& shared) {
 
 void recommend_by_aic(const Problem& shared, const RankOptions& options, const Candidates& fitted,
                       Ranking& ranking) {
-  const Candidates possible = those(fitted, is_possible);
+  // Among all the families, a limit has entered under its own name, or was left out on purpose.
+  const Candidates possible = those(fitted, [&](const Candidate& each) {
+    return is_possible(each) &&
+           !(options.families.empty() && has_warning(each.fit->warnings, "shape_at_limit"));
+  });
   if (possible.empty()) {
     ranking.reason = "every family puts values below zero, which `support` real would allow";
     return;
@@ -138,16 +142,23 @@ void recommend_by_aic(const Problem& shared, const RankOptions& options, const C
   ranking.reason = join(
       "maximum likelihood has no test of fit, so the families are ordered and weighted by AIC; of "
       "those that could be fitted",
-      and_above_zero(shared), ", it has the least");
+      options.families.empty() ? " inside their shapes' ranges" : "", and_above_zero(shared),
+      ", it has the least");
   std::vector<PoolMember> members;
+  double lead = 0;  // Of the weight with intervals over that without.
   for (const Candidate* each : possible) {
     const double gap = *each->fit->aic - *best.fit->aic;
-    if (gap < widest_aic_gap && each->inference->interval_method != IntervalMethod::none) {
+    const bool has_intervals = each->inference->interval_method != IntervalMethod::none;
+    lead += (has_intervals ? 1 : -1) * std::exp(-gap / 2);
+    if (gap < widest_aic_gap && has_intervals) {
       members.push_back({each, std::exp(-gap / 2)});
     }
   }
-  if (!members.empty()) {
+  if (lead > 0 && !members.empty()) {
     ranking.across_families = across_families(shared, options.inference, std::move(members));
+  } else if (options.inference.draws > 0) {
+    ranking.reason +=
+        "; nothing is pooled, since most of the weight is with fits that have no intervals";
   }
 }
 

@@ -87,6 +87,9 @@ void add_method_advice(const Fit& fit, bool inferred, std::vector<std::string>& 
   } else if (fit.identified) {
     advice.emplace_back("The fit is by the efficient estimator, which allows for the censoring.");
   }
+  if (fit.truncated) {
+    advice.emplace_back("The figures describe the whole population, with what could not be seen.");
+  }
   if (const std::string range = fit.identified ? range_in_words(fit) : ""; !range.empty()) {
     advice.push_back(range);
   }

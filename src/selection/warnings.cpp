@@ -148,8 +148,12 @@ std::string support_message(const Problem& problem, const Fit& fit, const Law& l
 std::string few_distinct_message(const Problem& problem, const Fit& fit) {
   const Observations& sample = problem.sample;
   if (!sample.complete()) {
-    return "the data hold fewer than 5 distinct failures or known quantiles, so they say little of "
-           "the family; hold a shape that is known from experience with `fixed`";
+    return join(
+        "the data hold fewer than 5 distinct failures or known quantiles, so they say little of "
+        "the family",
+        problem.space(0).axes().empty()
+            ? ""
+            : "; hold a shape that is known from experience with `fixed`");
   }
   const auto repeats = [&](std::size_t i) {
     return static_cast<double>(sample.observations(i, i + 1));

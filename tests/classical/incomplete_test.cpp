@@ -98,6 +98,33 @@ TEST(Incomplete, ANonDetectMayBeAZero) {
   EXPECT_ERROR(fit(sample, family("weibull2"), {.zeros = true}), "cannot count the zeros");
 }
 
+TEST(Incomplete, ALimitOnRoundedTiesIsDoubted) {
+  Column x = samples::ideal(samples::model("lognormal2(s=0.6,scale=3)"), 400);
+  std::ranges::transform(x, x.begin(), [](double value) { return std::round(value); });
+  const auto warnings = [&](double limit) {
+    return fit(Sample(x, {.limits = {.censor_below = limit}}), family("lognormal2")).warnings;
+  };
+  EXPECT_THAT(warnings(2).at(0).message, testing::HasSubstr("as at 1.5"));
+  EXPECT_THAT(warnings(1.5), testing::IsEmpty());
+}
+
+TEST(Incomplete, ACensoredTopShowsNoUpperEnd) {
+  std::vector<std::string> names;
+  for (const Candidate& each : rank(life_sample(), {.inference = {.draws = 0}}).fits) {
+    names.push_back(each.family.name());
+  }
+  EXPECT_THAT(names, testing::IsSupersetOf({"gev", "gpd", "kappa", "weibull2"}));
+  EXPECT_THAT(names, testing::Not(testing::Contains(testing::AnyOf("uniform", "beta"))));
+}
+
+TEST(Profile, PoolsNothingWithoutTheBestFit) {
+  const Ranking ranking =
+      rank(Sample(samples::ideal(samples::model("normal"), 100)),
+           {.families = {family("student_t"), family("laplace")}, .fit = {.method = Method::mle}});
+  EXPECT_EQ(ranking.recommended, "student_t");
+  EXPECT_FALSE(ranking.across_families);
+}
+
 TEST(Incomplete, AKnownShapeNeedsOneFailure) {
   const Sample one(Column{3, 4, 12}, {.censored = Column{1, 0, 1}});
   EXPECT_NEAR(likeliest(one, "weibull2", {{"c", 2}}).params["scale"], 13, 1e-6);
@@ -146,6 +173,8 @@ TEST(Profile, LeavesASideOpenThatDoesNotClose) {
   const Sample sample(samples::ideal(samples::model("student_t(df=6)"), 40));
   const Inference found = infer(sample, likeliest(sample, "student_t"));
   EXPECT_EQ(found.params["df"].upper, unbounded);
+  EXPECT_NEAR(*found.params["loc"].upper, *found.mean.upper, 1e-3);
+  EXPECT_LT(*found.params["scale"].upper, 2);
   EXPECT_THAT(found.notes, testing::Contains(testing::HasSubstr("df is open above")));
 }
 

@@ -160,6 +160,32 @@ TEST(Regress, ReadsBackWhole) {
   EXPECT_ERROR(read_regression(damaged), "damaged");
 }
 
+// The contour reaches the normal, whose slopes are those of least squares.
+TEST(Regress, ASlopeSettlesWhereTheShapeRunsOff) {
+  const Numbers x = counted_from(0, 50);
+  Numbers y = samples::ideal(samples::model("student_t(df=5)"), 50);
+  const Numbers sorted = y;
+  for (std::size_t i = 0; i < y.size(); ++i) {
+    y[i] = sorted[(17 * i + 5) % 50] + x[i];
+  }
+  const auto found = [&](const char* name) {
+    return infer(regress(y, {}, {{"x", x}}, family(name), {.loc = {"x"}})).coefficients;
+  };
+  EXPECT_EQ(found("student_t")["df"].upper, HUGE_VAL);
+  EXPECT_NEAR(*found("student_t")["loc:x"].lower, *found("normal")["loc:x"].lower, 0.01);
+  EXPECT_NEAR(*found("student_t")["loc:x"].upper, *found("normal")["loc:x"].upper, 0.01);
+}
+
+TEST(Regress, NotesLikelySlips) {
+  Numbers stations = volts;
+  std::ranges::transform(volts, stations.begin(), [](double v) { return 1'515'000 + v; });
+  EXPECT_THAT(infer(lives("weibull2", {.scale = {"v"}}, stations)).notes,
+              ElementsAre(HasSubstr("labels(v)")));
+  EXPECT_THAT(infer(lives("normal", {.scale = {"v"}, .log = true})).notes,
+              ElementsAre(HasSubstr("give them as `loc`")));
+  EXPECT_ERROR(lives("exponential", {.scale = {"v"}}), "use exponential1");
+}
+
 TEST(Regress, WarnsOfANegativeLife) {
   const Regression line = lives("normal", {.loc = {"v"}});
   EXPECT_EQ(infer(line, {{{"v", 22.0}}}, {.quantiles = {0.01}}).warnings.at(0).code,

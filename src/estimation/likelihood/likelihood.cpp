@@ -140,9 +140,12 @@ void check_is_peak(const Problem& problem, const LikelihoodSurface& surface, con
   const double seen = seen_part(problem.sample, *problem.model.definition()->law(values)).length();
   if ((point.size() > 1 && seen < least_seen) ||
       (!problem.space(0).at_limit(values) && !Peak::of(surface.terrain(point)))) {
+    const double cut = problem.sample.truncation().lower;
+    const bool hidden = !problem.fixed_loc() && cut > -infinity && jumps_at_loc(problem.space(0));
     fail("the likelihood of ", problem.model.name(),
          " has no clear maximum for these censored or truncated data; try another family, or give "
-         "more parameters with `fixed`");
+         "more parameters with `fixed`",
+         hidden ? join(", such as loc=", cut, " to start it at the cut") : "");
   }
 }
 
