@@ -1,7 +1,9 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <fstream>
 #include <numeric>
+#include <sstream>
 
 #include "errors.hpp"
 #include "life_test.hpp"
@@ -174,6 +176,19 @@ TEST(Regress, ASlopeSettlesWhereTheShapeRunsOff) {
   EXPECT_EQ(found("student_t")["df"].upper, HUGE_VAL);
   EXPECT_NEAR(*found("student_t")["loc:x"].lower, *found("normal")["loc:x"].lower, 0.01);
   EXPECT_NEAR(*found("student_t")["loc:x"].upper, *found("normal")["loc:x"].upper, 0.01);
+}
+
+TEST(Regress, ReadsTheFirstStoredVersion) {
+  std::ostringstream text;
+  text << std::ifstream(SOURCE_DIR "/tests/frozen/regression_v2.json").rdbuf();
+  const Record file = parse_json(text.str());
+  const SavedRegression saved = read_regression(file);
+  const Record again = parse_json(to_json(record_of(saved)));
+  for (const auto& [name, field] : file.fields()) {
+    EXPECT_TRUE(name == "format_version" || name == "advice" || again[name] == field) << name;
+  }
+  EXPECT_NEAR(saved.regression.distribution({{"celsius", 105.0}}).quantile(0.1),
+              file["quantiles"].list()[0]["estimate"].number(), 1e-6);
 }
 
 TEST(Regress, NotesLikelySlips) {
