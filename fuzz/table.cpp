@@ -22,9 +22,9 @@ using wasserfit::fuzz::check;
 
 TableOptions options_from(const std::uint8_t* bytes) {
   auto bits = static_cast<unsigned>(bytes[0] | bytes[1] << 8 | bytes[2] << 16) ^ 0x303030;
-  const auto pick = [&](auto... choices) {
+  const auto pick = [&](const auto&... choices) {
     const std::array all = {choices...};
-    const auto choice = all[bits % all.size()];
+    auto choice = all[bits % all.size()];
     bits /= static_cast<unsigned>(all.size());
     return choice;
   };

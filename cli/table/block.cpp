@@ -3,6 +3,7 @@
 namespace wasserfit::cli::table {
 namespace {
 
+// NOLINTNEXTLINE(readability-non-const-parameter): the generic lambda writes through `out`.
 [[gnu::flatten, gnu::noinline]] void convert(const Grid& grid, const Column& column, double* out) {
   grid.check(column.index,
              [&column, out](auto cell, auto i) { return column.convert_plain(cell, out[i]); });

@@ -218,8 +218,9 @@ void take_header(Layout& layout) {
         !has_wanted_name(rows[first], layout)) {
       note(first, "took this row for the header, although it has a number in it");
     }
-    while (++first < rows.size() && first <= *header + most_unit_rows &&
-           could_be_units(rows[first], layout)) {
+    for (++first; first < rows.size() && first <= *header + most_unit_rows &&
+                  could_be_units(rows[first], layout);
+         ++first) {
       note(first, "passed over a row of units or other text under the header: " +
                       shown(rows[first].cells[rows[first].filled - 1]));
     }

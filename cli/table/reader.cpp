@@ -126,7 +126,8 @@ class Reader {
     }
     Splitter splitter(block.text, table_.separator, lines_);
     for (std::size_t i = 0; const Row* row = splitter.next(); ++i, lines_ = splitter.lines) {
-      if (const std::string_view rest(row->text.data(), std::to_address(block.text.cend()));
+      if (const std::string_view rest(std::to_address(row->text.begin()),
+                                      std::to_address(block.text.cend()));
           row->fault == Fault::open_quote && rest.size() <= longest_row) {
         open_row_ = rest;
         return;

@@ -183,13 +183,13 @@ const Row* Splitter::next() {
   row_ = {.line = lines + 1, .last_line = lines + 1, .comment = is_comment(rest)};
   std::string_view* cell = cells_.data();
   const char* end =
-      Cursor(rest, separator_, row_).read_row(rest.data(), cell, cell + cells_.size());
+      Cursor(rest, separator_, row_).read_row(&rest.front(), cell, cell + cells_.size());
   row_.cells = {cells_.data(), cell};
   if (row_.fault == Fault::too_wide && cells_.size() < most_columns) {
     cells_.resize(std::min(4 * cells_.size(), most_columns));
     return next();
   }
-  row_.text = {rest.data(), end};
+  row_.text = {&rest.front(), end};
   if (row_.fault != Fault::none) {
     row_.text = rest.substr(0, rest.find_first_of("\r\n"));
     row_.cells = {};
