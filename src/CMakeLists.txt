@@ -17,6 +17,10 @@ set_target_properties(wasserfit PROPERTIES POSITION_INDEPENDENT_CODE ON
                                            CXX_VISIBILITY_PRESET hidden)
 target_compile_features(wasserfit PUBLIC cxx_std_20)
 target_compile_options(wasserfit PRIVATE -fno-math-errno)
+# On Arm the compiler would fuse a * b + c in all scalar code, and round otherwise than on x86-64.
+if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
+  target_compile_options(wasserfit PRIVATE -ffp-contract=off)
+endif()
 set_source_files_properties(numerics/version.cpp PROPERTIES COMPILE_DEFINITIONS
                                                             WASSERFIT_VERSION="${PROJECT_VERSION}")
 target_include_directories(
