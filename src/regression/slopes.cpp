@@ -14,6 +14,10 @@ Slopes::Slopes(const Design& design, bool of_scale, const RegressionTerm* withou
       sources_.emplace_back(t, k);
     }
   }
+  if (sources_.empty()) {  // Eigen cannot point to a row of a matrix without columns.
+    rows_.resize(0, shares_.size());
+    return;
+  }
   means_ = Column::Zero(std::ssize(sources_));
   Matrix columns(shares_.size(), means_.size());
   for (std::size_t i = 0; i < design.rows.size(); ++i) {
