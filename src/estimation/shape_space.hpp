@@ -74,6 +74,10 @@ class ShapeSpace {
   Vector values_at(std::span<const double> t, LocScale placement) const;
   /// Shapes well inside their ranges, for those that are free.
   Vector ordinary_shapes() const;
+  /// Whether, at such shapes, a family's support begins at loc.
+  bool starts_at_loc() const {
+    return family() != nullptr && base(ordinary_shapes())->quantile(impossible) == 0;
+  }
 
  private:
   std::size_t shape_count() const { return fixed_.size() - (family() != nullptr ? 2 : 0); }

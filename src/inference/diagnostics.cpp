@@ -65,7 +65,7 @@ ReturnLevels observed_levels(const Observations& data, detail::Window seen,
     const Probability p = seen.at(one.position());
     levels.observed_period.push_back(1 / (lower ? p.lower : p.upper) /
                                      options.per_year.value_or(1));
-    levels.observed.push_back(data.holds_logs() ? std::exp(one.value) : one.value);
+    levels.observed.push_back(data.as_observed(one.value));
   }
   levels.period = period_grid(levels.observed_period.back(), options);
   return levels;

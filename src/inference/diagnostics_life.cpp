@@ -70,21 +70,20 @@ void order_papers(LifePlot& life) {
 }
 
 LifePlot observed_lives(const Observations& data, Window seen, std::span<const double> asked) {
-  const auto in_unit = [&](double x) { return data.holds_logs() ? std::exp(x) : x; };
   LifePlot life;
   for (const PlottingPoint& point : plotting_points(data)) {
     life.observed_probability.push_back(seen.at(point.position()).lower);
-    life.observed.push_back(in_unit(point.value));
+    life.observed.push_back(data.as_observed(point.value));
   }
   if (const double first = data.bounds(0).lower;
-      first > -infinity && in_unit(first) >= 0 && seen.at(data.edge(0)).lower == 0) {
+      first > -infinity && data.as_observed(first) >= 0 && seen.at(data.edge(0)).lower == 0) {
     life.step_x = {0};
     life.step_survival = {1};
   }
   for (const double rank : chosen_ranks(static_cast<double>(data.size()))) {
     const auto i = static_cast<std::size_t>(rank) - 1;
     const auto [lower, upper] = data.bounds(i);
-    life.step_x.push_back(in_unit(upper < infinity ? upper : lower));
+    life.step_x.push_back(data.as_observed(upper < infinity ? upper : lower));
     life.step_survival.push_back(seen.at(data.edge(upper < infinity ? i + 1 : i)).upper);
   }
   life.probability = curve_probabilities(life.observed_probability, asked);

@@ -480,9 +480,8 @@ class InferenceBuilder {
 /// Where the values of a fit can lie, whatever its free parameters.
 Interval fixed_support(const Model& model, const FitOptions& fitting) {
   const ShapeSpace space = space_of(model, fitting);
-  const bool rests_on_loc = space.family() != nullptr && space.fixed().loc &&
-                            space.base(space.ordinary_shapes())->quantile(impossible) == 0;
-  return {rests_on_loc ? *space.fixed().loc : -infinity, infinity};
+  const std::optional<double> loc = space.fixed().loc;
+  return {loc && space.starts_at_loc() ? *loc : -infinity, infinity};
 }
 
 }  // namespace
@@ -525,8 +524,7 @@ InferenceWithDraws infer_with_draws(const Sample& sample, const Fit& fit,
 
 Inference infer(const Sample& sample, const Fit& fit, const InferenceOptions& options,
                 const Execution& execution) {
-  return detail::infer_with_draws(sample, fit, options_for(sample.sampling(), options), execution)
-      .inference;
+  return detail::infer_with_draws(sample, fit, options, execution).inference;
 }
 
 }  // namespace wasserfit

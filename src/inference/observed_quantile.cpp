@@ -31,8 +31,7 @@ std::optional<Estimate> observed_quantile(const Observations& data, Support supp
   if (p.tail() * (data.effective_n() + 1) < 1 - 1e-9) {
     return std::nullopt;
   }
-  const auto in_unit = [&](double x) { return data.holds_logs() ? std::exp(x) : x; };
-  Estimate observed{in_unit(data.quantile(p))};
+  Estimate observed{data.as_observed(data.quantile(p))};
   if (!data.complete()) {
     const std::size_t step = std::clamp<std::size_t>(data.first_edge_from(p), 1, data.size()) - 1;
     return data.is_exact(step) && !data.truncated() && data.identified().holds(p)
@@ -58,7 +57,8 @@ std::optional<Estimate> observed_quantile(const Observations& data, Support supp
         std::clamp<std::size_t>(data.first_edge_from(upper ? inside.mirrored() : inside), 1,
                                 data.size()) -
         1;
-    return in_unit(data.values()[i] + (data.blur() != nullptr ? sign * data.blur()->width[i] : 0));
+    return data.as_observed(data.values()[i] +
+                            (data.blur() != nullptr ? sign * data.blur()->width[i] : 0));
   };
   observed.lower = bound(false);
   observed.upper = bound(true);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -68,7 +69,9 @@ class Observations : public Law {
   virtual double effective_n() const { return effective_n_; }
   /// Whether `values()` are the logarithms of what was observed.
   virtual bool holds_logs() const { return false; }
-  /// The same, or made by `logs()`: any rounding was then done on another scale.
+  /// One of `values()`, or a bound of it, as it was observed.
+  double as_observed(double x) const { return holds_logs() ? std::exp(x) : x; }
+  /// `holds_logs`, or made by `logs()`: any rounding was then done on another scale.
   bool is_logarithmic() const { return parts_.from_logs || holds_logs(); }
   /// The logarithms. Throws if they cannot be had.
   virtual const Observations& logs(const Execution& execution) const;

@@ -125,10 +125,13 @@ std::vector<Warning> limit_warnings(const Observations& data, std::span<const do
   std::vector<Warning> warnings;
   for (const auto& [limit, side] :
        {std::pair(limits.censor_below, -1.0), {limits.censor_above, 1.0}}) {
-    const double x = limit.value_or(not_a_number);
-    const auto tied = static_cast<double>(limit ? std::ranges::count(values, x) : 0);
+    if (!limit) {
+      continue;
+    }
+    const double x = *limit;
+    const auto tied = static_cast<double>(std::ranges::count(values, x));
     double nearest = infinity;
-    for (const double value : values.first(tied > 0 ? values.size() : 0)) {
+    for (const double value : values) {
       nearest = side * (value - x) > 0 ? std::min(nearest, std::abs(value - x)) : nearest;
     }
     const auto n = static_cast<double>(data.n());

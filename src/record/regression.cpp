@@ -93,10 +93,7 @@ void take_terms(Regression& regression) {
     if (labelled ? term.labels.size() < 2 || term.labels.size() > max_coefficients : !term.range) {
       fail("the term of ", term.covariate, " lacks its labels or its range");
     }
-    (term.of_scale ? regression.options.scale : regression.options.loc)
-        .push_back(term.transform == Transform::none
-                       ? term.covariate
-                       : join(name_of(term.transform), "(", term.covariate, ")"));
+    (term.of_scale ? regression.options.scale : regression.options.loc).push_back(term_text(term));
   }
   check_regression(regression.model, regression.options);
 }

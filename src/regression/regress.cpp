@@ -4,7 +4,6 @@
 #include <cmath>
 #include <set>
 
-#include "distribution/numeric_law.hpp"
 #include "estimation/likelihood/likelihood.hpp"
 #include "numerics/text.hpp"
 #include "regression/surface.hpp"
@@ -43,7 +42,7 @@ void check_size(const Design& design, std::size_t coefficients) {
 
 void check_above_fixed_loc(const Design& design, const ShapeSpace& space, const Model& model) {
   const std::optional<double> loc = space.fixed().loc;
-  if (!loc || space.base(space.ordinary_shapes())->quantile(impossible) != 0) {
+  if (!loc || !space.starts_at_loc()) {
     return;
   }
   const bool may_touch = jumps_at_loc(space);
@@ -199,9 +198,7 @@ Params Regression::params(const Given& given) const {
 }
 
 Distribution Regression::distribution(const Given& given) const {
-  const Distribution member = detail::fitted_scale_member(model, params(given));
-  return options.log ? Distribution(std::make_shared<detail::ExponentiatedLaw>(member.law()))
-                     : member;
+  return distribution_of({model, params(given), options.log});
 }
 
 }  // namespace wasserfit

@@ -78,8 +78,7 @@ class RegressionInferrer {
     if (regression_.options.log && regression_.options.loc.empty()) {
       note(
           "with `log`, terms in `scale` change only the spread of the logarithms; to multiply "
-          "every "
-          "quantile, give them as `loc`");
+          "every quantile, give them as `loc`");
     }
     constexpr double least_code = 1e5;
     for (std::size_t t = 0; t < design_.terms.size(); ++t) {

@@ -146,7 +146,7 @@ std::optional<Vector> RegressionSurface::maximum() const {
     }
     const Vector strides = terrain(found.x).strides;
     found = polish(mean_cost, found, around.box,
-                   [&](std::size_t i, double) { return 3e-5 * strides[i]; });
+                   [&](std::size_t i, double) { return difference_step * strides[i]; });
     if (std::isfinite(found.value) &&
         (space_.at_limit(plain_.shapes_at(found.x)) || peak_at(found.x))) {
       best = std::move(found);

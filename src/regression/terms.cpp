@@ -53,10 +53,15 @@ double column_at(const RegressionTerm& term, double code, std::size_t k) {
   }
 }
 
+std::string term_text(const RegressionTerm& term) {
+  return term.transform == Transform::none
+             ? term.covariate
+             : join(name_of(term.transform), "(", term.covariate, ")");
+}
+
 std::string term_name(const RegressionTerm& term) {
-  const bool plain = term.transform == Transform::none || term.transform == Transform::labels;
   return join(part_name(term.of_scale), ":",
-              plain ? term.covariate : join(name_of(term.transform), "(", term.covariate, ")"));
+              term.transform == Transform::labels ? term.covariate : term_text(term));
 }
 
 std::string contrast_name(const RegressionTerm& term, std::size_t k) {

@@ -12,6 +12,8 @@ std::size_t width_of(const RegressionTerm& term);
 /// What its k-th coefficient multiplies.
 double column_at(const RegressionTerm& term, double code, std::size_t k);
 
+/// The inverse of `parse_term`.
+std::string term_text(const RegressionTerm& term);
 /// As `loc:year` or `log_scale:design`.
 std::string term_name(const RegressionTerm& term);
 /// As `design=B`, for a term of labels.

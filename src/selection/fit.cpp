@@ -29,12 +29,11 @@ void check_request(const Model& model, const FitOptions& options) {
 
 /// A family that starts at loc starts at the threshold of peaks.
 FitOptions from_threshold(const Sampling& sampling, const Model& model, FitOptions options) {
-  if (!sampling.threshold || sampling.tail == Tail::lower || family_of(model) == nullptr ||
-      options.fixed.contains("loc") || (options.log && *sampling.threshold <= 0)) {
+  if (!sampling.threshold || sampling.tail == Tail::lower || options.fixed.contains("loc") ||
+      (options.log && *sampling.threshold <= 0)) {
     return options;
   }
-  const ShapeSpace space = space_of(model, options);
-  if (space.base(space.ordinary_shapes())->quantile(impossible) == 0) {
+  if (space_of(model, options).starts_at_loc()) {
     options.fixed.set("loc", options.log ? std::log(*sampling.threshold) : *sampling.threshold);
   }
   return options;

@@ -152,7 +152,7 @@ Ranking rank(const Sample& sample, const RankOptions& options, const Execution& 
     detail::check_takes_incomplete(options.fit);
   }
   Ranking ranking;
-  std::vector<Family> suitable = entrants;
+  std::vector<Family> suitable = entrants;  // A copy, since `shared` refers to the first.
   if (options.families.empty()) {
     detail::drop_bounded(shared, suitable);
   }

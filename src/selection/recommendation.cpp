@@ -60,9 +60,7 @@ std::string how_far_off(const Problem& shared, const Candidate& each) {
   if (data.censored() == data.n() || data.truncated()) {
     return join("its distance from the data is ", two_digits(each.fit->distance));
   }
-  const auto observed = [&](Probability p) {
-    return data.holds_logs() ? std::exp(data.quantile(p)) : data.quantile(p);
-  };
+  const auto observed = [&](Probability p) { return data.as_observed(data.quantile(p)); };
   const auto gap = [&](Probability p) { return std::abs(curve.law()->quantile(p) - observed(p)); };
   std::vector<Probability> reached{shared.window.at(0.5)};
   for (int percent = 1; percent < 100; ++percent) {

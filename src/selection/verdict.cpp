@@ -82,8 +82,7 @@ void add_method_advice(const Fit& fit, bool inferred, std::vector<std::string>& 
   if (fit.options.method == Method::mle && (inferred || fit.identified)) {
     advice.emplace_back(
         "The fit is by maximum likelihood, which has no test of fit: look at the pictures before "
-        "you "
-        "quote a figure.");
+        "you quote a figure.");
   } else if (fit.identified) {
     advice.emplace_back("The fit is by the efficient estimator, which allows for the censoring.");
   }

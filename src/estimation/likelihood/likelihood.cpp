@@ -16,7 +16,6 @@
 namespace wasserfit::detail {
 namespace {
 
-constexpr double difference_step = 3e-5;
 constexpr std::string_view infinite_end =
     "the density is infinite at an end that can move onto a value";
 
@@ -254,9 +253,8 @@ std::vector<Vector> starting_points(const Problem& problem, const LikelihoodSurf
 }
 
 bool jumps_at_loc(const ShapeSpace& space) {
-  const Vector shapes = space.ordinary_shapes();
-  return space.base(shapes)->quantile(impossible) == 0 &&
-         end_power(*space.family(), shapes, impossible) == 0;
+  return space.starts_at_loc() &&
+         end_power(*space.family(), space.ordinary_shapes(), impossible) == 0;
 }
 
 // Such a density never rises, so every term grows with loc but for one that reaches under it.

@@ -4,6 +4,9 @@
 
 namespace wasserfit::detail {
 
+/// Of the differences that polish a maximum, as a share of each coordinate's stride.
+inline constexpr double difference_step = 3e-5;
+
 /// The Wasserstein fit is poor on heavy tails, so there is a plain guess as well.
 std::vector<Vector> starting_points(const Problem& problem, const LikelihoodSurface& surface);
 
