@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "io/hints.hpp"
 #include "table/text.hpp"
 #include "text/console.hpp"
 #include "text/text.hpp"
@@ -96,6 +97,9 @@ Dataset::Dataset(Input& input, const Arguments& arguments,
         fmt::format("{}: --censored marks {} whose true value is above the one given; for one "
                     "below it, use --nondetect, and if true means failed, --failed",
                     input.name(), counted(flagged_, "row")));
+  }
+  for (const std::string& hint : hints_of_unread(contents.report, arguments)) {
+    note(input.name() + ": " + hint);
   }
   origin_ = origin_of(input, table, contents.report);
   if (!options.upper.empty()) {

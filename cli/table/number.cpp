@@ -131,13 +131,17 @@ Censored split_censored(std::string_view cell) {
   return cell.ends_with('+') && spell(front) ? Censored{trim(front), 1} : Censored{cell, 0};
 }
 
-// A bare LOD is left out: it names a column.
+// A bare LOD is left out, which names a column, and so is Nd, which is neodymium.
 bool lacks_its_limit(std::string_view cell) {
-  static const auto words =
-      split_list("nd,bdl,bql,blq,<lod,<loq,<dl,<mdl,<rl,notdetected,nondetect");
+  static const auto words = split_list("nd,bdl,bql,blq,bloq,notdetected,nondetect");
   std::string letters(cell);
   std::erase_if(letters, [](char c) { return contains_any("./- ", {&c, 1}); });
-  return std::ranges::any_of(words, [&](auto word) { return equal_in_any_case(letters, word); });
+  const bool under_a_name = letters.size() > 2 && letters.front() == '<' &&
+                            !spell(letters.substr(1)) &&
+                            std::all_of(letters.begin() + 1, letters.end(), is_letter);
+  return under_a_name || (cell != "Nd" && std::ranges::any_of(words, [&](auto word) {
+                            return equal_in_any_case(letters, word);
+                          }));
 }
 
 bool resembles_number(std::string_view cell) {

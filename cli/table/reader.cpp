@@ -283,6 +283,17 @@ class Reader {
                              "separate columns, give --separator comma");
     }
     remarks_.write(report.notes);
+    for (std::size_t i = 0; i < table_.names.size(); ++i) {
+      if (!table_.reads(i) && !table_.groups_by(i) &&
+          std::ranges::count(table_.where, i, &Test::index) == 0) {
+        auto& cells = report.unread.emplace_back(UnreadColumn{table_.names[i]}).first_cells;
+        for (const HeadRow& row : table_.rows) {
+          if (row.has(Kind::number) && i < row.cells.size()) {
+            cells.push_back(row.cells[i]);
+          }
+        }
+      }
+    }
     return report;
   }
 

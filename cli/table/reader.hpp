@@ -33,6 +33,11 @@ struct Group {
   std::uint64_t missing = 0;
 };
 
+struct UnreadColumn {
+  std::string name;
+  std::vector<std::string> first_cells = {};
+};
+
 struct TableReport {
   /// The value column's name as in the file, or "column 2" if there is no header.
   std::string column;
@@ -40,6 +45,8 @@ struct TableReport {
   std::uint64_t missing = 0;
   /// Whatever was skipped or assumed. Each starts with the input's name and has no line end.
   std::vector<std::string> notes;
+  /// The named columns that no option uses.
+  std::vector<UnreadColumn> unread = {};
 };
 
 struct TableContents {

@@ -119,6 +119,8 @@ Observations::Parts checked_parts(std::span<const double> values, const SampleOp
   return checked_span(std::move(parts));
 }
 
+constexpr const char* limit_on_ties = "limit_on_ties";
+
 /// A rounded value on a limit stands for some that lie past it, so the limit is not where it seems.
 std::vector<Warning> limit_warnings(const Observations& data, std::span<const double> values,
                                     const Limits& limits) {
@@ -136,11 +138,11 @@ std::vector<Warning> limit_warnings(const Observations& data, std::span<const do
     }
     const auto n = static_cast<double>(data.n());
     if (nearest < infinity && is_long_run(std::max(n * data.cdf(x).lower - tied, 0.0), tied, n)) {
-      warnings.push_back({"limit_on_ties", join(tied, " values equal the limit of `",
-                                                side < 0 ? "censor_below" : "censor_above",
-                                                "`; if they are rounded, that biases the fit, so "
-                                                "put the limit between two recorded values, as at ",
-                                                x + side * nearest / 2)});
+      warnings.push_back({limit_on_ties, join(tied, " values equal the limit of `",
+                                              side < 0 ? "censor_below" : "censor_above",
+                                              "`; if they are rounded, that biases the fit, so "
+                                              "put the limit between two recorded values, as at ",
+                                              x + side * nearest / 2)});
     }
   }
   return warnings;
@@ -198,6 +200,8 @@ Sample Sample::logarithms() const {
 Sample Sample::with_sampling(Sampling sampling) const {
   Sample taken = *this;
   taken.sampling_ = std::move(sampling);
+  std::ranges::copy_if(sampling_.warnings, std::back_inserter(taken.sampling_.warnings),
+                       [](const Warning& each) { return each.code == detail::limit_on_ties; });
   return taken;
 }
 

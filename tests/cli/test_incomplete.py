@@ -82,6 +82,25 @@ def test_a_historical_period(wasserfit, cases):
     assert fit["quantiles"][0]["estimate"] == pytest.approx(32731, abs=1)
 
 
+def test_an_unread_sign_of_an_incomplete_record_gets_a_note(wasserfit, cases):
+    lives = "fit", wasserfit.table("a.csv", t=HOURS, Failed=FAILED, shift=FAILED), "--column=t"
+    assert wasserfit(*lives, *EXPONENTIAL)[1].count("were not read; if they mark censored") == 1
+    for use in "--failed=Failed", "--by=Failed", "--where=Failed=1":
+        assert "not read" not in wasserfit(*lives, *EXPONENTIAL, use)[1]
+    peaks = "fit", cases / "usgs_historic.rdb", "--column=peak_va", "--family=lp3", "--draws=0"
+    assert "code 7" in wasserfit(*peaks)[1]
+    assert "code 7" not in wasserfit(*peaks, "--also-below=29700,107")[1]
+
+
+def test_a_limit_on_ties_is_raised_for_dated_rows_too(wasserfit):
+    values = [1] * 8 + [2] * 20 + [3] * 12 + [4, 4, 4, 5, 5, 6, 7, 9]
+    path = wasserfit.table("a.csv", year=range(1950, 1998), x=values)
+    asked = "fit", path, "--column=x", "--family=lognormal2", "--draws=0"
+    for dated in [], ["--time=year"]:
+        assert "limit_on_ties" in wasserfit(*asked, *dated, "--censor-below=2")[1]
+        assert "limit_on_ties" not in wasserfit(*asked, *dated, "--censor-below=1.5")[1]
+
+
 def test_non_detects_in_cells_flags_or_a_limit(wasserfit):
     values = [0.5, 0.5, 0.5, 0.7, 0.9, 1.4, 2.2, 3.1]
     below = [1, 1, 1, 0, 0, 0, 0, 0]

@@ -31,7 +31,9 @@ TEST(Columns, ReadsCensoredCells) {
 }
 
 TEST(Columns, AsksForTheLimitOfANonDetect) {
-  for (const std::string cell : {"ND", "n.d.", "BDL", "<LOD", "< LOQ", "Not detected"}) {
+  expect_accepted({{"Neodymium in ppm\nNd\n1\n2\n", {1, 2}, "passed over"}});
+  for (const std::string cell :
+       {"ND", "n.d.", "BDL", "<LOD", "< LOQ", "Not detected", "BLOQ", "<LLOQ"}) {
     const std::string message = ": '" + cell + "' in 'x' seems to be a value past a limit";
     for (const TableOptions& options : {x(), TableOptions{.censored_cells = true}}) {
       expect_refused({{"x\n1\n" + cell + "\n2\n", "line 3" + message, options},

@@ -48,7 +48,7 @@ void fail_without_variance(const Model& model, Shapes shapes, Window window) {
        tails.lower < 0.5   ? "the upper tail"
        : tails.upper < 0.5 ? "the lower tail"
                            : "both tails",
-       ", say by 0.05");
+       ", say by 0.05, or use `method` efficient, which takes censored data too");
 }
 
 constinit const Estimator wasserstein_estimator{
