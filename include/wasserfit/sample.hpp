@@ -75,15 +75,16 @@ struct Sampling {
   /// The values are the peaks over it. A family that starts at loc then starts here, and intervals
   /// include the doubt about `per_year`.
   std::optional<double> threshold = {};
-  /// What the order in time says against a fit: `trend` and `dependence`.
+  /// What speaks against any fit: `trend`, `dependence` and `limit_on_ties`.
   std::vector<Warning> warnings = {};
 };
 
 /// Observations, checked and sorted once. As a `Distribution` it is their empirical distribution,
 /// so `sd()` has divisor n. The input is copied, never changed.
 ///
-/// If some are censored or truncated, it is Kaplan and Meier's or Turnbull's estimate. Such a
-/// sample can be fitted, but not compared or mapped.
+/// If some are censored or truncated, it is Kaplan and Meier's or Turnbull's estimate, and NaN
+/// for whatever depends on a censored tail. Such a sample can be fitted, but not compared or
+/// mapped.
 class Sample : public Distribution {
  public:
   /// Throws if there is no value, or if a value, count or weight is not allowed. Values with a

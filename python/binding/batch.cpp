@@ -89,19 +89,19 @@ nb::dict fit_arrays(const std::vector<std::optional<Fit>>& fits) {
   std::vector<double> loglik;
   std::vector<double> aic;
   std::vector<std::string_view> methods;
-  std::vector<WarningPairs> order_warnings;
+  std::vector<WarningPairs> sampling_warnings;
   for (const std::optional<Fit>& fit : fits) {
     censored.push_back(fit ? static_cast<std::int64_t>(fit->censored) : 0);
     loglik.push_back(fit ? fit->loglik.value_or(absent) : absent);
     aic.push_back(fit ? fit->aic.value_or(absent) : absent);
     methods.push_back(fit ? name_of(fit->options.method) : "");
-    order_warnings.push_back(fit ? pairs_of(fit->sampling.warnings) : WarningPairs());
+    sampling_warnings.push_back(fit ? pairs_of(fit->sampling.warnings) : WarningPairs());
   }
   return dict_of({{"censored", array_of(std::move(censored))},
                   {"loglik", array_of(std::move(loglik))},
                   {"aic", array_of(std::move(aic))},
                   {"method", methods},
-                  {"order_warnings", order_warnings}});
+                  {"sampling_warnings", sampling_warnings}});
 }
 
 nb::dict batch_arrays(Batch batch, const BatchOptions& options) {

@@ -112,10 +112,9 @@ class Job:
         flags, codes = fields.pop("warning_flags"), _core.warning_codes
         fields["warnings"] = {code: flags & (1 << k) != 0 for k, code in enumerate(codes)}
         fits = fields.pop("whole_fits")
-        raised = [dict(each) for each in fits.pop("order_warnings")]
-        if dated:
-            for code in "trend", "dependence":
-                fields["warnings"][code] = np.array([code in each for each in raised], bool)
+        raised = [dict(each) for each in fits.pop("sampling_warnings")]
+        for code in ["trend", "dependence"] * dated + ["limit_on_ties"] * whole:
+            fields["warnings"][code] = np.array([code in each for each in raised], bool)
         if whole:
             fields |= fits | {"method": np.array(fits["method"], "U11")}
         fields["status"] = np.array(_core.statuses).take(fields["status"])

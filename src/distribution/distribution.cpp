@@ -13,6 +13,7 @@ namespace wasserfit {
 namespace {
 
 using detail::Law;
+using detail::not_a_number;
 using detail::Probability;
 
 /// False for NaN, which passes through.
@@ -23,8 +24,34 @@ bool check_probability(double p) {
   return !std::isnan(p);
 }
 
+bool is_known(const Law& law, Probability p) {
+  const auto [from, to] = law.known();
+  return !(p < from || to < p);
+}
+
+double quantile_of(const Law& law, Probability p) {
+  return is_known(law, p) ? law.quantile(p) : not_a_number;
+}
+
+Probability cdf_of(const Law& law, double x) {
+  if (std::isnan(x)) {
+    return {x, x};
+  }
+  const Probability p = law.cdf(x);
+  if (is_known(law, p) || std::isinf(x)) {
+    return p;
+  }
+  // Units that outlast a record are held at its end, but lie beyond it.
+  return x == law.quantile(detail::certain) ? law.known().to
+                                            : Probability{not_a_number, not_a_number};
+}
+
+double moment_of(const Law& law, double (Law::*moment)() const) {
+  return law.known().whole() ? (law.*moment)() : not_a_number;
+}
+
 double integral_of(const Law& law, Probability p) {
-  if (!std::isfinite(law.mean())) {
+  if (!std::isfinite(moment_of(law, &Law::mean))) {
     detail::fail("the quantile integral needs a finite mean");
   }
   return p.tail() == 0 ? 0 : std::min(law.integral(p), 0.0);
@@ -41,15 +68,15 @@ Distribution Distribution::from_density(Function density, double lower, double u
 }
 
 double Distribution::quantile(double p) const {
-  return check_probability(p) ? law_->quantile(Probability::from_lower(p)) : p;
+  return check_probability(p) ? quantile_of(*law_, Probability::from_lower(p)) : p;
 }
 
 double Distribution::upper_quantile(double p) const {
-  return check_probability(p) ? law_->quantile(Probability::from_upper(p)) : p;
+  return check_probability(p) ? quantile_of(*law_, Probability::from_upper(p)) : p;
 }
 
-double Distribution::cdf(double x) const { return std::isnan(x) ? x : law_->cdf(x).lower; }
-double Distribution::upper_cdf(double x) const { return std::isnan(x) ? x : law_->cdf(x).upper; }
+double Distribution::cdf(double x) const { return cdf_of(*law_, x).lower; }
+double Distribution::upper_cdf(double x) const { return cdf_of(*law_, x).upper; }
 double Distribution::density(double x) const { return std::exp(log_density(x)); }
 
 double Distribution::log_density(double x) const {
@@ -59,10 +86,10 @@ double Distribution::log_density(double x) const {
   return std::isnan(x) ? x : law_->log_density(x);
 }
 
-double Distribution::mean() const { return law_->mean(); }
-double Distribution::sd() const { return law_->sd(); }
-double Distribution::skewness() const { return law_->skewness(); }
-double Distribution::kurtosis() const { return law_->kurtosis(); }
+double Distribution::mean() const { return moment_of(*law_, &Law::mean); }
+double Distribution::sd() const { return moment_of(*law_, &Law::sd); }
+double Distribution::skewness() const { return moment_of(*law_, &Law::skewness); }
+double Distribution::kurtosis() const { return moment_of(*law_, &Law::kurtosis); }
 
 double Distribution::quantile_integral(double p) const {
   return check_probability(p) ? integral_of(*law_, Probability::from_lower(p)) : p;
@@ -83,6 +110,9 @@ std::vector<double> Distribution::breakpoints() const {
 std::vector<double> Distribution::draw(std::size_t n, std::uint64_t seed, std::uint64_t stream,
                                        const Execution& execution) const {
   constexpr std::size_t between_checks = 256;
+  if (!law_->known().whole()) {
+    detail::fail("a tail of this sample is censored, so it has no values to draw; use its fit");
+  }
   detail::RandomStream random(detail::Purpose::data, seed, stream);
   std::vector<double> values;
   values.reserve(n);

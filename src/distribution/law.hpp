@@ -48,6 +48,8 @@ class Law {
   virtual std::vector<Probability> breakpoints() const { return {}; }
   virtual Restriction restricted(Window window) const;
 
+  /// Outside it, Q only marks a limit that censored values lie beyond.
+  virtual Window known() const { return {}; }
   /// The least 1 - u at which Q can be evaluated.
   virtual double upper_resolution() const { return 0; }
   /// Whether Q takes so long that a simulation should interpolate it.

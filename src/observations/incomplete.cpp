@@ -59,6 +59,11 @@ std::string Incomplete::why_not_listed() const {
                              : "bounds that overlap leave the ranks of the values unknown";
 }
 
+Window Incomplete::known() const {
+  return {steps_.front().lower == -infinity ? edge(1) : impossible,
+          steps_.back().upper == infinity ? edge(size() - 1) : certain};
+}
+
 // An outermost exact value takes the share of all who left before it, of whom it says nothing. Two
 // open cells alone identify one point, which is given a little room.
 Window Incomplete::identified() const {

@@ -21,6 +21,7 @@ class Incomplete final : public Observations {
   bool truncated() const override { return bounds_.truncated(); }
   Interval truncation() const override;
   Interval bounds(std::size_t i) const override { return {steps_[i].lower, steps_[i].upper}; }
+  Window known() const override;
   Window identified() const override;
   std::size_t informative() const override;
   Cells cells(Detail detail) const override { return bounds_.cells(detail); }

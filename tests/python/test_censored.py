@@ -146,6 +146,25 @@ def test_a_life_study_is_drawn_on_paper_with_kaplan_and_meiers_steps(fleet):
     assert fit.plot(Figure().subplots(3), return_periods=[5]).axes[2].get_title() == "Return levels"
 
 
+def test_a_batch_says_which_series_have_ties_on_their_limit():
+    rounded = np.repeat([1, 2, 3, 4, 6, 9], [8, 20, 12, 4, 3, 1])
+    with pytest.warns(wf.FitWarning, match="limit_on_ties"):
+        batch = wf.fit_many([rounded, rounded + 0.5], "lognormal2", censor_below=2)
+    assert batch.warnings["limit_on_ties"].tolist() == [True, False]
+
+
+def test_a_censored_tail_has_no_figures_of_its_own():
+    lives = wf.Sample([1, 2, 3, 5, 5], censored=[0, 0, 0, 1, 1])
+    np.testing.assert_allclose(lives.quantile([0.3, 0.5, 0.7]), [2, 3, np.nan])
+    np.testing.assert_allclose(lives.cdf([0, 4, 5, 6, np.inf]), [0, 0.6, 0.6, np.nan, 1])
+    assert np.isnan([lives.mean, lives.sd]).all()
+    with pytest.raises(wf.Error, match="use its fit"):
+        lives.draw(3)
+    traces = wf.Sample(["<1", "<1", "2", "3"])
+    np.testing.assert_allclose(traces.quantile([0.2, 0.6]), [np.nan, 2])
+    np.testing.assert_allclose(traces.cdf([0.5, 1, 3]), [np.nan, 0.5, 1])
+
+
 def test_any_positive_fit_can_be_drawn_on_paper(gumbel):
     fit = wf.fit(gumbel, "lognormal2")
     (paper,) = fit.plot(Figure().subplots(), pictures="lognormal", draws=0).axes
