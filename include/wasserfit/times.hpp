@@ -37,6 +37,11 @@ std::vector<double> read_times(std::span<const std::string> cells, const std::st
 /// The time of a year such as 1931 or 1931.5. Throws beyond 9999 years from year 0.
 double time_of_year(double year);
 
+/// Moves times with a zone to where their own calendar has them, given the seconds by which each
+/// clock is ahead of UTC. A series that is mostly finer than daily keeps to standard time, since
+/// summer time would repeat an hour. NaN stays NaN.
+std::vector<double> local_times(std::span<const double> times, std::span<const double> offsets);
+
 /// As in ISO 8601, without the clock at midnight: "1931-03-18" or "1931-03-18T06:30:00".
 std::string time_text(double time);
 

@@ -89,6 +89,9 @@ void bind_extremes(nb::module_& module) {
     std::ranges::transform(span_of(years), times.begin(), time_of_year);
     return array_of(std::move(times));
   });
+  module.def("local_times", [](const Values& times, const Values& offsets) {
+    return array_of(local_times(span_of(times), span_of(offsets)));
+  });
   module.def("parse_duration", parse_duration);
 }
 

@@ -87,7 +87,7 @@ def _terms_in(terms: Any, option: str) -> list[tuple[str, Any]]:
 def _years_of(column: Any, table: Any) -> Any:
     """The column or the index "year" that goes with a column, or None."""
     index = row_index(column)
-    own = index if index is not None and index.name == "year" else None
+    own = index if index is not None and str(index.name).lower() == "year" else None
     return (named_columns(table) or {}).get("year", own)
 
 
@@ -105,11 +105,26 @@ def _at_years(column: Column, years: Array, wanted: list[int], name: str) -> Col
     return [column[i] for i in places] if isinstance(column, list) else column[places]
 
 
+def _check_no_other_years(taken: Extremes, index: Any, name: str) -> None:
+    """An index may count rows, or may hold dates or years that no name declares."""
+    if index is None or taken.times is None or len(index) != len(taken):
+        return
+    years = np.asarray(getattr(index, "year", index))
+    calendar_years = taken.times.astype("M8[Y]").astype(int) + 1970
+    same = years.tolist() in (np.asarray(taken.years).tolist(), calendar_years.tolist())
+    if not same and (hasattr(index, "year") or np.isin(years, calendar_years).any()):
+        raise Error(
+            f"the index of the covariate {name} holds other years than the extremes; index it by "
+            "'year' to join on that, or give its to_numpy() if the order is right"
+        )
+
+
 def _for_extremes(taken: Extremes, source: Any, table: Any, name: str) -> Column:
     """Joined on the year, since extremes are sorted by time and leave blocks out."""
     column = _column(source, name)
     if (years := _years_of(source, table)) is None or taken.years is None:
         taken._check_order_of(source, name)
+        _check_no_other_years(taken, row_index(source), name)
         return column
     return _at_years(column, vector(years, "year"), taken.years.tolist(), name)
 
@@ -130,7 +145,8 @@ class Design:
         for option, terms, kept in ("loc", loc, design.loc), ("scale", scale, design.scale):
             for term, own in _terms_in(terms, option):
                 name = _core.covariate_of(term)
-                source, column = _covariate(values, name, own, data, option)
+                table = data if own is None else terms
+                source, column = _covariate(values, name, own, table, option)
                 if len(column) != size:
                     raise Error(
                         f"there are {size} values but {len(column)} of the covariate {name}"
@@ -154,7 +170,7 @@ def _covariate(values: Any, name: str, own: Any, data: Any, option: str) -> tupl
         source = column_in(data, name, option) if own is None else own
         return source, _column(matched(values, source, name), name)
     if own is not None:
-        return own, _for_extremes(values, own, None, name)
+        return own, _for_extremes(values, own, data if is_frame(data) else None, name)
     if name == "year":
         return values.years, _column(values.years, name)
     source = column_in(data, name, option)

@@ -193,6 +193,9 @@ def extremes(
         left_out={each["block"]: each["coverage"] for each in account["left_out"]},
         label=label_of(series),
     )
-    reordered = seconds is not None and len(result) == len(values) and (np.diff(seconds) < 0).any()
+    kept = ~np.isnan(values)
+    reordered = (
+        seconds is not None and len(result) == kept.sum() and (np.diff(seconds[kept]) < 0).any()
+    )
     vars(result).update(_handle=handle, _sampling=Sampling(account), _reordered=bool(reordered))
     return result

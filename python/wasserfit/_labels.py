@@ -74,9 +74,13 @@ def _callers_level() -> int:
 def _check_index(ours: Any, theirs: Any, name: str) -> None:
     if ours is None or theirs is None or len(ours) != len(theirs) or ours.equals(theirs):
         return
+    _out_of_order(name, "its index differs from theirs; reindex it like them")
+
+
+def _out_of_order(name: str, fault: str) -> None:
     message = (
-        f"`{name}` is matched to the values by position, but its index differs from theirs; "
-        "reindex it like them, or give its to_numpy() if the order is right"
+        f"`{name}` is matched to the values by position, but {fault}, or give its to_numpy() if "
+        "the order is right"
     )
     if name not in _POSITIONAL:
         raise Error(message)
@@ -88,6 +92,9 @@ def _matched_by_dimension(values: Any, column: Any, name: str, free: int | None)
     if free is not None and len(own := set(column.dims) - {*dims[:free], *dims[free + 1 :]}) == 1:
         dims[free] = own.pop()
     if not set(column.dims) <= set(dims):
+        return column
+    if name in _POSITIONAL and column.shape == values.shape and list(column.dims) != dims:
+        _out_of_order(name, "its dimensions lie in another order; transpose it like them")
         return column
     for axis, dim in enumerate(dims):
         if axis != free:
@@ -116,7 +123,9 @@ def matched(values: Any, column: Any, name: str, free: int | None = None) -> Any
     if free != 1 and hasattr(type(values), "columns") and hasattr(type(column), "columns"):
         names, own = (list(getattr(x, "column_names", x.columns)) for x in (values, column))
         if names != own and len(names) == len(own) == len(set(names) & set(own)):
-            return column.select(names) if hasattr(type(column), "select") else column[names]
+            if name not in _POSITIONAL:
+                return column.select(names) if hasattr(type(column), "select") else column[names]
+            _out_of_order(name, "its columns lie in another order; select them like theirs")
     return column
 
 

@@ -46,18 +46,17 @@ def _clock_and_utc(times: Any) -> tuple[NDArray[Any], NDArray[Any]] | None:
     return clock, clock - np.array([each.utcoffset() for each in items], "m8[us]")
 
 
-def _on_the_local_calendar(times: Any) -> Any:
-    """Without pandas's periods, and without zones. In UTC a day could fall in the year before."""
+def _seconds_since_1970(times: NDArray[Any]) -> Array:
+    unit, _ = np.datetime_data(times.dtype)
+    exact = times.astype("M8[D]") if unit in ("Y", "M") else times
+    return vector((exact - np.datetime64(0, "s")) / _SECOND, "times")
+
+
+def _without_periods(times: Any) -> Any:
     pandas = sys.modules.get("pandas")
     if pandas and isinstance(getattr(times, "dtype", None), pandas.PeriodDtype):
         return pandas.PeriodIndex(times).to_timestamp()
-    if (zoned := _clock_and_utc(times)) is None:
-        return times
-    clock, utc = zoned
-    known = ~np.isnat(clock)
-    daily = len(np.unique((clock - clock.astype("M8[D]"))[known])) <= 1
-    # Summer time would repeat an hour of a finer series.
-    return clock if daily else utc + (clock - utc)[known].min()
+    return times
 
 
 def _cell(time: Any) -> str:
@@ -75,7 +74,11 @@ def seconds_of(times: Any, time_format: str | None) -> tuple[Array, list[str]]:
             f"the times are numbers of {unit_of(times)!r:.60}; turn them into dates first, as "
             "xarray.decode_cf does"
         )
-    array, mask = array_and_mask(_on_the_local_calendar(in_memory(times)), "times")
+    times = _without_periods(in_memory(times))
+    if (zoned := _clock_and_utc(times)) is not None:
+        clock, utc = map(_seconds_since_1970, zoned)
+        return _core.local_times(utc, np.round(clock - utc)), []
+    array, mask = array_and_mask(times, "times")
     if array.ndim != 1:
         raise Error(f"`times` must be one series, but has shape {array.shape}")
     if array.dtype.kind == "m":
@@ -83,9 +86,7 @@ def seconds_of(times: Any, time_format: str | None) -> tuple[Array, list[str]]:
     notes: list[str] = []
     plain = array.dtype.kind in "iuf" and time_format is None
     if array.dtype.kind == "M":
-        unit, _ = np.datetime_data(array.dtype)
-        exact = array.astype("M8[D]") if unit in ("Y", "M") else array
-        seconds = (exact - np.datetime64(0, "s")) / _SECOND
+        seconds = _seconds_since_1970(array)
     elif plain and not (abs(years := np.where(mask, np.nan, array)) > _LATEST_YEAR).any():
         known = vector(np.nan_to_num(years), "times")
         seconds = np.where(np.isnan(years), np.nan, _core.times_of_years(known))

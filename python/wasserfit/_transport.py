@@ -18,7 +18,7 @@ from ._display import Result
 from ._distribution import Distribution, Recipe, Sample
 from ._groups import labelled, samples_by
 from ._inference import FitWarning
-from ._labels import matched
+from ._labels import matched, row_index
 from ._model import Data, DistributionLike, as_distribution
 from ._options import MAP, MapOptions, text, thread_count
 
@@ -105,6 +105,19 @@ def _end_by_label(
     return samples_by(end, labels, name, threads).get if is_series else lambda _: whole
 
 
+def _labels_of(end: Any, by: Any, own: Any, name: str) -> Any:
+    """`by` may well serve another period, with its own index, but not its own rows reordered."""
+    if own is not None:
+        return matched(end, own, name)
+    ours, theirs = row_index(end), row_index(by)
+    ascending = (
+        ours is None
+        or theirs is None
+        or (ours.is_monotonic_increasing and theirs.is_monotonic_increasing)
+    )
+    return by if ascending else matched(end, by, "by")
+
+
 @MAP.in_signature
 def map_groups(
     values: ArrayLike,
@@ -129,7 +142,7 @@ def map_groups(
     asked, series = MAP.checked(options), vector(values)
     labels, places = labelled(matched(values, by, "by"), len(series), "by")
     finders = [
-        _end_by_label(end, by if own is None else matched(end, own, name), name, threads)
+        _end_by_label(end, _labels_of(end, by, own, name), name, threads)
         for end, own, name in ((source, source_by, "source_by"), (target, target_by, "target_by"))
     ]
 

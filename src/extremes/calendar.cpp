@@ -67,6 +67,32 @@ double time_of_year(double year) {
   return std::lerp(start_of_month(january), start_of_month(january + 12), year - whole);
 }
 
+std::vector<double> local_times(std::span<const double> times, std::span<const double> offsets) {
+  if (times.size() != offsets.size()) {
+    detail::fail("there are ", times.size(), " times and ", offsets.size(), " offsets");
+  }
+  std::vector<double> sorted;
+  double standard = std::numeric_limits<double>::infinity();
+  for (std::size_t i = 0; i < times.size(); ++i) {
+    if (!std::isnan(times[i])) {
+      sorted.push_back(times[i]);
+      standard = std::min(standard, offsets[i]);
+    }
+  }
+  std::ranges::sort(sorted);
+  std::size_t short_gaps = 0;
+  for (std::size_t i = 1; i < sorted.size(); ++i) {
+    const double gap = sorted[i] - sorted[i - 1];
+    short_gaps += gap > 0 && gap < detail::seconds_a_day * 0.9 ? 1 : 0;
+  }
+  const bool fine = 2 * short_gaps > sorted.size();
+  std::vector<double> local(times.size());
+  for (std::size_t i = 0; i < times.size(); ++i) {
+    local[i] = times[i] + (fine ? standard : offsets[i]);
+  }
+  return local;
+}
+
 std::string time_text(double time) {
   const date::sys_days day = detail::day_of(time);
   const std::chrono::microseconds clock(

@@ -56,6 +56,13 @@ def test_hours_across_summer_time_are_not_repeated(rng, form):
     assert taken.coverage.tolist() == [1, 1, 1]
 
 
+def test_days_keep_their_dates_where_summer_time_skips_midnight():
+    hours = pd.date_range("2015", "2019", freq="h", tz="America/Santiago", inclusive="left")
+    days = pd.Series(0.0, hours).resample("D").max()
+    days[days.index.day_of_year == 1] = [1, 2, 3, 4]
+    assert wf.extremes(days, block="year").values.tolist() == [1, 2, 3, 4]
+
+
 def test_years_serve_as_times_and_a_trend_is_raised(rng):
     years = pd.Index(np.arange(1950, 2010), name="year")
     taken = wf.extremes(pd.Series(rng.gumbel(size=60) + years / 10, years), block="year")

@@ -40,13 +40,21 @@ def test_flags_follow_the_names_of_columns(frame):
     assert batch.params["scale"] == pytest.approx([24 / 3, 25 / 5])
 
 
-def test_a_gradients_targets_and_weights_follow_the_names_of_dimensions(lives):
+def test_a_gradients_targets_follow_the_names_of_dimensions(lives):
     shifted = (lives + lives.site).rename(unit="other")
     gradient = wf.cost_gradient(lives, shifted.T, axis=0)
     np.testing.assert_allclose(gradient, np.tile(-2 * np.arange(12) / 12, (12, 1)), atol=1e-12)
     np.testing.assert_allclose(wf.cost_gradient(lives, lives.T), 0, atol=1e-12)
     expected = 2 * lives * lives / lives.sum("site")
-    np.testing.assert_allclose(wf.cost_gradient(lives, [0], weights=lives.T), expected)
+    np.testing.assert_allclose(wf.cost_gradient(lives, [0], weights=lives), expected)
+
+
+def test_weights_in_another_order_stay_by_position_with_a_warning(lives):
+    frame = pd.DataFrame(lives.to_numpy())
+    for values, weights in (lives, lives.T), (frame, frame.iloc[:, ::-1]):
+        with pytest.warns(UserWarning, match="in another order"):
+            batch = wf.fit_many(values, "normal", axis=0, weights=weights)
+        np.testing.assert_allclose(batch.mean, np.average(values, 0, weights.to_numpy()))
 
 
 @pytest.mark.parametrize(
@@ -63,6 +71,7 @@ def test_a_gradients_targets_and_weights_follow_the_names_of_dimensions(lives):
         lambda x, t: wf.extremes(x, t["year"], block="year"),
         lambda x, t: wf.compare(x, by=t["flag"]),
         lambda x, t: wf.map_groups(x, "normal", "normal", by=t["flag"]),
+        lambda x, t: wf.map_groups(t["x"], t["x"], x, by=t["flag"]),
     ],
 )
 def test_an_index_that_differs_is_refused(table, call):
@@ -96,6 +105,8 @@ def test_covariates_are_joined_to_extremes_on_the_year(table):
     for options in [
         {"loc": ["year", "n"], "data": backwards},
         {"loc": ["year", "n"], "data": by_year},
+        {"loc": backwards[["year", "n"]]},
+        {"loc": pl.DataFrame({name: backwards[name].to_numpy() for name in ("year", "n")})},
         {"loc": ["year", "n"], "data": xr.Dataset(by_year)},
         {"loc": {"year": by_year.index.to_series(), "n": by_year["n"]}},
     ]:
@@ -110,6 +121,17 @@ def test_covariates_are_joined_to_extremes_on_the_year(table):
     ]:
         with pytest.raises(wf.Error, match=message):
             wf.regress(maxima, "normal", **options)
+
+
+def test_a_covariate_of_other_years_or_rows_is_refused(table):
+    maxima = wf.extremes(table["x"], table["year"], block="year")
+    for index in range(1962, 2002), pd.date_range("1962", periods=40, freq="YS"):
+        with pytest.raises(wf.Error, match="other years"):
+            wf.regress(maxima, "normal", loc={"n": table["n"].set_axis(index)})
+    backwards = table.assign(x=table["x"].mask(table["year"] == 1970))[::-1]
+    dated = wf.extremes(backwards["x"], backwards["year"])
+    with pytest.raises(wf.Error, match="order of time"):
+        wf.regress(dated, "normal", loc=backwards.dropna()["n"])
 
 
 def test_a_batch_takes_extremes_only_with_their_tail_and_rate(table):
