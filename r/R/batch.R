@@ -104,6 +104,7 @@ warn_of_batch <- function(table) {
 }
 
 wf_fit_many <- function(x, family, data = NULL, ..., groups = NULL, axis = 1) {
+  check_columns("groups")
   dots <- dots_with(data, x)
   options <- checked_options(dots, defaults_of("fit", "inference"), sample_options)
   if (is.null(options[["draws"]])) {

@@ -36,7 +36,8 @@ side_of <- function(x, name, params = list(), corrected = FALSE, given = NULL) {
     }
     list(json = attr(x, "json"), given = unlist(rows, FALSE), name = paste("the fitted", x$family))
   } else {
-    sample_of(if (is.null(dim(x)) || inherits(x, "Surv")) x else column_of(x, name), name = name)
+    described <- is.null(x) || inherits(x, c("Surv", "wf_sample", "wf_extremes"))
+    sample_of(if (described) x else column_of(x, name), name = name)
   }
 }
 

@@ -1,14 +1,15 @@
 # The extremes of a dated series.
 
-# By the local clock, so that a value stays in its own day and year. Where summer time would repeat
-# an hour, by standard time.
 local_seconds <- function(time) {
   clock <- as.POSIXlt(time)
   shown <- as.double(as.Date(clock)) * 86400 + clock$hour * 3600 + clock$min * 60 + clock$sec
   universal <- as.double(as.POSIXct(time))
-  offsets <- round(shown - universal)
-  daily <- all(diff(sort(universal)) >= 23 * 3600)
-  universal + if (daily) offsets else min(offsets, na.rm = TRUE)
+  run("times", list(time = universal, offsets = round(shown - universal)))
+}
+
+# A number such as 19310318 is read as text.
+is_spelled <- function(time) {
+  is.character(time) || is.factor(time) || (is.numeric(time) && any(abs(time) > 9999, na.rm = TRUE))
 }
 
 seconds_of <- function(time, format) {
@@ -16,7 +17,7 @@ seconds_of <- function(time, format) {
     as.double(time) * 86400
   } else if (inherits(time, "POSIXt")) {
     local_seconds(time)
-  } else if (is.character(time) || is.factor(time) || !is.null(format)) {
+  } else if (is_spelled(time) || !is.null(format)) {
     text <- if (is.numeric(time)) ifelse(is.na(time), "", exact_text(time)) else as.character(time)
     run("times", list(time = text, format = c(optional(one_text, format, "time_format"), "")))
   } else if (is.numeric(time) && !is.object(time)) {
@@ -60,6 +61,7 @@ time_of <- function(x, values, time, data) {
 wf_extremes <- function(x, time = NULL, data = NULL, block = NULL, year_start = 1, window = 1,
                         tail = "upper", min_coverage = 0.9, threshold = NULL, separation = NULL,
                         per_year = NULL, time_format = NULL) {
+  check_columns("time")
   if (is_formula(x) && is.data.frame(time) && is.null(data)) {
     data <- time
     time <- NULL

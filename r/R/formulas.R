@@ -29,17 +29,35 @@ evaluate_in <- function(expression, data, formula) {
   eval(expression, data, environment(formula))
 }
 
+# `table$typo` is NULL, which would pass for an argument that was left out.
+check_column <- function(value, written, name) {
+  if (is.null(value) && is.call(written) && deparse1(written[[1]]) %in% c("$", "[[")) {
+    refuse("`", name, "` is NULL; is the name in `", deparse1(written), "` right?")
+  }
+  value
+}
+
+# The same for these arguments of the caller.
+check_columns <- function(...) {
+  caller <- parent.frame()
+  for (name in c(...)) {
+    check_column(get(name, caller), eval(call("substitute", as.name(name)), caller), name)
+  }
+}
+
 # The caller's `...`. What describes each row is looked for in `data` first, like lm's `weights`.
 dots_with <- function(data, x) {
   caller <- parent.frame()
   written <- eval(quote(as.list(substitute(list(...)))[-1]), caller)
   outside <- if (is_formula(x)) environment(x) else parent.frame(2)
   value_of <- function(i) {
-    if (any(names(written)[i] %in% row_options) && any(all.vars(written[[i]]) %in% names(data))) {
+    of_rows <- any(names(written)[i] %in% row_options)
+    value <- if (of_rows && any(all.vars(written[[i]]) %in% names(data))) {
       eval(written[[i]], data, outside)
     } else {
       eval(call("...elt", i), caller)
     }
+    if (of_rows) check_column(value, written[[i]], names(written)[i]) else value
   }
   stats::setNames(lapply(seq_along(written), value_of), names(written))
 }

@@ -4,8 +4,12 @@ refuse <- function(...) {
   stop(errorCondition(paste0(...), class = "wasserfit_error"))
 }
 
-# The library's sentences name its functions without our prefix.
-in_r_words <- function(text) gsub("`(fit|rank|regress)`", "`wf_\\1`", text)
+# The library's sentences name its functions without our prefix, and count from 0.
+in_r_words <- function(text) {
+  indices <- regexpr("(?<=at index )[0-9]+", text, perl = TRUE)
+  regmatches(text, indices) <- sprintf("%.0f", as.double(regmatches(text, indices)) + 1)
+  gsub("`(fit|rank|regress)`", "`wf_\\1`", text)
+}
 
 run <- function(job, ...) {
   reply <- .Call(C_run, job, c(list(), ...))

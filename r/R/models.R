@@ -40,6 +40,24 @@ logLik.wf_model <- function(object, ...) {
 
 nobs.wf_model <- function(object, ...) object$n
 
+formula.wf_model <- function(x, ...) {
+  given <- eval(x[["call"]]$x, parent.frame())
+  if (is_formula(given)) given else refuse("this result was not made from a formula")
+}
+
+# The default would name the new formula `formula`, where ours is `x`.
+update.wf_model <- function(object, formula, ...) {
+  again <- match.call()
+  again$object <- object
+  if (!missing(formula)) {
+    old <- eval(as.call(list(stats::formula, object)), parent.frame())
+    again$x <- stats::update(old, formula)
+    again$formula <- NULL
+  }
+  again[[1]] <- quote(stats::update.default)
+  eval(again, parent.frame())
+}
+
 wf_save <- function(x, file) {
   if (!inherits(x, "wf_model")) {
     refuse("`x` must be one fit or regression; `saveRDS` keeps any other result")

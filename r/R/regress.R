@@ -39,6 +39,23 @@ design_of <- function(formulas, data) {
   design
 }
 
+# The covariates of extremes, joined on the year, since those are sorted and leave blocks out.
+at_years <- function(data, years, formulas) {
+  right_sides <- lapply(Filter(is_formula, formulas), function(formula) formula[[length(formula)]])
+  used <- setdiff(intersect(unlist(lapply(right_sides, all.vars)), names(data)), "year")
+  if (length(used) == 0) {
+    return(list(year = years))
+  }
+  if (is.null(data[["year"]])) {
+    refuse("`data` is joined to extremes on the year; give it a column `year`")
+  }
+  held <- numbers_of(data[["year"]], "year")
+  for (year in years[!years %in% held | years %in% held[duplicated(held)]]) {
+    refuse("`data` has ", sum(held %in% year), " rows for ", year, "; give it one for each year")
+  }
+  c(list(year = years), lapply(as.list(data)[used], `[`, match(years, held)))
+}
+
 # A list for each row. Columns that are no covariates are left out, as `predict` does for `lm`.
 given_rows <- function(given, covariates) {
   if (!is.vector(given) && !is.data.frame(given) || !is_named(given)) {
@@ -65,18 +82,15 @@ wf_regress <- function(x, family, data = NULL, loc = NULL, scale = NULL, given =
   dots <- dots_with(data, x)
   options <- checked_options(dots, defaults, sample_options)
   response <- response_of(x, if (is_formula(x)) data, substitute(x))
+  formulas <- compact(list(terms = if (is_formula(x)) x, loc = loc, scale = scale))
   if (inherits(response$values, "wf_extremes")) {
     taken <- response$values
     if (!is.na(taken$threshold)) {
       refuse("`wf_regress` takes the extremes of blocks, but not peaks over a threshold")
     }
-    check_sampling(rows_of(taken), options)
-    sampling <- Filter(Negate(is_absent), taken[c("tail", "per_year")])
-    options[names(sampling)] <- sampling
-    data <- c(data, taken$extremes["year"])
-    response <- list(values = taken$extremes$value, name = taken$column)
+    data <- at_years(data, taken$extremes$year, formulas)
   }
-  design <- design_of(compact(list(terms = if (is_formula(x)) x, loc = loc, scale = scale)), data)
+  design <- design_of(formulas, data)
   request <- c(design, list(
     sample = sample_of(response$values, dots, response$name),
     family = one_family(family), options = options,

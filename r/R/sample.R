@@ -11,7 +11,17 @@ numbers_of <- function(x, name) {
   if (!is.numeric(x) && !(is.logical(x) && all(is.na(x)))) {
     refuse(
       "`", name, "` must be numbers, not ", class(x)[1],
-      if (is.character(x) || is.factor(x)) "; for cells such as <0.5, see ?wf_sample"
+      if (is.character(x) || is.factor(x)) "; for cells such as <0.5, see ?wf_sample",
+      if (inherits(x, c("Date", "POSIXt"))) "; take its year, or `as.numeric` of it"
+    )
+  }
+  if (inherits(x, "Surv")) {
+    refuse("`", name, "` must be exact values, not a Surv object")
+  }
+  if (is.table(x) && !name %in% c("counts", "weights")) {
+    refuse(
+      "`", name, "` is a table; give its names as the values and itself as `counts`, ",
+      "or if its cells are the values, `as.vector` of it"
     )
   }
   as.double(x)
@@ -35,6 +45,7 @@ flags_of <- function(flags, name) {
 rows_of_surv <- function(x) {
   type <- attr(x, "type")
   x <- unclass(x)
+  x[rowSums(is.na(x)) > 0, ] <- NA
   status <- x[, "status"]
   switch(type,
     right = list(values = x[, 1], censored = 1 - status),
@@ -90,9 +101,14 @@ with_rows <- function(rows, more) {
   structure(rows, class = "wf_sample")
 }
 
-wf_sample <- function(x = NULL, censored = NULL, failed = NULL, lower = NULL, upper = NULL,
+wf_sample <- function(x = NULL, ..., censored = NULL, failed = NULL, lower = NULL, upper = NULL,
                       entry = NULL, counts = NULL, weights = NULL, censor_below = NULL,
                       censor_above = NULL, also_below = NULL, truncated = NULL) {
+  # `Surv(hours, flags)` and SciPy read a bare column of flags in opposite ways.
+  if (...length() > 0) {
+    refuse("after `x`, name each argument, as one of ", toString(names(formals())[-(1:2)]))
+  }
+  check_columns("lower", "upper", row_options)
   if (is.null(x) == is.null(lower) || is.null(lower) != is.null(upper)) {
     refuse("give the values as `x`, or their bounds as `lower` and `upper`")
   }
@@ -124,7 +140,7 @@ print.wf_sample <- function(x, ...) {
   invisible(x)
 }
 
-sample_options <- setdiff(names(formals(wf_sample)), c("x", "lower", "upper"))
+sample_options <- setdiff(names(formals(wf_sample)), c("x", "...", "lower", "upper"))
 row_options <- setdiff(sample_options, limit_fields)
 
 # `x` with those of the `options` that describe its rows.

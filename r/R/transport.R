@@ -75,6 +75,7 @@ end_for <- function(end, label, name) {
 }
 
 wf_map <- function(x, to, from = NULL, by = NULL, ...) {
+  check_columns("to", "from", "by")
   values <- numbers_of(x, "x")
   request <- list(values = values, options = checked_options(list(...), defaults_of("map")))
   if (is.null(by)) {

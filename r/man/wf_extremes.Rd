@@ -17,7 +17,7 @@ wf_extremes(x, time = NULL, data = NULL, block = NULL, year_start = 1, window = 
   \item{x}{Numbers in any order, with \code{NA} for a gap; a yearly, quarterly or monthly \code{ts};
     or a formula such as \code{flow ~ date}.}
   \item{time}{\code{Date}, \code{POSIXct}, years as numbers, or text. A \code{POSIXct} counts in its
-    own time zone; within days, in that zone's standard time.}
+    own time zone; a series that is finer than daily, in that zone's standard time.}
   \item{data}{A data frame for the formula.}
   \item{block}{\code{"year"} or \code{"month"}. With neither this nor \code{threshold}, every value
     is taken.}

@@ -16,7 +16,7 @@ wf_regress(x, family, data = NULL, loc = NULL, scale = NULL, given = NULL, ...)
     loc is fixed, as in \code{"weibull2"}, those of scale. The extremes of blocks bring the
     covariate \code{year}.}
   \item{family}{A name from \code{\link{wf_families}}.}
-  \item{data}{A data frame for the formulas.}
+  \item{data}{A data frame for the formulas. It is joined to extremes on its column \code{year}.}
   \item{loc, scale}{Formulas such as \code{~ year + site}. A term is a column, or \code{log()},
     \code{factor()} or, for degrees Celsius, \code{arrhenius()} of one. Labels are measured from a
     factor's first level, or else the first in sorted order. A covariate may not be \code{NA}.}

@@ -6,12 +6,13 @@
   interval or counting serves as it is.
 }
 \usage{
-wf_sample(x = NULL, censored = NULL, failed = NULL, lower = NULL, upper = NULL,
+wf_sample(x = NULL, ..., censored = NULL, failed = NULL, lower = NULL, upper = NULL,
           entry = NULL, counts = NULL, weights = NULL, censor_below = NULL,
           censor_above = NULL, also_below = NULL, truncated = NULL)
 }
 \arguments{
   \item{x}{Numbers, or a \code{Surv} object.}
+  \item{...}{Must be empty: the other arguments need their names.}
   \item{censored, failed}{One of them: true where a unit is still running, or true where it failed.
     A row with \code{NA} is missing.}
   \item{lower, upper}{In place of \code{x}: each value lies between them. \code{NA} is an open side,

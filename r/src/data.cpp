@@ -35,6 +35,33 @@ ExtremesOptions taking_in(const Request& named) {
   return options;
 }
 
+Regression regression_in(const Request& request, std::span<const double> values,
+                         const SampleOptions& rows) {
+  Covariates covariates;
+  for (const std::string& name : request["covariates"].names()) {
+    if (const Request column = request["covariates"][name]; column.is_text()) {
+      covariates.set(name, column.texts());
+    } else {
+      const auto numbers = column.numbers();
+      covariates.set(name, std::vector(numbers.begin(), numbers.end()));
+    }
+  }
+  const Family& model = family(request["family"].text());
+  const auto fitting = request.options<FitOptions>();
+  RegressOptions options{.loc = request["loc"].texts(),
+                         .scale = request["scale"].texts(),
+                         .fixed = fitting.fixed,
+                         .log = fitting.log};
+  for (const std::string& name : request["levels"].names()) {
+    options.label_order.set(name, request["levels"][name].texts());
+  }
+  auto& of_formula =
+      options_for(model, fitting).fixed.contains("loc") ? options.scale : options.loc;
+  const std::vector<std::string> terms = request["terms"].texts();
+  of_formula.insert(of_formula.begin(), terms.begin(), terms.end());
+  return regress(values, rows, covariates, model, options, request.execution());
+}
+
 }  // namespace
 
 Rows::Rows(const Request& sample)
@@ -101,31 +128,13 @@ Given given_in(const Request& row) {
   return given;
 }
 
-Regression regression_in(const Request& request) {
-  const Rows rows(request["sample"]);
-  Covariates covariates;
-  for (const std::string& name : request["covariates"].names()) {
-    if (const Request column = request["covariates"][name]; column.is_text()) {
-      covariates.set(name, column.texts());
-    } else {
-      const auto numbers = column.numbers();
-      covariates.set(name, std::vector(numbers.begin(), numbers.end()));
-    }
-  }
-  const Family& model = family(request["family"].text());
-  const auto fitting = request.options<FitOptions>();
-  RegressOptions options{.loc = request["loc"].texts(),
-                         .scale = request["scale"].texts(),
-                         .fixed = fitting.fixed,
-                         .log = fitting.log};
-  for (const std::string& name : request["levels"].names()) {
-    options.label_order.set(name, request["levels"][name].texts());
-  }
-  auto& of_formula =
-      options_for(model, fitting).fixed.contains("loc") ? options.scale : options.loc;
-  const std::vector<std::string> terms = request["terms"].texts();
-  of_formula.insert(of_formula.begin(), terms.begin(), terms.end());
-  return regress(rows.values, rows.options, covariates, model, options, request.execution());
+Regressed::Regressed(const Request& request)
+    : rows(request["sample"]),
+      taken(rows.taken()),
+      regression(regression_in(request, taken ? taken->values : rows.values, rows.options)),
+      options(
+          options_for(taken ? taken->sampling : Sampling(), request.options<InferenceOptions>())) {
+  rows.provenance.missing += regression.missing;
 }
 
 }  // namespace wasserfit::r

@@ -26,7 +26,15 @@ Distribution distribution_in(const Request& side, const Execution& execution);
 
 Given given_in(const Request& row);
 
-/// Fits the regression that a request describes.
-Regression regression_in(const Request& request);
+/// The regression that a request describes, fitted.
+struct Regressed {
+  explicit Regressed(const Request& request);
+
+  Rows rows;
+  std::optional<Extremes> taken;
+  Regression regression;
+  /// With the tail and the rate of any extremes.
+  InferenceOptions options;
+};
 
 }  // namespace wasserfit::r

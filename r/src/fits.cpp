@@ -68,16 +68,14 @@ Reply run_extremes(const Request& request) {
 }
 
 Reply run_regress(const Request& request) {
-  const Regression regression = regression_in(request);
+  const auto [rows, taken, regression, options] = Regressed(request);
   std::vector<Given> given;
   for (const Request& row : request["given"].items()) {
     given.push_back(given_in(row));
   }
-  const RegressionInference inference =
-      infer(regression, given, request.options<InferenceOptions>(), request.execution());
-  Provenance provenance = Rows(request["sample"]).provenance;
-  provenance.missing = regression.missing;
-  return with_json(record_of(regression, inference, provenance));
+  const Record record = record_of(
+      regression, infer(regression, given, options, request.execution()), rows.provenance);
+  return with_json(taken ? with_extremes(record, *taken, rows.provenance) : record);
 }
 
 Reply run_load(const Request& request) {

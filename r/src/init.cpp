@@ -35,6 +35,9 @@ Reply run_times(const Request& request) {
   if (request["time"].is_text()) {
     return read_times(request["time"].texts(), request["format"].text());
   }
+  if (!request["offsets"].is_null()) {
+    return local_times(request["time"].numbers(), request["offsets"].numbers());
+  }
   std::vector<double> times;
   for (const double year : request["time"].numbers()) {
     times.push_back(std::isnan(year) ? year : time_of_year(year));

@@ -111,9 +111,9 @@ Reply run_threshold_pictures(const Request& request) {
 
 Reply run_regression_pictures(const Request& request) {
   const std::vector<Request> given = request["given"].items();
+  const Regressed fitted(request);
   const RegressionDiagnostics all =
-      diagnose(regression_in(request), given.empty() ? Given() : given_in(given[0]),
-               request.options<InferenceOptions>());
+      diagnose(fitted.regression, given.empty() ? Given() : given_in(given[0]), fitted.options);
   return fields(
       {{"curves", each_of(all.curves, curves_of)}, {"qq", quantile_plot_of(all.residuals)}});
 }

@@ -68,3 +68,28 @@ test_that("a life study prints, and plots the estimate of Kaplan and Meier", {
   reference <- summary(survfit(Surv(time, status) ~ 1, aml))
   expect_equal(steps$step_survival[match(reference$time, steps$step_x)], reference$surv)
 })
+
+test_that("a row that is missing in a Surv object is left out whole", {
+  late <- heart
+  late$start[late$start > 0][1:30] <- NA
+  fit <- wf_fit(Surv(start, stop, event) ~ 1, "exponential1", late, method = "mle")
+  expect_equal(fit$missing, 30)
+  expect_equal(coef(fit)[["scale"]], with(stats::na.omit(late), sum(stop - start) / sum(event)),
+               tolerance = 1e-6)
+})
+
+test_that("flags are never guessed at, nor lost to a wrong name", {
+  expect_refusal(wf_sample(aml$time, aml$status), "name each argument")
+  expect_refusal(wf_sample(aml$time, failed = aml$event), "aml\\$event")
+  expect_refusal(wf_fit(aml$time, "weibull2", failed = aml[["event"]]), "`failed` is NULL")
+  expect_refusal(wf_map(aml$time, "normal", from = aml$before), "`from` is NULL")
+  expect_refusal(wf_map(Surv(aml$time, aml$status), "normal"), "exact values")
+  expect_refusal(wf_fit(table(aml$time), "gumbel"), "`counts`")
+})
+
+test_that("a censored sample has Kaplan and Meier's quantiles, and no others", {
+  lives <- with(aml, Surv(time, status))
+  probs <- c(0.3, 0.6, 0.95)
+  expect_equal(quantile(wf_distribution(lives), probs, names = FALSE),
+               unname(quantile(survfit(lives ~ 1), probs)$quantile))
+})

@@ -56,3 +56,13 @@ test_that("bad times are refused", {
   expect_refusal(wf_extremes(1:3, date[1:2], block = "year"), "time")
   expect_refusal(wf_extremes(1:3, as.POSIXct(date[c(1, NA, 3)]), block = "year"), "time")
 })
+
+test_that("a stray reading leaves daily values in their own days", {
+  days <- seq(as.Date("1990-10-01"), as.Date("1993-09-30"), by = "day")
+  flow <- ifelse(format(days, "%m-%d") == "10-01", as.double(format(days, "%Y")), 0)
+  time <- as.POSIXct(c(paste(days, "00:00"), "1991-01-15 12:00"), tz = "America/New_York")
+  peaks <- wf_extremes(c(flow, 0), time, block = "year", year_start = 10)
+  expect_equal(peaks$extremes$value, 1990:1992)
+  spelled <- wf_extremes(flow, as.integer(format(days, "%Y%m%d")), block = "year", year_start = 10)
+  expect_equal(spelled$extremes$value, 1990:1992)
+})

@@ -60,3 +60,28 @@ test_that("what a formula cannot mean here is refused", {
   expect_refusal(wf_regress(mpg ~ ., "normal", mtcars), "name each term")
   expect_refusal(wf_regress(Temp ~ Ozone, "normal", airquality), "Ozone")
 })
+
+test_that("covariates are joined to extremes on the year", {
+  warmest <- wf_extremes(stats::window(nottem, start = c(1920, 6)), block = "year")
+  index <- data.frame(year = 1945:1915, swing = sin(1945:1915))
+  fit <- wf_regress(warmest, "normal", index, loc = ~ swing + year)
+  reference <- lm(value ~ sin(year) + year, warmest$extremes)
+  expect_equal(unname(coef(fit)[c("loc:swing", "loc:year")]), unname(coef(reference)[-1]),
+               tolerance = 1e-6)
+  expect_match(fit$notes, "Left out 1 year", all = FALSE)
+  expect_refusal(predict(fit, list(swing = 0, year = 1930), per_year = 365), "their own")
+  expect_refusal(wf_regress(warmest, "normal", index[-10, ], loc = ~swing), "0 rows for 1936")
+  expect_refusal(wf_regress(warmest, "normal", index["swing"], loc = ~swing), "column `year`")
+})
+
+test_that("update takes a formula, as for lm", {
+  cars <- mtcars[1:20, ]
+  wider <- update(wf_regress(mpg ~ wt, "normal", cars), . ~ . + hp, draws = 0)
+  expect_equal(formula(wider), mpg ~ wt + hp, ignore_formula_env = TRUE)
+  expect_equal(logLik(wider)[[1]], logLik(lm(mpg ~ wt + hp, cars))[[1]])
+})
+
+test_that("a row is named as R counts", {
+  expect_refusal(wf_regress(Surv(time, status) ~ ph.ecog, "weibull2", lung),
+                 paste0("at index ", which(is.na(lung$ph.ecog)), ","))
+})

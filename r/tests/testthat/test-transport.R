@@ -5,7 +5,7 @@ test_that("distributions agree with stats", {
   expect_equal(wf_density("normal(loc=1)", 0:2), dnorm(0:2, 1))
   expect_identical(seeded(1, wf_draw(gamma, 3)), seeded(1, wf_draw(gamma, 3)))
   expect_output(print(gamma), "distribution of gamma\\(a=2.5")
-  expect_refusal(wf_distribution("gamma", a = -1), "a")
+  expect_refusal(wf_distribution("gamma", a = -1), "a must lie between")
   expect_true(all(c("gev", "weibull2") %in% wf_families()$name))
 })
 
