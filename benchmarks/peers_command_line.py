@@ -76,8 +76,10 @@ def annual_maxima(divisor: int) -> Iterator[Row]:
             year = pl.col("time").str.to_datetime("%Y-%m-%d %H:%M:%S", cache=False).dt.year()
             return pl.scan_csv(path).group_by(year).agg(pl.max("flow")).collect()["flow"].mean()
 
-        ours, output = best(lambda: subprocess.check_output([PROGRAM, "extremes", path, *taking]))
-        peers = [("pandas", best(with_pandas)), ("Polars", best(with_polars))]
+        (ours, output), polars = in_turns(
+            lambda: subprocess.check_output([PROGRAM, "extremes", path, *taking]), with_polars
+        )
+        peers = [("pandas", best(with_pandas)), ("Polars", polars)]
     mean = np.mean([row["value"] for row in json.loads(output)["extremes"]])
     task = f"`wasserfit extremes`: annual maxima of {power(rows)} dated rows"
     for name, (theirs, their_mean) in peers:

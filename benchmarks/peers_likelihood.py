@@ -49,7 +49,7 @@ def censored_weibull(divisor: int) -> Iterator[Row | str]:
     likeliest, likeliest_c = best(lambda: shape(hours, running, method="mle"))
     job = "1 / survreg(Surv(d[, 1], 1 - d[, 2]) ~ 1)$scale"
     theirs, other = in_r("survival", job, hours, running)
-    task = f"Weibull fit of {power(n)} units, 54% censored"
+    task = f"Weibull fit of {power(n)} units, {running.mean():.0%} censored"
     yield Row(task, "R's `survreg`", ours, theirs, *near("c", c, other, 10 / n**0.5))
     agreement = same("c", likeliest_c, other, 1e-6)
     yield Row("The same by `mle`", "R's `survreg`", likeliest, theirs, *agreement)
