@@ -38,14 +38,16 @@ def best(job: Callable[[], Any], calls: int = 1) -> tuple[float, Any]:
 
 def in_turns(*jobs: Callable[[], Any]) -> list[tuple[float, Any]]:
     """`best` for close rivals: they take turns, so that a slow spell falls on all alike."""
-    rounds = []
-    for _ in range(8):
-        for job in jobs:
+    os.sync()  # Or fresh files would be written out meanwhile.
+    results = [job() for job in jobs]
+    least = [math.inf] * len(jobs)
+    for _ in range(20):
+        for i, job in enumerate(jobs):
             start = time.perf_counter()
             result = job()
-            rounds.append((time.perf_counter() - start, result))
-    count = len(jobs)
-    return [min(rounds[count + i :: count], key=lambda timed: timed[0]) for i in range(count)]
+            least[i] = min(least[i], time.perf_counter() - start)
+            del result
+    return list(zip(least, results, strict=True))
 
 
 def with_either_sort(
