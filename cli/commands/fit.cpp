@@ -117,8 +117,11 @@ void fit_file(const Arguments& arguments) {
   const Execution execution = execution_for("fitting", arguments.threads);
   const Fit fitted =
       about(input.name(), [&] { return fit(data.sample, chosen, options, execution); });
-  const Inference inference = about(
-      input.name(), [&] { return infer(data.sample, fitted, arguments.inference, execution); });
+  const Inference inference = about(input.name(), [&] {
+    return arguments.format == Format::json
+               ? infer_to_save(data.sample, fitted, arguments.inference, execution)
+               : infer(data.sample, fitted, arguments.inference, execution);
+  });
   report.write([&] {
     return fit_report(data.origin, data.sample, fitted, inference, arguments.cover, execution);
   });

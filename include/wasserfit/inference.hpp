@@ -134,5 +134,9 @@ void check_options(const Model& model, const FitOptions& fitting, const Inferenc
 /// `fit` must be a fit of `sample`.
 Inference infer(const Sample& sample, const Fit& fit, const InferenceOptions& options = {},
                 const Execution& execution = {});
+/// The same figures, with `distribution` worked out while the draws are at hand. That spares a
+/// second simulation if it will be used, as in `record_of`.
+Inference infer_to_save(const Sample& sample, const Fit& fit, const InferenceOptions& options = {},
+                        const Execution& execution = {});
 
 }  // namespace wasserfit

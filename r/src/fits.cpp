@@ -36,7 +36,7 @@ Reply run_fit(const Request& request) {
   const Fit fitted =
       fit(data.sample, family(request["family"].text()), request.options<FitOptions>(), execution);
   const Inference inference =
-      infer(data.sample, fitted, request.options<InferenceOptions>(), execution);
+      infer_to_save(data.sample, fitted, request.options<InferenceOptions>(), execution);
   return with_json(data.described(record_of(fitted, inference, data.rows.provenance)));
 }
 

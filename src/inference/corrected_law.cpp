@@ -5,6 +5,7 @@
 #include <map>
 
 #include "distribution/numeric_law.hpp"
+#include "numerics/parallel.hpp"
 #include "numerics/special.hpp"
 #include "numerics/text.hpp"
 
@@ -15,7 +16,7 @@ namespace {
 constexpr int knots_a_side = 30;
 constexpr std::size_t most_slow_draws = 999;
 
-Knots median_knots(const Draws& draws, const Knots& known) {
+Knots median_knots(const Draws& draws, const Knots& known, const Execution& execution) {
   std::map<double, double> points;
   const auto add_if_in_order = [&](double logit, double value, double least_gap) {
     const auto above = points.lower_bound(logit);
@@ -30,10 +31,17 @@ Knots median_knots(const Draws& draws, const Knots& known) {
     add_if_in_order(known.logits[i], known.values[i], 1e-9);
   }
   const std::size_t count = draws.slow() ? std::min(draws.size(), most_slow_draws) : draws.size();
-  for (int k = -knots_a_side; k <= knots_a_side; ++k) {
-    const double logit = 2 * std::sinh(k / 10.0);
-    std::vector<Outcome> outcomes = draws.outcomes({.p = Probability::from_logit(logit)}, count);
-    add_if_in_order(logit, median_of(outcomes), 0.05);
+  const auto logit_of = [](std::size_t k) {
+    return 2 * std::sinh((static_cast<double>(k) - knots_a_side) / 10);
+  };
+  Vector medians(2 * knots_a_side + 1);
+  parallel_for(medians.size(), execution, [&](std::size_t k, const Execution&) {
+    std::vector<Outcome> outcomes =
+        draws.outcomes({.p = Probability::from_logit(logit_of(k))}, count);
+    medians[k] = median_of(outcomes);
+  });
+  for (std::size_t k = 0; k < medians.size(); ++k) {
+    add_if_in_order(logit_of(k), medians[k], 0.05);
   }
   Knots knots;
   for (const auto& [logit, value] : points) {
@@ -113,10 +121,16 @@ class MonotoneCurve {
 
 class CorrectedLaw final : public NumericLaw {
  public:
-  explicit CorrectedLaw(std::function<Knots()> make_knots) : make_knots_(std::move(make_knots)) {}
+  /// Without a recipe, the known knots are all.
+  CorrectedLaw(DrawsRecipe recipe, Knots known)
+      : recipe_(std::move(recipe)), known_(std::move(known)) {}
 
-  const MonotoneCurve& curve() const {
-    return curve_.get([this] { return MonotoneCurve(make_knots_()); });
+  const MonotoneCurve& curve(const DrawsPointer& at_hand = {},
+                             const Execution& execution = {.threads = 1}) const {
+    return curve_.get([&] {
+      return MonotoneCurve(
+          recipe_ ? median_knots(*(at_hand ? at_hand : recipe_()), known_, execution) : known_);
+    });
   }
 
   double quantile(Probability p) const override { return curve()(p.logit()); }
@@ -127,30 +141,34 @@ class CorrectedLaw final : public NumericLaw {
   }
 
  private:
-  std::function<Knots()> make_knots_;
+  DrawsRecipe recipe_;
+  Knots known_;
   Lazy<MonotoneCurve> curve_;
 };
 
-}  // namespace
-
-Distribution corrected_distribution(DrawsRecipe draws, Knots known) {
-  return Distribution(
-      std::make_shared<CorrectedLaw>([draws = std::move(draws), known = std::move(known)] {
-        return median_knots(*draws(), known);
-      }));
-}
-
-const Knots& knots_of(const Distribution& corrected) {
+const CorrectedLaw& law_of(const Distribution& corrected) {
   const auto* law = dynamic_cast<const CorrectedLaw*>(corrected.law().get());
   if (law == nullptr) {
     fail("an inference's `distribution` must be the one that `infer` gave");
   }
-  return law->curve().knots();
+  return *law;
 }
 
+}  // namespace
+
+Distribution corrected_distribution(DrawsRecipe draws, Knots known) {
+  return Distribution(std::make_shared<CorrectedLaw>(std::move(draws), std::move(known)));
+}
+
+void work_out(const Distribution& corrected, const DrawsPointer& draws,
+              const Execution& execution) {
+  law_of(corrected).curve(draws, execution);
+}
+
+const Knots& knots_of(const Distribution& corrected) { return law_of(corrected).curve().knots(); }
+
 Distribution distribution_through(Knots knots) {
-  const Distribution made(
-      std::make_shared<CorrectedLaw>([knots = std::move(knots)] { return knots; }));
+  const Distribution made = corrected_distribution({}, std::move(knots));
   knots_of(made);
   return made;
 }

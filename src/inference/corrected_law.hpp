@@ -14,6 +14,9 @@ struct Knots {
 /// curve.
 Distribution corrected_distribution(DrawsRecipe draws, Knots known);
 
+/// Works it out now, from the draws that its recipe would make again.
+void work_out(const Distribution& corrected, const DrawsPointer& draws, const Execution& execution);
+
 /// What a saved result keeps of such a distribution, and its way back. That throws for knots that
 /// make none.
 const Knots& knots_of(const Distribution& corrected);

@@ -5,6 +5,7 @@
 
 #include "distribution/zero_mass.hpp"
 #include "inference/bootstrap.hpp"
+#include "inference/corrected_law.hpp"
 #include "inference/corrected_warnings.hpp"
 #include "inference/fit_profile.hpp"
 #include "inference/standard_errors.hpp"
@@ -120,7 +121,7 @@ class InferenceBuilder {
       std::ranges::move(corrected_warnings(problem_, fit_, *continuous_draws_, result_.quantiles),
                         std::back_inserter(result_.warnings));
     }
-    return {std::move(result_), draws_, recipe_};
+    return {std::move(result_), draws_};
   }
 
  private:
@@ -525,6 +526,15 @@ InferenceWithDraws infer_with_draws(const Sample& sample, const Fit& fit,
 Inference infer(const Sample& sample, const Fit& fit, const InferenceOptions& options,
                 const Execution& execution) {
   return detail::infer_with_draws(sample, fit, options, execution).inference;
+}
+
+Inference infer_to_save(const Sample& sample, const Fit& fit, const InferenceOptions& options,
+                        const Execution& execution) {
+  auto [inference, draws] = detail::infer_with_draws(sample, fit, options, execution);
+  if (inference.distribution) {
+    detail::work_out(*inference.distribution, draws, execution);
+  }
+  return std::move(inference);
 }
 
 }  // namespace wasserfit

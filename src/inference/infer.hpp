@@ -8,7 +8,6 @@ struct InferenceWithDraws {
   Inference inference;
   /// In the data's own unit. Null if there are no corrected values.
   DrawsPointer draws;
-  DrawsRecipe recipe;
 };
 
 InferenceWithDraws infer_with_draws(const Sample& sample, const Fit& fit,

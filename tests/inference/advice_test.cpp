@@ -60,6 +60,8 @@ TEST(Zeros, GetAMassOfTheirOwn) {
     EXPECT_EQ(saved.fit.distribution.quantile(0.6), mixed.distribution.quantile(0.6));
     EXPECT_EQ(TransportMap(model("uniform"), saved.fit.distribution)(0.19), 0);
     EXPECT_NEAR(saved.inference->distribution->quantile(0.6), *found.quantiles[1].corrected, 1e-9);
+    EXPECT_EQ(to_json(record_of(mixed, infer_to_save(sample, mixed, found.options))),
+              to_json(record_of(mixed, found)));
   }
 }
 
