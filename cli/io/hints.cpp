@@ -4,25 +4,39 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
+#include <set>
 
+#include "table/number.hpp"
 #include "table/text.hpp"
 
 namespace wasserfit::cli {
 namespace {
 
-bool holds_censoring_flags(const UnreadColumn& column) {
-  constexpr auto stems = std::to_array<std::string_view>(
-      {"fail", "cens", "suspen", "running", "detect", "status", "event"});
-  std::string name = column.name;
+bool is_named_like_a_flag(std::string name) {
+  constexpr auto parts = std::to_array<std::string_view>(
+      {"fail", "censor", "suspen", "running", "nondetect", "non_detect", "detected"});
+  // These are also parts of other names, such as `license` and `marital_status`.
+  constexpr auto wholes = std::to_array<std::string_view>({"cens", "detect", "status", "event"});
   std::ranges::transform(name, name.begin(), table::lower);
-  const auto is_flag = [from_text = flag_type().from_text](const std::string& cell) {
-    return cell == "0" || cell == "1" || !std::isnan(from_text(cell));
-  };
-  return std::ranges::any_of(stems, [&](auto stem) { return name.find(stem) < name.size(); }) &&
-         std::ranges::all_of(column.first_cells, is_flag) &&
-         std::ranges::adjacent_find(column.first_cells, std::not_equal_to()) !=
-             column.first_cells.end();
+  return std::ranges::count(wholes, name) > 0 ||
+         std::ranges::any_of(parts, [&](auto part) { return name.find(part) < name.size(); });
+}
+
+bool holds_both_flags(const UnreadColumn& column) {
+  const CellType type = flag_type();
+  std::set<double> flags;
+  for (const std::string& cell : column.first_cells) {
+    if (table::is_missing(cell, {})) {
+      continue;
+    }
+    const auto number = table::spell(cell);
+    const double flag = number ? number->value : type.from_text(cell);
+    if (flag != 0 && flag != 1) {
+      return false;
+    }
+    flags.insert(flag);
+  }
+  return flags.size() == 2;
 }
 
 /// The USGS gives code 7 to a peak from outside the systematic record.
@@ -36,11 +50,14 @@ bool marks_historic_peaks(const UnreadColumn& column) {
 }  // namespace
 
 std::vector<std::string> hints_of_unread(const TableReport& report, const Arguments& arguments) {
+  constexpr auto censoring =
+      std::to_array<std::string_view>({"--censored", "--failed", "--nondetect", "--lower",
+                                       "--upper", "--censor-below", "--censor-above"});
   std::vector<std::string> hints;
   for (const UnreadColumn& column : report.unread) {
     const std::string name = table::shown(column.name);
-    if (!arguments.has_any(incomplete_options) && !arguments.has_any(dated_options) &&
-        holds_censoring_flags(column)) {
+    if (!arguments.has_any(censoring) && !arguments.has_any(dated_options) &&
+        is_named_like_a_flag(column.name) && holds_both_flags(column)) {
       hints.push_back(fmt::format(
           "the flags in {0} were not read; if they mark censored values, give --failed {0}, "
           "--censored {0} or --nondetect {0}",
@@ -48,8 +65,8 @@ std::vector<std::string> hints_of_unread(const TableReport& report, const Argume
     }
     if (!arguments.has("--also-below") && marks_historic_peaks(column)) {
       hints.push_back(fmt::format(
-          "{} marks historic peaks with code 7, which count here as ordinary years; give the "
-          "quiet years of their period with --also-below",
+          "{} marks historic peaks with code 7, which count here as ordinary years; fit and "
+          "rank take the quiet years of their period as --also-below",
           name));
     }
   }

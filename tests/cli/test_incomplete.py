@@ -87,6 +87,10 @@ def test_an_unread_sign_of_an_incomplete_record_gets_a_note(wasserfit, cases):
     assert wasserfit(*lives, *EXPONENTIAL)[1].count("were not read; if they mark censored") == 1
     for use in "--failed=Failed", "--by=Failed", "--where=Failed=1":
         assert "not read" not in wasserfit(*lives, *EXPONENTIAL, use)[1]
+    for name, noted in ("status", True), ("isCensored", True), ("marital_status", False):
+        path = wasserfit.table("b.csv", t=HOURS, **{name: ["", *map(float, FAILED[1:])]})
+        notes = wasserfit("fit", path, "--column=t", "--truncated=0.001,inf", *EXPONENTIAL)[1]
+        assert ("not read" in notes) == noted
     peaks = "fit", cases / "usgs_historic.rdb", "--column=peak_va", "--family=lp3", "--draws=0"
     assert "code 7" in wasserfit(*peaks)[1]
     assert "code 7" not in wasserfit(*peaks, "--also-below=29700,107")[1]
