@@ -91,6 +91,13 @@ wf_extremes <- function(x, time = NULL, data = NULL, block = NULL, year_start = 
   extremes
 }
 
+# Whether these are all the rows of their series, but in another order.
+is_reordered <- function(taken) {
+  sample <- attr(taken, "request")$sample
+  times <- sample[["times"]][!is.na(sample$values)]
+  length(times) == nrow(taken$extremes) && is.unsorted(times, na.rm = TRUE)
+}
+
 as.data.frame.wf_extremes <- function(x, ...) x$extremes
 
 print.wf_extremes <- function(x, ...) {

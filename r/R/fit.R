@@ -9,6 +9,7 @@ wf_fit <- function(x, family, data = NULL, ...) {
   )
   fit <- fit_of(run("fit", request), request)
   fit$call <- match.call()
+  fit$formula <- if (is_formula(x)) x
   signal_warnings(fit$warnings)
   fit
 }

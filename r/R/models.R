@@ -41,8 +41,7 @@ logLik.wf_model <- function(object, ...) {
 nobs.wf_model <- function(object, ...) object$n
 
 formula.wf_model <- function(x, ...) {
-  given <- eval(x[["call"]]$x, parent.frame())
-  if (is_formula(given)) given else refuse("this result was not made from a formula")
+  if (is.null(x[["formula"]])) refuse("this result was not made from a formula") else x[["formula"]]
 }
 
 # The default would name the new formula `formula`, where ours is `x`.
@@ -50,8 +49,7 @@ update.wf_model <- function(object, formula, ...) {
   again <- match.call()
   again$object <- object
   if (!missing(formula)) {
-    old <- eval(as.call(list(stats::formula, object)), parent.frame())
-    again$x <- stats::update(old, formula)
+    again$x <- stats::update(stats::formula(object), formula)
     again$formula <- NULL
   }
   again[[1]] <- quote(stats::update.default)

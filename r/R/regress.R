@@ -40,9 +40,14 @@ design_of <- function(formulas, data) {
 }
 
 # The covariates of extremes, joined on the year, since those are sorted and leave blocks out.
-at_years <- function(data, years, formulas) {
+at_years <- function(data, taken, formulas) {
+  years <- taken$extremes$year
   right_sides <- lapply(Filter(is_formula, formulas), function(formula) formula[[length(formula)]])
-  used <- setdiff(intersect(unlist(lapply(right_sides, all.vars)), names(data)), "year")
+  named <- setdiff(unlist(lapply(right_sides, all.vars)), "year")
+  for (name in if (is_reordered(taken)) setdiff(named, names(data))) {
+    refuse("extremes are in order of time, and `", name, "` may not be; give it in `data`")
+  }
+  used <- intersect(named, names(data))
   if (length(used) == 0) {
     return(list(year = years))
   }
@@ -50,6 +55,10 @@ at_years <- function(data, years, formulas) {
     refuse("`data` is joined to extremes on the year; give it a column `year`")
   }
   held <- numbers_of(data[["year"]], "year")
+  # Years cannot tell monthly extremes apart, but they may agree row for row.
+  if (identical(as.double(held), as.double(years)) && !is_reordered(taken)) {
+    return(as.list(data)[c("year", used)])
+  }
   for (year in years[!years %in% held | years %in% held[duplicated(held)]]) {
     refuse("`data` has ", sum(held %in% year), " rows for ", year, "; give it one for each year")
   }
@@ -88,7 +97,7 @@ wf_regress <- function(x, family, data = NULL, loc = NULL, scale = NULL, given =
     if (!is.na(taken$threshold)) {
       refuse("`wf_regress` takes the extremes of blocks, but not peaks over a threshold")
     }
-    data <- at_years(data, taken$extremes$year, formulas)
+    data <- at_years(data, taken, formulas)
   }
   design <- design_of(formulas, data)
   request <- c(design, list(
@@ -98,6 +107,7 @@ wf_regress <- function(x, family, data = NULL, loc = NULL, scale = NULL, given =
   ))
   regression <- regression_of(run("regress", request), request)
   regression$call <- match.call()
+  regression$formula <- if (is_formula(x)) x
   signal_warnings(regression$warnings)
   regression
 }

@@ -74,9 +74,22 @@ test_that("covariates are joined to extremes on the year", {
   expect_refusal(wf_regress(warmest, "normal", index["swing"], loc = ~swing), "column `year`")
 })
 
+test_that("a covariate meets extremes by position only where their order is plain", {
+  swing <- sin(1:24)
+  falling <- wf_extremes(precip[1:24], 1984:1961, block = "year")
+  expect_refusal(wf_regress(falling, "normal", loc = ~swing), "order of time")
+  monthly <- wf_extremes(stats::window(nottem, end = c(1921, 12)), block = "month")
+  rows <- data.frame(year = rep(1920:1921, each = 12), swing)
+  expect_equal(coef(wf_regress(monthly, "normal", rows, loc = ~swing))[["loc:swing"]],
+               coef(lm(nottem[1:24] ~ swing))[["swing"]], tolerance = 1e-6)
+})
+
 test_that("update takes a formula, as for lm", {
   cars <- mtcars[1:20, ]
-  wider <- update(wf_regress(mpg ~ wt, "normal", cars), . ~ . + hp, draws = 0)
+  model <- mpg ~ wt
+  first <- wf_regress(model, "normal", cars)
+  model <- mpg ~ qsec
+  wider <- update(first, . ~ . + hp, draws = 0)
   expect_equal(formula(wider), mpg ~ wt + hp, ignore_formula_env = TRUE)
   expect_equal(logLik(wider)[[1]], logLik(lm(mpg ~ wt + hp, cars))[[1]])
 })
