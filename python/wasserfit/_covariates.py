@@ -13,7 +13,7 @@ from . import _core
 from ._arrays import Array, array_and_mask, in_memory, is_missing, vector
 from ._core import Error
 from ._extremes import Extremes
-from ._labels import is_frame, matched, name_of, named_columns, row_index
+from ._labels import is_frame, is_pandas, matched, name_of, named_columns, row_index
 from ._layout import categories_of
 from ._options import number, text
 
@@ -84,11 +84,20 @@ def _terms_in(terms: Any, option: str) -> list[tuple[str, Any]]:
     return [(text(str(term), option), None) for term in names]
 
 
+def _year_column(table: Any) -> Any:
+    columns = named_columns(table) or {}
+    in_any_case = (column for name, column in columns.items() if str(name).lower() == "year")
+    return columns.get("year", next(in_any_case, None))
+
+
 def _years_of(column: Any, table: Any) -> Any:
     """The column or the index "year" that goes with a column, or None."""
+    if (years := _year_column(table)) is not None:
+        return years
     index = row_index(column)
-    own = index if index is not None and str(index.name).lower() == "year" else None
-    return (named_columns(table) or {}).get("year", own)
+    named = index is not None and str(index.name).lower() == "year"
+    # A date may mark either end of a water year, so it is no key.
+    return index if named and not hasattr(index, "year") else None
 
 
 def _at_years(column: Column, years: Array, wanted: list[int], name: str) -> Column:
@@ -105,28 +114,38 @@ def _at_years(column: Column, years: Array, wanted: list[int], name: str) -> Col
     return [column[i] for i in places] if isinstance(column, list) else column[places]
 
 
-def _check_no_other_years(taken: Extremes, index: Any, name: str) -> None:
-    """An index may count rows, or may hold dates or years that no name declares."""
-    if index is None or taken.times is None or len(index) != len(taken):
+def _check_no_other_years(taken: Extremes, labels: Any, name: str) -> None:
+    """`labels` may count rows or years from any origin, or may be the rows' dates or years."""
+    if labels is None or taken.times is None or np.shape(labels) != (len(taken),):
         return
-    years = np.asarray(getattr(index, "year", index))
-    calendar_years = taken.times.astype("M8[Y]").astype(int) + 1970
-    same = years.tolist() in (np.asarray(taken.years).tolist(), calendar_years.tolist())
-    if not same and (hasattr(index, "year") or np.isin(years, calendar_years).any()):
+    labels = list(labels) if is_pandas(labels, "Index") else np.asarray(labels).tolist()
+    dated = hasattr(labels[0], "year")
+    years = [_label(getattr(each, "year", each)) for each in labels]
+    calendar_years = taken.times.astype("M8[Y]").astype(str).tolist()
+    same = years in (np.asarray(taken.years).astype(str).tolist(), calendar_years)
+    if not same and (dated or set(years) & set(calendar_years)):
         raise Error(
-            f"the index of the covariate {name} holds other years than the extremes; index it by "
-            "'year' to join on that, or give its to_numpy() if the order is right"
+            f"the rows of the covariate {name} are of other years than the extremes, or in another "
+            "order; give it in a data frame with a column 'year' to join on that, or as a bare "
+            "array if the order is right"
         )
 
 
-def _for_extremes(taken: Extremes, source: Any, table: Any, name: str) -> Column:
-    """Joined on the year, since extremes are sorted by time and leave blocks out."""
+def _for_extremes(taken: Extremes, source: Any, name: str, table: Any, beside: Any = ()) -> Column:
+    """Joined on the year, since extremes are sorted by time and leave blocks out.
+
+    Without one in its own `table`, by position, unless that of a table `beside` it speaks against.
+    """
     column = _column(source, name)
-    if (years := _years_of(source, table)) is None or taken.years is None:
-        taken._check_order_of(source, name)
-        _check_no_other_years(taken, row_index(source), name)
-        return column
-    return _at_years(column, vector(years, "year"), taken.years.tolist(), name)
+    if (years := _years_of(source, table)) is not None and taken.years is not None:
+        held, wanted = vector(years, "year"), taken.years.tolist()
+        if held.tolist() != wanted or len(set(wanted)) == len(wanted):
+            return _at_years(column, held, wanted, name)
+        # Years cannot tell monthly extremes apart, but these agree row for row.
+    taken._check_order_of(source, name)
+    for labels in row_index(source), *map(_year_column, beside):
+        _check_no_other_years(taken, labels, name)
+    return column
 
 
 @dataclass(frozen=True)
@@ -145,8 +164,7 @@ class Design:
         for option, terms, kept in ("loc", loc, design.loc), ("scale", scale, design.scale):
             for term, own in _terms_in(terms, option):
                 name = _core.covariate_of(term)
-                table = data if own is None else terms
-                source, column = _covariate(values, name, own, table, option)
+                source, column = _covariate(values, name, own, terms, data, option)
                 if len(column) != size:
                     raise Error(
                         f"there are {size} values but {len(column)} of the covariate {name}"
@@ -164,13 +182,16 @@ class Design:
             self.label_orders[name] = [_label(each) for each in categories]
 
 
-def _covariate(values: Any, name: str, own: Any, data: Any, option: str) -> tuple[Any, Column]:
+def _covariate(
+    values: Any, name: str, own: Any, terms: Terms, data: Any, option: str
+) -> tuple[Any, Column]:
     """As it was given, and in the order of the values. Without its `own` column, from `data`."""
     if not isinstance(values, Extremes):
         source = column_in(data, name, option) if own is None else own
         return source, _column(matched(values, source, name), name)
     if own is not None:
-        return own, _for_extremes(values, own, data if is_frame(data) else None, name)
+        table = terms if is_frame(terms) else None
+        return own, _for_extremes(values, own, name, table, beside=(terms, data))
     if name == "year":
         return values.years, _column(values.years, name)
     source = column_in(data, name, option)
@@ -178,7 +199,7 @@ def _covariate(values: Any, name: str, own: Any, data: Any, option: str) -> tupl
         raise Error(
             "`data` is joined to extremes on the year; give it a column or an index named 'year'"
         )
-    return source, _for_extremes(values, source, data, name)
+    return source, _for_extremes(values, source, name, data)
 
 
 def _cells(values: Any) -> NDArray[Any]:

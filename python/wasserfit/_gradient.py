@@ -12,7 +12,7 @@ from . import _core
 from ._arrays import Array, flat, reals
 from ._core import Error
 from ._distribution import Model
-from ._labels import matched
+from ._labels import is_data_array, lying_like, matched
 from ._layout import checked_axis
 from ._model import DistributionLike, as_distribution
 from ._options import named_numbers, thread_count
@@ -55,6 +55,7 @@ def cost_gradient(
     rows = np.moveaxis(array, axis, -1)
     amounts = None
     if weights is not None:
+        weights = lying_like(values, weights, "weights") if is_data_array(values) else weights
         amounts = reals(matched(values, weights, "weights"), "weights")
         if amounts.shape not in (array.shape, rows.shape[-1:]):
             raise Error("`weights` must have the shape of the values, or that of one series")

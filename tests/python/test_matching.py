@@ -46,7 +46,7 @@ def test_a_gradients_targets_follow_the_names_of_dimensions(lives):
     np.testing.assert_allclose(gradient, np.tile(-2 * np.arange(12) / 12, (12, 1)), atol=1e-12)
     np.testing.assert_allclose(wf.cost_gradient(lives, lives.T), 0, atol=1e-12)
     expected = 2 * lives * lives / lives.sum("site")
-    np.testing.assert_allclose(wf.cost_gradient(lives, [0], weights=lives), expected)
+    np.testing.assert_allclose(wf.cost_gradient(lives, [0], weights=lives.T), expected)
 
 
 def test_weights_in_another_order_stay_by_position_with_a_warning(lives):
@@ -79,13 +79,19 @@ def test_an_index_that_differs_is_refused(table, call):
         call(table["x"].sort_values(), table)
 
 
+def mean_of_summary(values, counts):
+    summary = wf.Summary()
+    summary.update(values, counts=counts)
+    return wf.fit(summary, "normal").mean
+
+
 @pytest.mark.parametrize(
     "mean",
     [
         lambda x, n: wf.Sample(x, counts=n).mean,
         lambda x, n: wf.fit(x, "normal", weights=n).mean,
         lambda x, n: wf.fit_many(x, "normal", groups=n).mean,
-        lambda x, n: wf.Summary().update(x, counts=n),
+        mean_of_summary,
     ],
 )
 def test_counts_weights_and_groups_stay_by_position_with_a_warning(table, mean):
@@ -106,6 +112,7 @@ def test_covariates_are_joined_to_extremes_on_the_year(table):
         {"loc": ["year", "n"], "data": backwards},
         {"loc": ["year", "n"], "data": by_year},
         {"loc": backwards[["year", "n"]]},
+        {"loc": ["year", "n"], "data": backwards.rename(columns={"year": "Year"})},
         {"loc": pl.DataFrame({name: backwards[name].to_numpy() for name in ("year", "n")})},
         {"loc": ["year", "n"], "data": xr.Dataset(by_year)},
         {"loc": {"year": by_year.index.to_series(), "n": by_year["n"]}},
@@ -125,13 +132,31 @@ def test_covariates_are_joined_to_extremes_on_the_year(table):
 
 def test_a_covariate_of_other_years_or_rows_is_refused(table):
     maxima = wf.extremes(table["x"], table["year"], block="year")
-    for index in range(1962, 2002), pd.date_range("1962", periods=40, freq="YS"):
+    dates = pd.date_range("1962", periods=40, freq="YS", name="Year")
+    for index in range(1962, 2002), dates, dates.date, dates.year.astype(str).rename(None):
         with pytest.raises(wf.Error, match="other years"):
             wf.regress(maxima, "normal", loc={"n": table["n"].set_axis(index)})
+    falling = table[::-1].reset_index(drop=True)
+    for options in {"loc": dict(falling[["year", "n"]])}, {"loc": falling[["n"]], "data": falling}:
+        with pytest.raises(wf.Error, match="another order"):
+            wf.regress(maxima, "normal", **options)
+    coordinate = table.set_index("year").to_xarray().year
+    assert wf.regress(maxima, "normal", loc={"year": coordinate, "n": table["n"]}).n == 40
+    centred = wf.regress(maxima, "normal", loc={"year": table["year"] - 1980})
+    slope = np.polyfit(table["year"], table["x"], 1)[0]
+    assert centred.coefficients["loc:year"] == pytest.approx(slope, rel=1e-5)
     backwards = table.assign(x=table["x"].mask(table["year"] == 1970))[::-1]
     dated = wf.extremes(backwards["x"], backwards["year"])
     with pytest.raises(wf.Error, match="order of time"):
         wf.regress(dated, "normal", loc=backwards.dropna()["n"])
+
+
+def test_monthly_extremes_take_a_table_of_their_own_rows(rng):
+    months = pd.date_range("1961", periods=48, freq="MS")
+    rows = pd.DataFrame({"year": months.year, "wave": np.sin(months.month), "x": rng.random(48)})
+    maxima = wf.extremes(rows["x"], months, block="month")
+    slope = wf.regress(maxima, "normal", loc="wave", data=rows).coefficients["loc:wave"]
+    assert slope == pytest.approx(np.polyfit(rows["wave"], rows["x"], 1)[0], rel=1e-5)
 
 
 def test_a_batch_takes_extremes_only_with_their_tail_and_rate(table):
