@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -37,6 +39,9 @@ struct RowOptions {
 inline constexpr auto incomplete_options = std::to_array<std::string_view>(
     {"--censored", "--failed", "--nondetect", "--lower", "--upper", "--censor-below",
      "--censor-above", "--also-below", "--truncated", "--entry"});
+/// Those before --also-below say which of the rows are censored.
+inline constexpr std::span censoring_options(incomplete_options.begin(),
+                                             std::ranges::find(incomplete_options, "--also-below"));
 inline constexpr auto dated_options =
     std::to_array<std::string_view>({"--time", "--time-format", "--block", "--year-start",
                                      "--min-coverage", "--window", "--threshold", "--separation"});

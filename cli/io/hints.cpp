@@ -31,7 +31,7 @@ bool holds_both_flags(const UnreadColumn& column) {
     }
     const auto number = table::spell(cell);
     const double flag = number ? number->value : type.from_text(cell);
-    if (flag != 0 && flag != 1) {
+    if (!type.allows(flag)) {
       return false;
     }
     flags.insert(flag);
@@ -50,13 +50,10 @@ bool marks_historic_peaks(const UnreadColumn& column) {
 }  // namespace
 
 std::vector<std::string> hints_of_unread(const TableReport& report, const Arguments& arguments) {
-  constexpr auto censoring =
-      std::to_array<std::string_view>({"--censored", "--failed", "--nondetect", "--lower",
-                                       "--upper", "--censor-below", "--censor-above"});
   std::vector<std::string> hints;
   for (const UnreadColumn& column : report.unread) {
     const std::string name = table::shown(column.name);
-    if (!arguments.has_any(censoring) && !arguments.has_any(dated_options) &&
+    if (!arguments.has_any(censoring_options) && !arguments.has_any(dated_options) &&
         is_named_like_a_flag(column.name) && holds_both_flags(column)) {
       hints.push_back(fmt::format(
           "the flags in {0} were not read; if they mark censored values, give --failed {0}, "

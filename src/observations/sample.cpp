@@ -132,6 +132,9 @@ std::vector<Warning> limit_warnings(const Observations& data, std::span<const do
     }
     const double x = *limit;
     const auto tied = static_cast<double>(std::ranges::count(values, x));
+    if (tied == 0) {
+      continue;
+    }
     double nearest = infinity;
     for (const double value : values) {
       nearest = side * (value - x) > 0 ? std::min(nearest, std::abs(value - x)) : nearest;

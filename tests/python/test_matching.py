@@ -40,7 +40,7 @@ def test_flags_follow_the_names_of_columns(frame):
     assert batch.params["scale"] == pytest.approx([24 / 3, 25 / 5])
 
 
-def test_a_gradients_targets_follow_the_names_of_dimensions(lives):
+def test_a_gradients_targets_and_weights_follow_the_names_of_dimensions(lives):
     shifted = (lives + lives.site).rename(unit="other")
     gradient = wf.cost_gradient(lives, shifted.T, axis=0)
     np.testing.assert_allclose(gradient, np.tile(-2 * np.arange(12) / 12, (12, 1)), atol=1e-12)
